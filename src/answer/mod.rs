@@ -1,0 +1,175 @@
+//! A `Query` against the index, to an `Answer`.
+
+mod coverage;
+mod highlight;
+mod lexicon;
+mod lists;
+mod passages;
+mod people;
+mod profile;
+mod reply;
+mod reports;
+mod row;
+mod sieve;
+mod suggest;
+mod tables;
+mod tally;
+pub(crate) mod wording;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use coverage::Scope;
+pub(crate) use highlight::Highlighter;
+pub use reply::Answer;
+pub(crate) use reply::{Bound, Candidate, Cited, Passage, Shape, TableRow};
+
+use crate::error::{Fault, Result};
+use crate::index::{Class, Segment, Snapshot};
+use crate::model::{Keyword, Match};
+use crate::query::{self, Field, Filter, Level, Measure, Pick, Query, Show};
+use people::Unsettled;
+use row::Row;
+
+/// Which of an answer's rows to list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Page {
+    pub skip: usize,
+    pub limit: usize,
+}
+
+impl Page {
+    /// A limit of 0 lists all.
+    pub fn first(limit: usize) -> Page {
+        Page { skip: 0, limit: if limit == 0 { usize::MAX } else { limit } }
+    }
+
+    fn end(self) -> usize {
+        self.skip.saturating_add(self.limit)
+    }
+}
+
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+
+/// Answers from one state of the index, and remembers what it has looked up.
+pub(crate) struct Engine<'a> {
+    snapshot: &'a Snapshot,
+    looked_up: Cache<(Class, String, bool), Rc<lexicon::Docs>>,
+    label_keys: Cache<(u16, Class, u64), u64>,
+    descriptions: Cache<(u16, Field), FxHashMap<u32, Rc<str>>>,
+    games: Cache<(u16, u32), Arc<Match>>,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Engine<'a> {
+        Engine { snapshot, looked_up: Cache::default(), label_keys: Cache::default(), descriptions: Cache::default(), games: Cache::default() }
+    }
+
+    fn segment(&self, row: Row) -> &'a Segment {
+        &self.snapshot.segments[usize::from(row.segment)]
+    }
+
+    fn game(&self, row: Row) -> Arc<Match> {
+        self.games.borrow_mut().entry(row.block()).or_insert_with(|| Arc::new(self.segment(row).game(row.head))).clone()
+    }
+
+    pub fn ask(&self, question: &str, page: Page) -> Result<Answer> {
+        let understood = query::understand(question, self).map_err(Fault::Usage)?;
+        let mut answer = match understood.query {
+            Ok(query) => self.run(query, page),
+            Err(reason) => Answer::new(Shape::Declined, reason),
+        };
+        let knows_nothing = answer.shape != Shape::Ambiguous && !answer.exact && answer.behind == 0 && answer.total == 0;
+        if let Some(found) = understood.fallback.filter(|_| knows_nothing).map(|query| self.run(query, page)).filter(Answer::is_answered) {
+            answer = Answer { notes: vec![format!("{} These passages may say more.", answer.text)], ..found };
+        }
+        answer.notes.splice(0..0, understood.notes);
+        answer.question = question.into();
+        Ok(answer)
+    }
+
+    pub fn run(&self, mut query: Query, page: Page) -> Answer {
+        let mut notes = Vec::new();
+        let mut answer = match (self.settle_names(&mut query, &mut notes), query.show) {
+            (Err(Unsettled::Nobody(reason)), _) => Answer::new(Shape::Declined, reason),
+            (Err(Unsettled::Several(text, mut candidates)), _) => {
+                let total = candidates.len();
+                candidates.truncate(page.limit.max(20));
+                Answer { total, candidates, ..Answer::new(Shape::Ambiguous, text) }
+            }
+            (Ok(()), Show::Passages) => self.passages(&mut query, page),
+            (Ok(()), Show::Profile) => self.profile(&query, page),
+            (Ok(()), _) => self.from_rows(&query, page),
+        };
+        answer.notes.splice(0..0, notes);
+        answer.query = Some(query);
+        answer
+    }
+
+    fn from_rows(&self, query: &Query, page: Page) -> Answer {
+        let mut used: Vec<Field> = query.per.into_iter().collect();
+        if let Show::Values(field) | Show::Table(field) = query.show {
+            used.push(field);
+        }
+        if let Measure::Distinct(field) | Measure::Sum(field) = query.measure {
+            used.push(field);
+        }
+        let mut need = coverage::need(query.subject, &query.filter, &used);
+        if query.show == Show::Events || matches!(query.pick, Some((Pick::First | Pick::Last | Pick::Oldest | Pick::Newest, _))) {
+            need = need.listed();
+        }
+        let mut found = self.select(query.subject, &query.filter, need.is_scoreboard());
+        self.pick(query, &mut found);
+        let scope = self.scope(&query.filter, need);
+        if found.rows.is_empty() && (scope.total == 0 && query.subject.level() == Level::Event || scope.covered == 0 && scope.total > 0) {
+            let (things, matches) = (wording::things(query), wording::counted(scope.total as i64, "match"));
+            let text = match scope.total {
+                0 => format!("No match in the archive fits that, so there are no {things} to find."),
+                _ => format!("The reports cannot say: they show no {things}, but of {matches} in scope, none has {}.", need.in_words()),
+            };
+            return Answer { scope, notes: undated_note(scope).into_iter().collect(), ..Answer::new(Shape::Declined, text) };
+        }
+        let mut answer = match query.show {
+            Show::Table(by) => self.table(query, by, &mut found, need, page),
+            Show::Values(field) => self.names(query, field, &mut found, page),
+            _ => self.list(query, &mut found, page),
+        };
+        answer.scope = scope;
+        if scope.covered < scope.total {
+            answer.notes.push(format!("Only {} of {} in scope have {}.", scope.covered, wording::counted(scope.total as i64, "match"), need.in_words()).replace("Only 0 of", "None of"));
+        }
+        answer.notes.extend(undated_note(scope));
+        let worth_telling = found.doubts.iter().filter(|(field, _)| !matches!(field, Field::Complete | Field::Date | Field::Year | Field::Month | Field::Day));
+        answer.notes.extend(worth_telling.map(|(field, &count)| {
+            let field = if *field == Field::Clock { "minute".into() } else { field.in_words() };
+            format!("Left out {count} that might or might not fit: the reports do not settle their {field}.")
+        }));
+        if scope.mixes_categories {
+            answer.notes.push("This takes men's, women's or youth teams of one name together; category: keeps them apart.".into());
+        }
+        answer.exact = answer.shape != Shape::Declined && scope.covered == scope.total && scope.undated == 0 && found.doubts.is_empty();
+        // One proof is enough for a yes.
+        answer.exact |= answer.value == true && query.leader.is_none() && found.rows.iter().any(|&row| need.is_met(self.segment(row), row.head) || row.level == Level::Event);
+        let may_be_fewer = query.pick.is_some() || query.leader.is_some() || need.listed() != need && query.show != Show::Count
+            || query.subject.level() < Level::Player && need != coverage::Need::default() && scope.covered < scope.total
+            || query.filter.leaves().iter().any(|leaf| matches!(leaf, Filter::Count(condition) if condition.span.high < i64::MAX));
+        answer.bound = (!answer.exact && !may_be_fewer && answer.shape != Shape::Declined).then_some(Bound::AtLeast);
+        if answer.shape != Shape::Declined {
+            answer.text = wording::sentence(query, &answer);
+        }
+        answer
+    }
+
+    /// A measure alone, for a profile or a facet.
+    fn count(&self, query: &Query) -> i64 {
+        let scoreboard = coverage::need(query.subject, &query.filter, &[]).is_scoreboard();
+        self.measure(&self.select(query.subject, &query.filter, scoreboard).rows, query.measure).0
+    }
+}
+
+fn undated_note(scope: Scope) -> Option<String> {
+    (scope.undated > 0).then(|| format!("Left out {}, which the date filter cannot place.", wording::counted(scope.undated as i64, "undated match")))
+}

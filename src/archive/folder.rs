@@ -1,0 +1,121 @@
+//! The archive's folder: its files, its format version and its lock.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use super::Progress;
+use super::store::Store;
+use crate::error::{Fault, Result};
+use crate::index::Location;
+use crate::names::Aliases;
+
+/// The version of the stored reports' format. `index/README.md` describes it.
+pub(crate) const FORMAT: u32 = 1;
+
+const FORMAT_FILE: &str = "pressbox.format";
+const FORMAT_LINE: &str = "pressbox archive format";
+const STORE: &str = "pressbox.sqlite";
+const INDEX: &str = "pressbox.tantivy";
+const LOCK: &str = "pressbox.lock";
+const ALIASES: &str = "aliases.txt";
+
+pub(super) struct Folder(PathBuf);
+
+/// Held by the one writer. The system releases it when the process ends, however it ends.
+pub(super) struct WriteLock(#[expect(dead_code, reason = "held for its lock")] File);
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Folder> {
+        let folder = Folder(path.into());
+        match folder.format()? {
+            Some(_) => Ok(folder),
+            // The store alone is a whole backup.
+            None if path.join(STORE).exists() => Ok(folder),
+            None => Err(Fault::NoArchive(path.into())),
+        }
+    }
+
+    pub fn create(path: &Path) -> Result<Folder> {
+        fs::create_dir_all(path).map_err(Fault::file(path))?;
+        let folder = Folder(path.into());
+        folder.format()?;
+        Ok(folder)
+    }
+
+    /// The version stands in a file of its own so that a search need not open, and wait for, the store.
+    fn format(&self) -> Result<Option<u32>> {
+        let path = self.0.join(FORMAT_FILE);
+        let line = match fs::read_to_string(&path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            read => read.map_err(Fault::file(&path))?,
+        };
+        match line.strip_prefix(FORMAT_LINE).and_then(|version| version.trim().parse().ok()) {
+            Some(found) if found > FORMAT => Err(Fault::NewerFormat { path: self.0.clone(), found, known: FORMAT }),
+            None if !line.is_empty() => Err(Fault::Usage(format!("{} was not written by pressbox", path.display()))),
+            version => Ok(version),
+        }
+    }
+
+    pub fn store_path(&self) -> PathBuf {
+        self.0.join(STORE)
+    }
+
+    pub fn store(&self, _: &WriteLock) -> Result<Store> {
+        let path = self.store_path();
+        // An empty store in place of a lost one would be published over the last copy of the matches.
+        if !path.exists() && self.format()?.is_some() {
+            return Err(Fault::Usage(format!("{} is missing; restore it from a backup", path.display())));
+        }
+        let store = Store::open(&path, true)?;
+        if self.format()?.is_none() {
+            let path = self.0.join(FORMAT_FILE);
+            let line = format!("{FORMAT_LINE} {FORMAT}\n");
+            File::create(&path).and_then(|mut file| file.write_all(line.as_bytes())).map_err(Fault::file(&path))?;
+        }
+        Ok(store)
+    }
+
+    pub fn index(&self) -> Location {
+        Location::Folder(self.0.join(INDEX))
+    }
+
+    pub fn aliases(&self) -> Result<Aliases> {
+        let path = self.0.join(ALIASES);
+        match fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Aliases::default()),
+            read => Aliases::parse(&read.map_err(Fault::file(&path))?).map_err(|cause| Fault::Usage(format!("{}: {cause}", path.display()))),
+        }
+    }
+
+    /// The real paths of the archive's own files, which are never read as reports.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let root = self.0.canonicalize().unwrap_or_else(|_| self.0.clone());
+        [FORMAT_FILE, STORE, &format!("{STORE}-journal"), INDEX, LOCK, ALIASES].map(|name| root.join(name)).into()
+    }
+
+    fn lock_file(&self) -> Result<File> {
+        File::options().append(true).create(true).open(self.0.join(LOCK)).map_err(Fault::file(&self.0))
+    }
+
+    pub fn try_lock(&self) -> Result<WriteLock> {
+        let file = self.lock_file()?;
+        match file.try_lock() {
+            Ok(()) => Ok(WriteLock(file)),
+            Err(TryLockError::WouldBlock) => Err(Fault::Busy(self.0.clone())),
+            Err(TryLockError::Error(error)) => Err(Fault::File(self.0.clone(), error)),
+        }
+    }
+
+    pub fn lock(&self, progress: &dyn Progress) -> Result<WriteLock> {
+        match self.try_lock() {
+            Err(Fault::Busy(_)) => {
+                progress.tell("waiting for another pressbox to finish writing");
+                let file = self.lock_file()?;
+                file.lock().map_err(Fault::file(&self.0))?;
+                Ok(WriteLock(file))
+            }
+            lock => lock,
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Takes files into the store: their bytes, and an account of each report in them.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use tempfile::SpooledTempFile;
+
+use super::sources::Source;
+use super::store::{Packed, Store, StoredFile};
+use super::{Progress, on_all_cores};
+use crate::error::{Fault, Result};
+use crate::extract::extract;
+use crate::index::blob;
+use crate::names::{Aliases, hash};
+use crate::read::{self, ReadOptions, Report, Unread};
+
+const CHUNK: usize = 1 << 20;
+/// A larger file is spooled to disk while it is read.
+const HELD_IN_MEMORY: usize = 16 << 20;
+/// How many reports are extracted at a time.
+const BATCH: usize = 64;
+/// A file with more broken rows than this has one thing wrong with it, and the rest are only counted.
+const ERRORS_NAMED: usize = 20;
+
+/// What a run read.
+#[derive(Debug, Default, serde::Serialize)]
+pub(crate) struct Tally {
+    pub files: usize,
+    pub unchanged: usize,
+    pub reports: usize,
+    /// Reports that make no match, and are kept as text.
+    pub articles: usize,
+    pub lines: usize,
+    pub lines_not_understood: usize,
+    /// Files that cannot be reports, and why.
+    pub skipped: Vec<(String, String)>,
+    pub errors: Vec<(String, String)>,
+}
+
+impl Tally {
+    fn add(&mut self, mut other: Tally) {
+        self.files += other.files;
+        self.unchanged += other.unchanged;
+        self.reports += other.reports;
+        self.articles += other.articles;
+        self.lines += other.lines;
+        self.lines_not_understood += other.lines_not_understood;
+        self.skipped.append(&mut other.skipped);
+        self.errors.append(&mut other.errors);
+    }
+
+    fn failed(name: &str, cause: impl ToString) -> Tally {
+        Tally { errors: vec![(name.into(), cause.to_string())], ..Tally::default() }
+    }
+}
+
+/// Runs a job for each item, and adds up their tallies.
+fn each<T: Sync>(items: &[T], progress: &dyn Progress, tally: Tally, job: impl Fn(&T) -> Result<Tally> + Sync) -> Result<Tally> {
+    progress.begin("reading", items.len() as u64);
+    let shared = Mutex::new((items.iter(), tally));
+    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+    on_all_cores(items.len(), || {
+        while let Some(item) = { lock().0.next() } {
+            let done = job(item).inspect_err(|_| lock().0 = [].iter())?;
+            lock().1.add(done);
+            progress.step();
+        }
+        Ok(())
+    })?;
+    let mut tally = std::mem::take(&mut lock().1);
+    [&mut tally.skipped, &mut tally.errors].into_iter().for_each(|list| list.sort_by(|a, b| a.0.cmp(&b.0)));
+    Ok(tally)
+}
+
+pub(super) fn add(store: &Store, sources: &[Source], options: &ReadOptions, aliases: &Aliases, progress: &dyn Progress, tally: Tally) -> Result<Tally> {
+    let written = serde_json::to_string(options).map_err(io::Error::other)?;
+    each(sources, progress, tally, |source| {
+        let (name, named, copy) = match source {
+            Source::Stdin => ("standard input", true, copy_of(io::stdin().lock())),
+            Source::File { name, path, named } => (name.as_str(), *named, File::open(path).and_then(copy_of)),
+        };
+        let (mut bytes, digest, size) = match copy {
+            Ok(copy) => copy,
+            Err(error) => return Ok(Tally::failed(name, error)),
+        };
+        let source = if let Source::Stdin = source { format!("stdin:{}", &digest[..16]) } else { name.into() };
+        let mut file = StoredFile { id: 0, source, options: written.clone(), digest, size, current: false };
+        let earlier = store.current_file(&file.source)?;
+        let is_sound = |earlier: &StoredFile| store.copy_file(earlier, &mut io::sink()).is_ok();
+        if earlier.as_ref().is_some_and(|earlier| (&earlier.digest, &earlier.options) == (&file.digest, &file.options) && is_sound(earlier)) {
+            return Ok(Tally { unchanged: 1, ..Tally::default() });
+        }
+        file.id = store.add_file(&file)?;
+        match read_into(store, &file, &mut bytes, options, aliases)? {
+            Ok(tally) if tally.reports > 0 || tally.errors.is_empty() => {
+                store_bytes(store, file.id, &mut bytes)?;
+                store.make_current(file.id, earlier.map(|earlier| earlier.id))?;
+                Ok(tally)
+            }
+            unread => {
+                store.remove_file(file.id)?;
+                Ok(match unread {
+                    Ok(tally) => Tally { files: 0, ..tally },
+                    Err(Unread::NotAReport(why)) if !named => Tally { skipped: vec![(name.into(), why.into())], ..Tally::default() },
+                    Err(cause) => Tally::failed(name, cause),
+                })
+            }
+        }
+    })
+}
+
+pub(super) fn read_again(store: &Store, derivation: &str, aliases: &Aliases, progress: &dyn Progress) -> Result<Tally> {
+    store.forget_all_accounts(derivation)?;
+    let files: Vec<StoredFile> = store.files()?.into_iter().filter(|file| file.current).collect();
+    each(&files, progress, Tally::default(), |file| {
+        let mut bytes = SpooledTempFile::new(HELD_IN_MEMORY);
+        match store.copy_file(file, &mut bytes) {
+            Err(Fault::Usage(damage)) => return Ok(Tally::failed(&file.source, damage)),
+            copied => copied?,
+        }
+        let options = serde_json::from_str(&file.options).map_err(io::Error::other)?;
+        Ok(read_into(store, file, &mut bytes, &options, aliases)?.unwrap_or_else(|cause| Tally::failed(&file.source, cause)))
+    })
+}
+
+/// A private copy, so that what is stored is what was read. With it, its digest and size.
+fn copy_of(mut input: impl Read) -> io::Result<(SpooledTempFile, String, i64)> {
+    let (mut copy, mut digest, mut size) = (SpooledTempFile::new(HELD_IN_MEMORY), xxhash_rust::xxh3::Xxh3::new(), 0);
+    let mut chunk = Vec::new();
+    while input.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)? > 0 {
+        digest.update(&chunk);
+        copy.write_all(&chunk)?;
+        size += chunk.len() as i64;
+        chunk.clear();
+    }
+    Ok((copy, format!("{:032x}", digest.digest128()), size))
+}
+
+fn store_bytes(store: &Store, file: i64, bytes: &mut SpooledTempFile) -> Result<()> {
+    bytes.rewind()?;
+    let mut chunk = Vec::new();
+    for number in 0.. {
+        chunk.clear();
+        if Read::take(&mut *bytes, CHUNK as u64).read_to_end(&mut chunk)? == 0 {
+            break;
+        }
+        store.add_chunk(file, number, &chunk)?;
+    }
+    Ok(())
+}
+
+/// Stores an account of each report in a file. The outer error is the store's, and the inner one the file's.
+fn read_into(store: &Store, file: &StoredFile, bytes: &mut SpooledTempFile, options: &ReadOptions, aliases: &Aliases) -> Result<std::result::Result<Tally, Unread>> {
+    let mut tally = Tally { files: 1, ..Tally::default() };
+    let (mut batch, mut held, mut errors, mut stored) = (Vec::new(), 0, Vec::new(), Ok(()));
+    let mut broken = 0;
+    let read = read::read(bytes, &file.source, options, &mut |report| match report {
+        Ok(report) if stored.is_ok() => {
+            held += report.text.len() + report.commentary.len() * 100;
+            batch.push(report);
+            if batch.len() == BATCH || held > HELD_IN_MEMORY {
+                stored = store_batch(store, file.id, std::mem::take(&mut batch), aliases, &mut tally);
+                held = 0;
+            }
+        }
+        Ok(_) => {}
+        Err(cause) => {
+            broken += 1;
+            errors.extend((broken <= ERRORS_NAMED).then_some(cause));
+        }
+    });
+    stored.and_then(|()| store_batch(store, file.id, batch, aliases, &mut tally))?;
+    errors.extend((broken > ERRORS_NAMED).then(|| format!("and {} more rows like those", broken - ERRORS_NAMED)));
+    tally.errors = errors.into_iter().map(|cause| (file.source.clone(), cause)).collect();
+    Ok(read.map(|()| tally))
+}
+
+fn store_batch(store: &Store, file: i64, reports: Vec<Report>, aliases: &Aliases, tally: &mut Tally) -> Result<()> {
+    let pack = |report: &Report| {
+        let account = extract(report, aliases);
+        let mut keys = account.team_keys();
+        keys.iter_mut().for_each(|keys| keys.sort());
+        let pair = keys.as_ref().map_or(account.digest, |keys| hash(&keys.join("\n"))) as i64 & i64::MAX;
+        let match_id = account.match_id.as_ref().filter(|_| keys.is_some()).map(|id| id.to_string());
+        Ok((Packed { pair, match_id, account: blob::pack(&account)? }, (keys.is_none(), account.lines, account.unread)))
+    };
+    // Files are already read side by side. Only prose is slow enough to be worth sharing out within one.
+    let is_heavy = reports.len() > 1 && reports.iter().any(|report| report.text.len() > 1000);
+    let packed: io::Result<Vec<_>> = if is_heavy { reports.par_iter().map(pack).collect() } else { reports.iter().map(pack).collect() };
+    let (accounts, counts): (Vec<_>, Vec<_>) = packed?.into_iter().unzip();
+    for (is_article, lines, unread) in counts {
+        tally.reports += 1;
+        tally.articles += usize::from(is_article);
+        tally.lines += lines as usize;
+        tally.lines_not_understood += unread as usize;
+    }
+    store.add_accounts(file, &accounts)
+}

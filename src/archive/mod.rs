@@ -1,0 +1,187 @@
+//! The archive: every report as given, and the index that is derived from them.
+//!
+//! A change is committed to the store first, under a new generation, with the pairs of teams that it touches.
+//! The index then publishes that generation. A run that dies between the two leaves the old state in force, and
+//! the next writer publishes what is pending.
+
+mod check;
+mod folder;
+mod intake;
+mod originals;
+mod publish;
+mod sources;
+mod store;
+
+use std::panic::AssertUnwindSafe;
+use std::path::{Path, PathBuf};
+
+pub(crate) use intake::Tally;
+use folder::{Folder, WriteLock};
+use store::Store;
+
+use crate::error::{Fault, Result};
+use crate::index::{Location, Snapshot};
+use crate::names::Aliases;
+use crate::read::ReadOptions;
+
+/// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
+const DERIVATION: u32 = 1;
+
+/// Hears how a long job is getting on.
+pub(crate) trait Progress: Sync {
+    fn begin(&self, _task: &'static str, _steps: u64) {}
+    fn step(&self) {}
+    /// Something that the user did not ask for and should know of.
+    fn tell(&self, _message: &str) {}
+}
+
+impl Progress for () {}
+
+fn derivation(aliases: &Aliases) -> String {
+    format!("{DERIVATION}-{:x}", aliases.digest)
+}
+
+/// Runs a reading of the index. tantivy trusts its files, so damage can surface anywhere as a panic.
+pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|panic| {
+        Err(Fault::damaged(panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or("unreadable")))
+    })
+}
+
+/// The published state of the archive at `path`. An index that cannot be used is derived again first, if no writer
+/// is at work and the folder can be written to.
+pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
+    let folder = Folder::open(path)?;
+    let wanted = derivation(&folder.aliases()?);
+    let snapshot = guarded(|| Snapshot::open(&folder.index()));
+    if snapshot.as_ref().is_ok_and(|snapshot| snapshot.stamp.derivation == wanted) {
+        return snapshot;
+    }
+    let same_rules = |snapshot: &Snapshot| snapshot.stamp.derivation.split('-').next() == wanted.split('-').next();
+    match (folder.try_lock(), snapshot) {
+        (Ok(lock), _) => Keeper::locked(folder, lock, progress)?.finish(),
+        (_, Ok(snapshot)) if same_rules(&snapshot) => {
+            progress.tell("the aliases have changed, and apply after `pressbox rebuild`");
+            Ok(snapshot)
+        }
+        (Err(busy @ Fault::Busy(_)), _) => Err(busy),
+        (_, Ok(_)) => Err(Fault::Underived("is from another version of pressbox".into())),
+        (_, Err(fault)) => Err(fault),
+    }
+}
+
+/// Reads the archive at `path`. If that meets damage, derives the index again where it can, and reads once more.
+pub(crate) fn reading<T>(path: &Path, progress: &dyn Progress, read: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
+    let snapshot = open(path, progress)?;
+    let outcome = guarded(|| read(&snapshot));
+    let Err(Fault::Underived(cause)) = &outcome else { return outcome };
+    let folder = Folder::open(path)?;
+    let Ok(lock) = folder.try_lock() else { return outcome };
+    progress.tell(&format!("the search index {cause}; deriving it again from the stored reports"));
+    let mut keeper = Keeper::locked(folder, lock, progress)?;
+    keeper.published = None;
+    let snapshot = keeper.finish()?;
+    guarded(|| read(&snapshot))
+}
+
+/// The one writer of an archive.
+pub(crate) struct Keeper<'a> {
+    store: Store,
+    index: Location,
+    aliases: Aliases,
+    /// The generation that the index holds, or `None` if it must be derived whole.
+    published: Option<i64>,
+    /// The index opens, so searches can go on using it while it is replaced.
+    index_opens: bool,
+    progress: &'a dyn Progress,
+    folder: Option<(Folder, WriteLock)>,
+}
+
+impl<'a> Keeper<'a> {
+    /// Takes the archive at `path` for writing, waiting for any other writer.
+    pub fn open(path: &Path, create: bool, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
+        let folder = if create { Folder::create(path)? } else { Folder::open(path)? };
+        let lock = folder.lock(progress)?;
+        Self::locked(folder, lock, progress)
+    }
+
+    /// An archive that lasts for this run alone.
+    pub fn in_memory(progress: &'a dyn Progress) -> Result<Keeper<'a>> {
+        let (store, index, aliases) = (Store::in_memory()?, Location::in_memory(), Aliases::default());
+        Ok(Keeper { store, index, aliases, published: None, index_opens: false, progress, folder: None })
+    }
+
+    fn locked(folder: Folder, lock: WriteLock, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
+        let (store, index, aliases) = (folder.store(&lock)?, folder.index(), folder.aliases()?);
+        let state = store.state()?;
+        let stamp = guarded(|| Snapshot::open(&index)).map(|snapshot| snapshot.stamp);
+        let unusable = match &stamp {
+            Err(Fault::Underived(cause)) => Some(cause.as_str()),
+            Err(_) => Some("cannot be opened"),
+            Ok(stamp) if stamp.archive != state.archive || stamp.generation > state.generation => Some("is not of these reports"),
+            Ok(stamp) if stamp.derivation != derivation(&aliases) => Some("is from other aliases or another version of pressbox"),
+            Ok(_) => None,
+        };
+        if let Some(cause) = unusable.filter(|_| state.generation > 0) {
+            progress.tell(&format!("the search index {cause}; deriving it again from the stored reports"));
+        }
+        let published = stamp.as_ref().ok().filter(|_| unusable.is_none()).map(|stamp| stamp.generation);
+        let index_opens = stamp.is_ok_and(|stamp| stamp.derivation.starts_with(&format!("{DERIVATION}-")));
+        let mut keeper = Keeper { store, index, aliases, published, index_opens, progress, folder: Some((folder, lock)) };
+        if state.derivation != derivation(&keeper.aliases) {
+            keeper.read_again()?;
+        }
+        Ok(keeper)
+    }
+
+    /// Stores the files, and the files inside the folders. `-` is standard input.
+    pub fn add(&mut self, paths: &[PathBuf], options: &ReadOptions) -> Result<Tally> {
+        options.validate().map_err(Fault::Usage)?;
+        let mut tally = Tally::default();
+        let sources = sources::find(paths, self.folder.as_ref().map(|(folder, _)| folder), &mut tally);
+        let (aliases, progress) = (&self.aliases, self.progress);
+        self.store.change(|store| intake::add(store, &sources, options, aliases, progress, tally))
+    }
+
+    /// Forgets the files, and the files inside the folders, with their earlier versions. Returns how many files
+    /// each path stood for.
+    pub fn remove(&mut self, paths: &[PathBuf]) -> Result<Vec<usize>> {
+        self.store.change(|store| paths.iter().map(|path| store.remove_under(&sources::name_of(path))).collect())
+    }
+
+    /// Reads every stored report again.
+    pub fn read_again(&mut self) -> Result<Tally> {
+        self.published = None;
+        let (aliases, progress) = (&self.aliases, self.progress);
+        self.store.change(|store| intake::read_again(store, &derivation(aliases), aliases, progress))
+    }
+
+    /// Brings the index up to the store.
+    pub fn finish(self) -> Result<Snapshot> {
+        let publish = |published, index_opens| {
+            guarded(|| publish::publish(&self.store, &self.index, derivation(&self.aliases), published, index_opens, self.progress))
+        };
+        match publish(self.published, self.index_opens) {
+            Err(Fault::Underived(cause)) if self.index_opens => {
+                self.progress.tell(&format!("the search index {cause}; deriving it again from the stored reports"));
+                publish(None, false)?;
+            }
+            published => published?,
+        }
+        Snapshot::open(&self.index)
+    }
+}
+
+pub(crate) use check::check;
+pub(crate) use originals::export_originals;
+pub(crate) use folder::FORMAT;
+
+/// Runs `work` on as many threads as there are cores and jobs, and returns the first fault.
+fn on_all_cores(jobs: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8).min(jobs);
+    std::thread::scope(|scope| {
+        let others: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
+        let own = work();
+        others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).fold(own, Result::and)
+    })
+}

@@ -1,0 +1,64 @@
+//! Reconciles the pairs of teams that have changed, and commits them to the index.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rustc_hash::FxHashSet;
+
+use super::store::Store;
+use super::{Progress, on_all_cores};
+use crate::error::{Fault, Result};
+use crate::index::{Location, Stamp, Writer, blob};
+use crate::reconcile::reconcile;
+
+/// Fewer pairs than this are not worth a thread, and its segment.
+const PAIRS_A_THREAD: usize = 500;
+
+pub(super) fn publish(store: &Store, index: &Location, derivation: String, published: Option<i64>, index_opens: bool, progress: &dyn Progress) -> Result<()> {
+    let state = store.state()?;
+    if published == Some(state.generation) {
+        return Ok(());
+    }
+    let writer = if index_opens { Writer::open(index).map_err(Fault::damaged)? } else { Writer::create(index)? };
+    store.steady(|| {
+        let groups = groups(store, store.pairs_since(published)?)?;
+        match published {
+            Some(_) => groups.iter().flatten().for_each(|&pair| writer.delete(pair)),
+            None => writer.delete_all()?,
+        }
+        progress.begin("indexing", groups.len() as u64);
+        let next = AtomicUsize::new(0);
+        on_all_cores(groups.len().div_ceil(PAIRS_A_THREAD), || {
+            let mut feeder = writer.feeder();
+            while let Some(pairs) = groups.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let mut accounts = Vec::new();
+                for &pair in pairs {
+                    for packed in store.accounts_of(pair)? {
+                        accounts.push(blob::unpack(&packed).map_err(Fault::damaged)?);
+                    }
+                }
+                reconcile(accounts).iter().try_for_each(|dossier| feeder.add(dossier, pairs[0]))?;
+                progress.step();
+            }
+            feeder.flush()
+        })
+    })?;
+    writer.commit(&Stamp { derivation, archive: state.archive, generation: state.generation, files: store.count_files()? })
+}
+
+/// Each pair with the pairs that must be reconciled along with it. The first names the group in the index.
+fn groups(store: &Store, pairs: Vec<i64>) -> Result<Vec<Vec<i64>>> {
+    let mut seen = FxHashSet::default();
+    let mut groups = Vec::new();
+    for pair in pairs {
+        let (mut group, mut pending) = (Vec::new(), vec![pair]);
+        while let Some(pair) = pending.pop() {
+            if seen.insert(pair) {
+                group.push(pair);
+                pending.extend(store.twins_of(pair)?);
+            }
+        }
+        group.sort_unstable();
+        groups.extend((!group.is_empty()).then_some(group));
+    }
+    Ok(groups)
+}

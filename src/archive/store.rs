@@ -1,0 +1,249 @@
+//! The SQLite store: the files as given, and what was read from each.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
+
+use super::FORMAT;
+use crate::error::{Fault, Result};
+use crate::index::blob;
+
+/// "PBOX", in the database's header.
+const APPLICATION: u32 = 0x5042_4f58;
+
+const TABLES: &str = "
+    CREATE TABLE state (archive INTEGER NOT NULL, generation INTEGER NOT NULL, derivation TEXT NOT NULL);
+    CREATE TABLE files (
+        id INTEGER PRIMARY KEY, source TEXT NOT NULL, options TEXT NOT NULL, digest TEXT NOT NULL,
+        size INTEGER NOT NULL, current INTEGER NOT NULL);
+    CREATE INDEX files_by_source ON files (source);
+    CREATE TABLE chunks (file INTEGER NOT NULL, number INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (file, number));
+    CREATE TABLE accounts (file INTEGER NOT NULL, pair INTEGER NOT NULL, match_id TEXT, account BLOB NOT NULL);
+    CREATE INDEX accounts_by_file ON accounts (file, pair);
+    CREATE INDEX accounts_by_pair ON accounts (pair, match_id);
+    CREATE INDEX accounts_by_match ON accounts (match_id, pair) WHERE match_id IS NOT NULL;
+    CREATE TABLE touched (pair INTEGER PRIMARY KEY, generation INTEGER NOT NULL);
+    CREATE INDEX touched_by_generation ON touched (generation);";
+
+pub(super) struct State {
+    pub archive: i64,
+    pub generation: i64,
+    /// The rules that the accounts were read by.
+    pub derivation: String,
+}
+
+#[derive(Clone)]
+pub(super) struct StoredFile {
+    pub id: i64,
+    pub source: String,
+    /// `ReadOptions` as JSON.
+    pub options: String,
+    pub digest: String,
+    pub size: i64,
+    /// No later version of the same path has been added.
+    pub current: bool,
+}
+
+/// One report's account, ready to store.
+pub(super) struct Packed {
+    pub pair: i64,
+    pub match_id: Option<String>,
+    pub account: Vec<u8>,
+}
+
+pub(super) struct Store(Mutex<Connection>);
+
+impl Store {
+    pub fn in_memory() -> Result<Store> {
+        let store = Store(Mutex::new(Connection::open_in_memory()?));
+        store.create_tables()?;
+        Ok(store)
+    }
+
+    pub fn open(path: &Path, create: bool) -> Result<Store> {
+        // SQLite falls back to reading alone where it may not write.
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(path, if create { flags | OpenFlags::SQLITE_OPEN_CREATE } else { flags })?;
+        connection.busy_timeout(std::time::Duration::from_secs(60))?;
+        let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+        let (application, found, is_empty) = (pragma("application_id")?, pragma("user_version")?, pragma("schema_version")? == 0);
+        let store = Store(Mutex::new(connection));
+        match application {
+            0 if is_empty && create => store.create_tables()?,
+            APPLICATION if found > FORMAT => return Err(Fault::NewerFormat { path: path.into(), found, known: FORMAT }),
+            APPLICATION => {}
+            _ => return Err(Fault::Usage(format!("{} is not a pressbox store", path.display()))),
+        }
+        Ok(store)
+    }
+
+    fn create_tables(&self) -> Result<()> {
+        // The journal is a rollback journal, SQLite's default: a WAL database will not open in a read-only folder.
+        let derivation = super::derivation(&Default::default());
+        Ok(self.sql().execute_batch(&format!(
+            "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; BEGIN; {TABLES}
+             INSERT INTO state VALUES (random(), 0, '{derivation}');
+             PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}; COMMIT;"
+        ))?)
+    }
+
+    fn sql(&self) -> MutexGuard<'_, Connection> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs one statement of a change. SQLite abandons a transaction when the disk fills, and another thread's
+    /// next statement must not then be committed alone.
+    fn write(&self, statement: &str, values: impl rusqlite::Params) -> Result<usize> {
+        let sql = self.sql();
+        if sql.is_autocommit() {
+            return Err(Fault::Io(std::io::Error::other("the stored reports could not be written; is the disk full?")));
+        }
+        Ok(sql.prepare_cached(statement)?.execute(values)?)
+    }
+
+    fn column<T: rusqlite::types::FromSql>(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<T>> {
+        Ok(self.sql().prepare_cached(query)?.query_map(values, |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Makes all of a change or none of it, as one new generation.
+    pub fn change<T>(&self, change: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        self.sql().execute_batch("PRAGMA cache_size = -16384; BEGIN IMMEDIATE")?;
+        let before = self.sql().total_changes();
+        let outcome = change(self).and_then(|outcome| {
+            let changed = self.sql().total_changes() > before;
+            self.write("UPDATE state SET generation = generation + 1 WHERE ?", [changed])?;
+            self.sql().execute_batch("COMMIT")?;
+            Ok(outcome)
+        });
+        outcome.inspect_err(|_| _ = self.sql().execute_batch("ROLLBACK"))
+    }
+
+    /// Holds one state of the store while `read` runs.
+    pub fn steady<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.sql().execute_batch("BEGIN")?;
+        let outcome = read();
+        self.sql().execute_batch("ROLLBACK")?;
+        outcome
+    }
+
+    pub fn state(&self) -> Result<State> {
+        let state = |row: &rusqlite::Row| Ok(State { archive: row.get(0)?, generation: row.get(1)?, derivation: row.get(2)? });
+        Ok(self.sql().query_row("SELECT archive, generation, derivation FROM state", [], state)?)
+    }
+
+    fn files_where(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<StoredFile>> {
+        let file = |row: &rusqlite::Row| {
+            Ok(StoredFile { id: row.get(0)?, source: row.get(1)?, options: row.get(2)?, digest: row.get(3)?, size: row.get(4)?, current: row.get(5)? })
+        };
+        let query = format!("SELECT id, source, options, digest, size, current FROM files WHERE {condition} ORDER BY source, id");
+        Ok(self.sql().prepare_cached(&query)?.query_map(values, file)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn files(&self) -> Result<Vec<StoredFile>> {
+        self.files_where("true", [])
+    }
+
+    pub fn current_file(&self, source: &str) -> Result<Option<StoredFile>> {
+        Ok(self.files_where("source = ? AND current", [source])?.pop())
+    }
+
+    pub fn count_files(&self) -> Result<u64> {
+        Ok(self.column::<i64>("SELECT count(*) FROM files WHERE current", [])?.iter().sum::<i64>() as u64)
+    }
+
+    /// Adds a file that is not yet current, and returns its id.
+    pub fn add_file(&self, file: &StoredFile) -> Result<i64> {
+        self.write("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, false)", params![file.source, file.options, file.digest, file.size])?;
+        Ok(self.sql().query_row("SELECT max(id) FROM files WHERE source = ?", [&file.source], |row| row.get(0))?)
+    }
+
+    pub fn add_chunk(&self, file: i64, number: i64, bytes: &[u8]) -> Result<()> {
+        self.write("INSERT INTO chunks VALUES (?, ?, ?)", params![file, number, blob::compress(bytes)?]).map(drop)
+    }
+
+    pub fn add_accounts(&self, file: i64, accounts: &[Packed]) -> Result<()> {
+        let add = |packed: &Packed| self.write("INSERT INTO accounts VALUES (?, ?, ?, ?)", params![file, packed.pair, packed.match_id, packed.account]).map(drop);
+        accounts.iter().try_for_each(add)
+    }
+
+    /// Puts a file in force, in place of its earlier self, whose bytes stay.
+    pub fn make_current(&self, file: i64, earlier: Option<i64>) -> Result<()> {
+        if let Some(earlier) = earlier {
+            self.forget_accounts(earlier)?;
+        }
+        self.write("UPDATE files SET current = (id = ?1) WHERE id IN (?1, ?2)", params![file, earlier])?;
+        self.touch(file)
+    }
+
+    /// Marks for reconciling the pairs that a file tells of, and those that share a publisher's id with them.
+    fn touch(&self, file: i64) -> Result<()> {
+        let statement = "INSERT OR REPLACE INTO touched SELECT pair, (SELECT generation + 1 FROM state) FROM (
+            SELECT pair FROM accounts WHERE file = ?1 UNION
+            SELECT twin.pair FROM accounts own JOIN accounts twin ON twin.match_id = own.match_id WHERE own.file = ?1)";
+        self.write(statement, [file]).map(drop)
+    }
+
+    fn forget_accounts(&self, file: i64) -> Result<()> {
+        self.touch(file)?;
+        self.write("DELETE FROM accounts WHERE file = ?", [file]).map(drop)
+    }
+
+    pub fn forget_all_accounts(&self, derivation: &str) -> Result<()> {
+        self.write("DELETE FROM accounts", [])?;
+        // An index from before this generation must not be brought up to date pair by pair.
+        self.write("UPDATE state SET derivation = ?, archive = random()", [derivation]).map(drop)
+    }
+
+    pub fn remove_file(&self, file: i64) -> Result<()> {
+        self.forget_accounts(file)?;
+        self.write("DELETE FROM chunks WHERE file = ?", [file])?;
+        self.write("DELETE FROM files WHERE id = ?", [file]).map(drop)
+    }
+
+    pub fn remove_under(&self, path: &str) -> Result<usize> {
+        let folder = format!("{}{}", path.trim_end_matches(std::path::MAIN_SEPARATOR), std::path::MAIN_SEPARATOR);
+        let files = self.files_where("source = ?1 OR substr(source, 1, length(?2)) = ?2", [path, &folder])?;
+        files.iter().try_for_each(|file| self.remove_file(file.id))?;
+        Ok(files.iter().filter(|file| file.current).count())
+    }
+
+    /// Writes out a file's bytes, and fails if they are not the bytes that were given.
+    pub fn copy_file(&self, file: &StoredFile, out: &mut dyn Write) -> Result<()> {
+        let damaged = || Fault::Usage(format!("the stored copy of {} is damaged; index the file again or restore a backup", file.source));
+        let mut digest = xxhash_rust::xxh3::Xxh3::new();
+        for number in 0.. {
+            let query = "SELECT zstd FROM chunks WHERE file = ? AND number = ?";
+            let Some(chunk) = self.sql().query_row(query, [file.id, number], |row| row.get::<_, Vec<u8>>(0)).optional()? else { break };
+            let bytes = blob::decompress(&chunk).map_err(|_| damaged())?;
+            digest.update(&bytes);
+            out.write_all(&bytes)?;
+        }
+        (format!("{:032x}", digest.digest128()) == file.digest).then_some(()).ok_or_else(damaged)
+    }
+
+    /// The pairs touched after a generation, or all that have reports.
+    pub fn pairs_since(&self, generation: Option<i64>) -> Result<Vec<i64>> {
+        match generation {
+            Some(generation) => self.column("SELECT pair FROM touched WHERE generation > ?", [generation]),
+            None => self.column("SELECT DISTINCT pair FROM accounts", []),
+        }
+    }
+
+    /// The other pairs that share a publisher's id with this one: the same match, with a team spelt another way.
+    pub fn twins_of(&self, pair: i64) -> Result<Vec<i64>> {
+        let query = "SELECT DISTINCT twin.pair FROM accounts own JOIN accounts twin ON twin.match_id = own.match_id
+            WHERE own.pair = ?1 AND twin.pair != ?1";
+        self.column(query, [pair])
+    }
+
+    pub fn accounts_of(&self, pair: i64) -> Result<Vec<Vec<u8>>> {
+        self.column("SELECT account FROM accounts WHERE pair = ?", [pair])
+    }
+
+    /// What SQLite finds wrong with its own pages.
+    pub fn integrity_faults(&self) -> Result<Vec<String>> {
+        Ok(self.column::<String>("PRAGMA integrity_check", [])?.into_iter().filter(|line| line != "ok").collect())
+    }
+}

@@ -1,0 +1,199 @@
+//! Commands and flags. Scripts depend on these names: add, but never rename or remove.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::error::{Fault, Result};
+use crate::model::{DateOrder, Keyword};
+use crate::read::ReadOptions;
+
+/// Search football match reports: each event once, and every answer with the words that prove it.
+#[derive(Parser)]
+#[command(name = "pressbox", version, after_help = "Examples:
+  pressbox index reports/
+  pressbox search \"yellow cards after 60'\"
+  pressbox search --from samples \"who scored the most equalisers\"
+
+Exit status: 0 answered, 1 nothing found, ambiguous or declined, 2 an error.")]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(super) struct Common {
+    /// The archive's folder
+    #[arg(long, global = true, env = "PRESSBOX_INDEX", default_value = "index", value_name = "DIR")]
+    pub index: PathBuf,
+    /// With json, standard output is one JSON object a line [default: text; for export, json]
+    #[arg(long, global = true)]
+    pub format: Option<Format>,
+    /// The most rows to list; 0 lists all [default: 20; for export, all]
+    #[arg(long, global = true, value_name = "N")]
+    pub limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Read files and folders into the archive, and create it if need be
+    #[command(after_help = "Examples:
+  pressbox index reports/ final.html
+  pressbox index --date 2021-11-14 --competition \"World Cup qualifying\" report.txt
+  pressbox index --map text=Comment --path-pattern 'commentary_{season}_{competition}.csv.gz' tables/")]
+    Index {
+        /// Files and folders; - is standard input
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Answer a search or a question
+    #[command(visible_alias = "ask", after_help = "Examples:
+  pressbox search Mitrovic header
+  pressbox search \"how many goals did Serbia score in the second half\"
+  pressbox search 'kind:yellow_card team:Serbia minute:>60'
+  pressbox search --format json --file queries/rankings.txt")]
+    Search(Search),
+    /// Write out the archive's matches, events, players or original files
+    #[command(after_help = "Examples:
+  pressbox export matches > matches.jsonl
+  pressbox export events --format csv > events.csv
+  pressbox export reports --to originals/")]
+    Export(Export),
+    /// Show what the archive holds
+    #[command(after_help = "Example:\n  pressbox status --format json")]
+    Status,
+    /// Forget what files or folders contributed, and their stored copies
+    #[command(after_help = "Example:\n  pressbox remove reports/2021")]
+    Remove {
+        /// The paths that were indexed; they need not exist any more
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// Derive everything again from the stored reports
+    #[command(after_help = "Example:\n  pressbox rebuild --index ~/football")]
+    Rebuild,
+    /// Verify the archive; exit 0 only if it is whole
+    #[command(after_help = "Example:\n  pressbox check || pressbox rebuild")]
+    Check,
+    /// Ask one question after another, with history and Tab completion
+    #[command(after_help = "Example:\n  pressbox shell --limit 10")]
+    Shell,
+    /// Serve a page for searching the archive in a browser
+    #[command(after_help = "Example:\n  pressbox serve --port 8080")]
+    Serve {
+        /// 0 picks a free port
+        #[arg(long, default_value_t = 7411, value_name = "N")]
+        port: u16,
+        /// The address to listen on. Any but loopback lets others read the archive
+        #[arg(long, default_value = "127.0.0.1", value_name = "ADDRESS")]
+        host: IpAddr,
+        /// A host name that the page may be reached by, besides localhost and bare addresses
+        #[arg(long, value_name = "NAME")]
+        allow_host: Vec<String>,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(pressbox completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct Search {
+    /// Keywords, a question, or the field syntax
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
+    pub query: Vec<String>,
+    /// Read these reports for this run alone, with no archive
+    #[arg(long, value_name = "PATH")]
+    pub from: Vec<PathBuf>,
+    /// Run saved queries, one a line; # starts a comment
+    #[arg(long)]
+    pub file: Option<PathBuf>,
+    /// Show the sentences around each quote
+    #[arg(long)]
+    pub context: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Documents {
+    Matches,
+    Events,
+    Players,
+    Reports,
+}
+
+#[derive(Args)]
+pub(super) struct Export {
+    pub what: Documents,
+    /// For reports: the folder to write the original files to
+    #[arg(long, value_name = "DIR", required_if_eq("what", "reports"))]
+    pub to: Option<PathBuf>,
+    /// For reports: include the earlier versions of changed files, as NAME.~N~
+    #[arg(long, requires = "to")]
+    pub earlier: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What a file leaves out")]
+pub(super) struct Reading {
+    /// The day of the match
+    #[arg(long)]
+    date: Option<String>,
+    /// The competition's name
+    #[arg(long, value_name = "NAME")]
+    competition: Option<String>,
+    /// 2015-16 for a league, the year for a tournament
+    #[arg(long)]
+    season: Option<String>,
+    /// men, women or youth
+    #[arg(long)]
+    category: Option<String>,
+    /// The home team
+    #[arg(long, value_name = "TEAM")]
+    home: Option<String>,
+    /// The away team
+    #[arg(long, value_name = "TEAM")]
+    away: Option<String>,
+    /// Take facts from paths, with {date}, {competition}, {season}, {stage}, {category}, {home}, {away} and *
+    #[arg(long, value_name = "PATTERN")]
+    path_pattern: Option<String>,
+    /// The column that holds a field, as in text=Comment
+    #[arg(long, value_name = "FIELD=COLUMN")]
+    map: Vec<String>,
+    /// The text's encoding, as in windows-1252 [default: utf-8]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+    /// Whether 03/04/2021 has the day or the month first
+    #[arg(long, value_parser = ["dmy", "mdy"], value_name = "ORDER")]
+    date_order: Option<String>,
+}
+
+impl Reading {
+    pub fn options(&self) -> Result<ReadOptions> {
+        let facts = [("date", &self.date), ("competition", &self.competition), ("season", &self.season), ("category", &self.category), ("home", &self.home), ("away", &self.away)];
+        let pair = |pair: &String| pair.split_once('=').map(|(field, column)| (field.into(), column.into())).ok_or(Fault::Usage(format!("--map {pair}: write it as FIELD=COLUMN")));
+        let options = ReadOptions {
+            facts: facts.into_iter().filter_map(|(name, value)| Some((name.into(), value.clone()?))).collect(),
+            path_pattern: self.path_pattern.clone(),
+            map: self.map.iter().map(pair).collect::<Result<_>>()?,
+            encoding: self.encoding.clone(),
+            date_order: self.date_order.as_deref().and_then(DateOrder::named),
+        };
+        options.validate().map_err(Fault::Usage)?;
+        Ok(options)
+    }
+}

@@ -1,0 +1,77 @@
+//! The command line.
+
+mod args;
+mod export;
+mod progress;
+mod search;
+mod sheet;
+mod shell;
+mod text;
+mod upkeep;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Fault, Result};
+use args::{Cli, Command};
+pub(crate) use sheet::answer_csv;
+
+/// How a command ended, which is its exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Answered = 0,
+    Unanswered = 1,
+    Failed = 2,
+}
+
+/// Runs the `pressbox` command on this process's arguments.
+pub fn run_cli() -> ExitCode {
+    // A damaged index can make tantivy panic. That is caught, and reported as damage.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if panic.location().is_some_and(|place| place.file().starts_with("src")) {
+            report_panic(panic);
+        }
+    }));
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let outcome = run(Cli::parse(), &mut out).and_then(|status| Ok(out.flush().map(|()| status)?));
+    ExitCode::from(match outcome {
+        Ok(status) => status,
+        Err(Fault::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Answered,
+        Err(fault) => {
+            complain(&fault.to_string());
+            Status::Failed
+        }
+    } as u8)
+}
+
+fn complain(message: &str) {
+    let lines: Vec<String> = message.lines().map(text::printable).collect();
+    _ = writeln!(io::stderr(), "pressbox: {}", lines.join("\n"));
+}
+
+fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
+    let common = &cli.common;
+    match cli.command {
+        Command::Index { paths, reading } => upkeep::index(common, &paths, &reading.options()?, out),
+        Command::Search(search) => search::search(common, &search, out),
+        Command::Export(export) => export::export(common, &export, out),
+        Command::Status => upkeep::status(common, out),
+        Command::Remove { paths } => upkeep::remove(common, &paths, out),
+        Command::Rebuild => upkeep::rebuild(common, out),
+        Command::Check => upkeep::check(common, out),
+        Command::Shell => shell::shell(common, out),
+        Command::Serve { port, host, allow_host } => {
+ _ = (port,host,allow_host); //SERVE
+            Ok(Status::Answered)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pressbox", &mut script);
+            out.write_all(&script)?;
+            Ok(Status::Answered)
+        }
+    }
+}

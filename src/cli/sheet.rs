@@ -1,0 +1,69 @@
+//! CSV that is safe to open in a spreadsheet.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use crate::answer::{Answer, Shape};
+
+/// Each column is a JSON field's name, or `heading=/a/json/pointer`.
+pub(super) struct Sheet<'a>(pub &'a str);
+
+pub(super) const EVENT_COLUMNS: &str = "id match_id=/match/id date=/match/date home=/match/home away=/match/away \
+    competition=/match/competition kind minute added earliest latest period player team other assist body outcome penalty \
+    from placement situation pass reason home_score=/score/0 away_score=/score/1 opener equaliser winner prose_only \
+    source=/evidence/0/source record=/evidence/0/record section=/evidence/0/section quote=/evidence/0/quote";
+pub(super) const MATCH_COLUMNS: &str = "id date category competition season stage home away home_known home_score=/score/0 \
+    away_score=/score/1 score_basis home_shootout=/shootout/0 away_shootout=/shootout/1 venue city country attendance referee \
+    home_manager=/managers/home away_manager=/managers/away complete source=/reports/0/source";
+pub(super) const PLAYER_COLUMNS: &str = "name team number position role minutes match_id=/match/id date=/match/date \
+    home=/match/home away=/match/away competition=/match/competition";
+const PASSAGE_COLUMNS: &str = "quote source record match_id=/match/id date=/match/date home=/match/home away=/match/away";
+
+pub(super) fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        // A leading apostrophe keeps a spreadsheet from reading the text as a formula.
+        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{}", super::text::printable(text)),
+        Value::String(text) => super::text::printable(text),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("; "),
+        other => super::text::json_line(other),
+    }
+}
+
+impl Sheet<'_> {
+    pub fn write(&self, rows: impl Iterator<Item = Value>, out: &mut dyn Write) -> io::Result<()> {
+        let columns = self.0.split_whitespace().map(|column| column.split_once('=').map_or((column, format!("/{column}")), |(heading, pointer)| (heading, pointer.into())));
+        let (headings, pointers): (Vec<&str>, Vec<String>) = columns.unzip();
+        // The crate's own conversion hides a closed pipe.
+        let plain = |error: csv::Error| if let csv::ErrorKind::Io(error) = error.into_kind() { error } else { io::ErrorKind::InvalidData.into() };
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(headings).map_err(plain)?;
+        for row in rows {
+            writer.write_record(pointers.iter().map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default())).map_err(plain)?;
+        }
+        writer.flush()
+    }
+}
+
+/// One object as a header and a row.
+pub(super) fn object(object: &Value, out: &mut dyn Write) -> io::Result<()> {
+    let names: Vec<&str> = object.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
+    Sheet(&names.join(" ")).write([object.clone()].into_iter(), out)
+}
+
+/// The part of an answer that is a table.
+pub(crate) fn answer_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+    let mut json = answer.json();
+    let (columns, rows) = match answer.shape {
+        Shape::Events => (EVENT_COLUMNS, json["events"].take()),
+        Shape::Matches => (MATCH_COLUMNS, json["matches"].take()),
+        Shape::Passages => (PASSAGE_COLUMNS, json["passages"].take()),
+        Shape::Table => ("label value query", json["rows"].take()),
+        Shape::Profile => ("section label value query", json["rows"].take()),
+        Shape::Ambiguous => ("name teams years query", json["candidates"].take()),
+        Shape::Names if answer.value.is_array() => ("name", answer.names().iter().map(|name| json!({"name": name})).collect()),
+        _ => ("value exact bound text", json!([json])),
+    };
+    Sheet(columns).write(rows.as_array().into_iter().flatten().cloned(), out)
+}

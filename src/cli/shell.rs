@@ -1,0 +1,67 @@
+//! The `shell` command: one question after another.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::history::DefaultHistory;
+use rustyline::{CompletionType, Config, Context, Editor};
+
+use super::args::Common;
+use super::progress::Bar;
+use super::{Status, complain, search, text};
+use crate::answer::Engine;
+use crate::archive;
+use crate::error::{Fault, Result};
+
+struct Names<'a>(&'a Path);
+
+impl Completer for Names<'_> {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+        let (start, choices) = archive::reading(self.0, &(), |snapshot| Ok(Engine::new(snapshot).suggest(&line[..cursor]))).unwrap_or_default();
+        Ok((start, choices.iter().map(|choice| text::printable(choice)).collect()))
+    }
+}
+
+impl rustyline::hint::Hinter for Names<'_> {
+    type Hint = String;
+}
+impl rustyline::highlight::Highlighter for Names<'_> {}
+impl rustyline::validate::Validator for Names<'_> {}
+impl rustyline::Helper for Names<'_> {}
+
+/// Questions are the user's own, so they are not kept in an archive that others may read.
+fn history_file() -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(".pressbox_history"))
+}
+
+pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
+    archive::open(&common.index, &Bar::default())?;
+    let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
+    let mut editor: Editor<Names, DefaultHistory> = Editor::with_config(config).map_err(io::Error::other)?;
+    editor.set_helper(Some(Names(&common.index)));
+    let history = history_file().filter(|_| io::IsTerminal::is_terminal(&io::stdin()));
+    if let Some(path) = &history {
+        _ = editor.load_history(path);
+        writeln!(out, "Ask a question. Tab completes names and fields, and Ctrl-D leaves.")?;
+    }
+    loop {
+        out.flush()?;
+        let line = match editor.readline("pressbox> ") {
+            Ok(line) if line.trim().is_empty() => continue,
+            Ok(line) if !matches!(line.trim(), "exit" | "quit") => line,
+            Err(ReadlineError::Interrupted) => continue,
+            Ok(_) | Err(ReadlineError::Eof) => return Ok(Status::Answered),
+            Err(error) => return Err(io::Error::other(error).into()),
+        };
+        history.iter().for_each(|path| _ = editor.append_history(path));
+        match archive::reading(&common.index, &Bar::default(), |snapshot| search::answer(snapshot, &line, common, false)) {
+            Ok((printed, _)) => out.write_all(&printed)?,
+            Err(Fault::Usage(mistake)) => complain(&mistake),
+            Err(fault) => return Err(fault),
+        }
+    }
+}

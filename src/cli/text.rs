@@ -1,0 +1,202 @@
+//! An answer for a person at a terminal.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::answer::{Answer, Engine, Highlighter, Shape, TableRow, wording};
+use crate::model::{Event, Kind, Match, Origin, Role, Side};
+
+const STRONG: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
+const MATCHED: Style = AnsiColor::Yellow.on_default().bold();
+const BAR: Style = AnsiColor::Green.on_default();
+const BAR_WIDTH: i64 = 24;
+
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Text that a terminal will only show: no control codes, and nothing that reverses the line.
+pub(super) fn printable(text: &str) -> String {
+    text.chars().map(|c| if !is_unsafe(c) { c } else if c.is_whitespace() { ' ' } else { '\u{fffd}' }).collect()
+}
+
+/// JSON escapes the low control codes itself. This escapes the rest.
+pub(super) fn json_line(value: &serde_json::Value) -> String {
+    let json = value.to_string();
+    if !json.bytes().any(|byte| matches!(byte, 0x7f | 0xc2 | 0xe2)) {
+        return json;
+    }
+    json.chars().fold(String::with_capacity(json.len()), |mut line, c| {
+        _ = if is_unsafe(c) { write!(line, "\\u{:04x}", u32::from(c)) } else { line.write_char(c) };
+        line
+    })
+}
+
+pub(super) struct Printer<'a> {
+    answer: &'a Answer,
+    /// Present when the sentences around each quote are wanted.
+    context: Option<&'a Engine<'a>>,
+    highlighter: Highlighter,
+    colours: bool,
+    out: String,
+}
+
+/// Pads each cell to the widest in its column.
+fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
+    let rows: Vec<[String; N]> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
+    let widths: [usize; N] = std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(48));
+    let pad = |row: &[String; N]| std::array::from_fn(|column| format!("{}{}", row[column], " ".repeat(widths[column].saturating_sub(row[column].width()))));
+    rows.iter().map(pad).collect()
+}
+
+fn source(origin: &Origin) -> String {
+    let file = Path::new(origin.source.as_str()).file_name().map_or(origin.source.as_str().into(), |name| name.to_string_lossy());
+    origin.record.as_ref().map_or(file.to_string(), |record| format!("{file} #{record}"))
+}
+
+fn who(game: &Match, event: &Event) -> String {
+    match (game.name_of(event.player), game.team_of(event.side)) {
+        (Some(player), Some(team)) => format!("{player} ({team})"),
+        (player, team) => player.or(team).unwrap_or_default().into(),
+    }
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(answer: &'a Answer, context: Option<&'a Engine<'a>>) -> Printer<'a> {
+        let colours = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        Printer { answer, context, highlighter: Highlighter::new(answer.query.as_ref()), colours, out: String::new() }
+    }
+
+    fn paint(&self, style: Style, text: &str) -> String {
+        if self.colours { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
+    }
+
+    fn line(&mut self, line: &str) {
+        self.out.extend([line.trim_end(), "\n"]);
+    }
+
+    pub fn print(mut self) -> String {
+        let answer = self.answer;
+        self.line(&self.paint(STRONG, &answer.text));
+        if answer.names().len() > 12 && answer.shape == Shape::Names {
+            self.line("");
+            self.line(&printable(&answer.names().join(", ")));
+        }
+        self.candidates();
+        answer.rows.chunk_by(|a, b| a.section == b.section).for_each(|rows| self.table(rows));
+        match answer.sole_match() {
+            Some(game) => self.whole_match(game),
+            None if answer.shape != Shape::Table || answer.rows.is_empty() => self.matches(),
+            None => {}
+        }
+        self.events();
+        self.passages();
+        let listed = [(answer.rows.len(), answer.total), (answer.passages.len(), answer.total), (answer.events.len() + answer.matches.len(), answer.behind)];
+        self.line("");
+        if let Some((shown, all)) = listed.into_iter().find(|&(shown, all)| 0 < shown && shown < all).filter(|_| answer.shape != Shape::Profile) {
+            self.line(&self.paint(FAINT, &format!("Showing {shown} of {all}; --limit 0 lists all.")));
+        }
+        answer.notes.iter().for_each(|note| self.line(&format!("Note: {}", printable(note))));
+        if answer.query.is_some() {
+            self.line(&self.paint(FAINT, &format!("Read as: {}", answer.reading())));
+        }
+        self.out.truncate(self.out.trim_end().len());
+        self.out + "\n"
+    }
+
+    fn candidates(&mut self) {
+        let row = |candidate: &crate::answer::Candidate| [candidate.name.clone(), candidate.teams.join(", "), wording::years(&candidate.years), candidate.query.clone()];
+        let rows = aligned(&self.answer.candidates.iter().map(row).collect::<Vec<_>>());
+        self.gap(rows.len());
+        rows.iter().for_each(|[name, teams, years, query]| self.line(&format!("  {name}  {teams}  {years}  {}", self.paint(FAINT, query.trim_end()))));
+    }
+
+    fn gap(&mut self, rows: usize) {
+        self.out.extend((rows > 0).then_some('\n'));
+    }
+
+    fn table(&mut self, rows: &[TableRow]) {
+        self.line("");
+        rows[0].section.inspect(|section| self.line(&self.paint(STRONG, section)));
+        let most = rows.iter().map(|row| row.value.abs()).max().unwrap_or(0).max(1);
+        let digits = rows.iter().map(|row| row.value.to_string().len()).max().unwrap_or(0);
+        for (row, [label]) in rows.iter().zip(aligned(&rows.iter().map(|row| [row.label.replace('_', " ")]).collect::<Vec<_>>())) {
+            // A record's figures are of different things, and bars would compare them.
+            let length = if row.section == Some("Record") { 0 } else { (row.value.abs() * BAR_WIDTH.min(most * 4) + most - 1) / most };
+            self.line(&format!("  {label}  {:>digits$}  {}", row.value, self.paint(BAR, &"▇".repeat(length as usize))));
+        }
+    }
+
+    fn matches(&mut self) {
+        let row = |game: &std::sync::Arc<Match>| {
+            let fixture = &game.fixture;
+            let counted = if game.score_basis == Some(crate::model::ScoreBasis::Counted) { " (counted)" } else { "" };
+            [fixture.date.map(|date| date.to_string()).unwrap_or_default(), format!("{fixture}{counted}"), wording::setting(game), game.reports.first().map(source).unwrap_or_default()]
+        };
+        let rows = aligned(&self.answer.matches.iter().map(row).collect::<Vec<_>>());
+        self.gap(rows.len());
+        rows.iter().for_each(|[date, result, setting, source]| self.line(&format!("  {date}  {result}  {setting}  {}", self.paint(FAINT, source.trim_end()))));
+    }
+
+    fn whole_match(&mut self, game: &Match) {
+        wording::particulars(game).iter().for_each(|line| self.line(&printable(line)));
+        let key_events: Vec<&Event> = game.events.iter().filter(|event| event.kind.listing() != crate::model::Listing::Plays || event.penalty || event.kind == Kind::DisallowedGoal).collect();
+        let row = |event: &&Event| {
+            let score = event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| format!("{home}-{away}"));
+            [event.when.to_string(), score.unwrap_or_default(), who(game, event), wording::event(game, event)]
+        };
+        self.gap(key_events.len());
+        aligned(&key_events.iter().map(row).collect::<Vec<_>>()).iter().for_each(|row| self.line(&format!("  {}", row.join("  "))));
+        for side in Side::BOTH {
+            let roles = [(Role::Starter, "Started"), (Role::Substitute, "Came on"), (Role::Unused, "Unused")];
+            let lists: Vec<_> = roles.map(|(role, label)| (label, wording::squad(game, side, role).join(", "))).into_iter().filter(|(_, names)| !names.is_empty()).collect();
+            if !lists.is_empty() {
+                self.line("");
+                self.line(&self.paint(STRONG, &wording::team_heading(game, side)));
+                lists.iter().for_each(|(label, names)| self.line(&format!("  {label:8} {}", printable(names))));
+            }
+        }
+        self.line("");
+        self.line(&printable(&format!("Reports: {}", game.reports.iter().map(source).collect::<Vec<_>>().join(", "))));
+    }
+
+    fn quote(&self, game: Option<&Match>, origin: &Origin, quote: &str) -> String {
+        let pieces = self.highlighter.split(quote).into_iter().map(|(piece, matched)| if matched { self.paint(MATCHED, piece) } else { printable(piece) });
+        let [before, after] = self.context.and_then(|engine| engine.context(game, origin, quote)).unwrap_or_default();
+        let faint = |text: String| if text.trim().is_empty() { String::new() } else { self.paint(FAINT, &text) };
+        format!("{}“{}”{}", faint(before + " "), pieces.collect::<String>(), faint(format!(" {after}")))
+    }
+
+    fn events(&mut self) {
+        let events = &self.answer.events;
+        let row = |cited: &crate::answer::Cited| {
+            let (game, event) = (&cited.game, &cited.game.events[cited.place]);
+            [event.when.to_string(), who(game, event), wording::event(game, event), wording::match_title(game)]
+        };
+        self.gap(events.len());
+        for (cited, [when, who, what, game]) in events.iter().zip(aligned(&events.iter().map(row).collect::<Vec<_>>())) {
+            self.line(&format!("  {when}  {}  {what}  {game}", self.paint(STRONG, &who)));
+            let event = &cited.game.events[cited.place];
+            let shown = if self.context.is_some() { event.evidence.len() } else { 1 };
+            for evidence in event.evidence.iter().take(shown) {
+                let origin = &cited.game.reports[evidence.report as usize];
+                let more = Some(event.evidence.len() - shown).filter(|&more| more > 0).map(|more| format!(", and {}", wording::counted(more as i64, "more quote")));
+                let credit = format!("{}{}{}", source(origin), more.unwrap_or_default(), if event.rests_on_prose() { ", prose only" } else { "" });
+                self.line(&format!("  {}  {}  {}", " ".repeat(when.width()), self.quote(Some(&cited.game), origin, &evidence.quote), self.paint(FAINT, &credit)));
+            }
+        }
+    }
+
+    fn passages(&mut self) {
+        for passage in &self.answer.passages {
+            let title = passage.game.as_deref().map(|game| self.paint(STRONG, &wording::match_title(game)) + "  ");
+            self.line("");
+            self.line(&format!("  {}{}", title.unwrap_or_default(), self.paint(FAINT, &source(&passage.origin))));
+            self.line(&format!("  {}", self.quote(passage.game.as_deref(), &passage.origin, &passage.quote)));
+        }
+    }
+}

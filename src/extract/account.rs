@@ -1,0 +1,143 @@
+//! One report's account of a match, before it is set beside any other.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Scorer, Sentence};
+use crate::model::{Coverage, Event, Fixture, Name, Origin, Player, PlayerId, Section, Side};
+use crate::names::teams;
+use crate::read::Report;
+
+/// How a score is known, least trusted first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub(crate) enum Trust {
+    #[default]
+    Counted,
+    /// Read from prose, with the log-odds of being right.
+    Read(f32),
+    Stated,
+    /// A field of a record or a table.
+    Data,
+}
+
+/// What one section of a report tells. Its events refer to its own list of players.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Telling {
+    pub section: Section,
+    pub players: Vec<Player>,
+    pub events: Vec<Event>,
+    pub complete: Coverage,
+    /// Prose does not list goals; it gives grounds to think that someone scored.
+    pub scorers: Vec<Scorer>,
+}
+
+impl Telling {
+    pub fn new(section: Section) -> Telling {
+        Telling { section, players: Vec::new(), events: Vec::new(), complete: Coverage::default(), scorers: Vec::new() }
+    }
+
+    /// The player of that name and side, who is added if new.
+    pub fn enlist(&mut self, name: &str, side: Option<Side>) -> Option<PlayerId> {
+        let fits = |player: &Player| player.name == name && (player.side == side || player.side.is_none() || side.is_none());
+        match self.players.iter().position(fits) {
+            Some(place) => {
+                self.players[place].side = self.players[place].side.or(side);
+                PlayerId::new(place)
+            }
+            None => self.add(Player::new(crate::names::tidy(name)?, side)),
+        }
+    }
+
+    pub fn add(&mut self, player: Player) -> Option<PlayerId> {
+        let id = PlayerId::new(self.players.len())?;
+        self.players.push(player);
+        Some(id)
+    }
+
+    pub fn swap_sides(&mut self) {
+        let turn = |side: &mut Option<Side>| *side = side.map(Side::other);
+        self.players.iter_mut().for_each(|player| turn(&mut player.side));
+        for event in &mut self.events {
+            turn(&mut event.side);
+            event.score.iter_mut().for_each(|score| score.reverse());
+        }
+        self.scorers.iter_mut().for_each(|scorer| scorer.home = -scorer.home);
+    }
+
+    /// The telling with its sides in the order of `teams`, when `own` is the order that it was read in.
+    pub(super) fn turned_to(mut self, own: &Fixture, teams: [&str; 2]) -> Telling {
+        if is_reversed(own, teams) {
+            self.swap_sides();
+        }
+        self
+    }
+}
+
+/// Whether `fixture` names these two teams the other way round.
+pub(super) fn is_reversed(fixture: &Fixture, teams: [&str; 2]) -> bool {
+    let votes = Side::BOTH.map(|side| fixture.teams[side].as_deref().and_then(|name| teams::side_of(name, teams)).map(|fit| fit != side));
+    votes.contains(&Some(true)) && !votes.contains(&Some(false))
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Account {
+    pub origin: Origin,
+    /// Of the report's content, so it is equal for a copy under another name.
+    pub digest: u64,
+    pub match_id: Option<Name>,
+    pub exported_id: Option<Name>,
+    pub fixture: Fixture,
+    pub home_known: bool,
+    pub score_trust: Trust,
+    pub extra_time: Option<bool>,
+    pub tellings: Vec<Telling>,
+    pub sentences: Vec<Sentence>,
+    /// Lines of commentary, and how many of them were not understood.
+    pub lines: u32,
+    pub unread: u32,
+}
+
+impl Account {
+    pub(super) fn begin(report: &Report) -> Account {
+        Account {
+            origin: report.origin.clone(),
+            digest: xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(report).unwrap_or_default()),
+            match_id: report.match_id.clone(),
+            exported_id: report.exported_id.clone(),
+            fixture: report.fixture.clone(),
+            home_known: report.fixture.teams.iter().any(Option::is_some) && !report.home_unknown,
+            score_trust: if report.score_counted { Trust::Counted } else { Trust::Data },
+            ..Account::default()
+        }
+    }
+
+    /// Adds what one more part of the report says, where nothing more trusted has said it. With `may_turn`, that
+    /// part may have the teams in the other order.
+    pub(super) fn hear(&mut self, heard: &Fixture, trust: Trust, home_known: bool, may_turn: bool) {
+        let mut heard = heard.clone();
+        if may_turn && is_reversed(&heard, Side::BOTH.map(|side| self.fixture.team(side))) {
+            heard.swap_sides();
+        }
+        if self.fixture.teams.iter().all(Option::is_none) {
+            self.home_known = home_known && heard.teams.iter().any(Option::is_some);
+        }
+        if self.fixture.score.is_none() {
+            self.score_trust = trust;
+        }
+        self.fixture.fill_from(&heard);
+    }
+
+    pub fn is_match(&self) -> bool {
+        self.team_keys().is_some()
+    }
+
+    /// `None` for a report of no match.
+    pub fn team_keys(&self) -> Option<[String; 2]> {
+        let [home, away] = &self.fixture.teams;
+        Some([teams::key(home.as_ref()?), teams::key(away.as_ref()?)]).filter(|[home, away]| home != away)
+    }
+
+    pub fn swap_sides(&mut self) {
+        self.fixture.swap_sides();
+        self.tellings.iter_mut().for_each(Telling::swap_sides);
+    }
+}

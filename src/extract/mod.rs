@@ -1,0 +1,103 @@
+//! What one report says about its match: mentions of events, each with its quote.
+
+mod account;
+pub(crate) mod commentary;
+mod data;
+mod headline;
+pub(crate) mod lineup;
+mod page;
+pub(crate) mod prose;
+mod teamsheet;
+
+pub(crate) use account::{Account, Telling, Trust};
+pub(crate) use prose::{Scorer, Sentence, SentenceKind};
+
+use crate::model::{Coverage, Fixture, Listing, Section, Side};
+use crate::names::{Aliases, category_of, season_name, teams};
+use crate::read::Report;
+use commentary::Feed;
+use page::Page;
+
+/// Reads every part of a report.
+pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Account {
+    let page = Page::split(&report.text);
+    let lines = if report.commentary.is_empty() { &page.live } else { &report.commentary };
+    let feed = Feed::read(lines);
+    let mut account = Account::begin(report);
+    account.lines = lines.len() as u32;
+    if report.postponed || feed.postponed {
+        account.fixture = Fixture::default();
+        return account;
+    }
+
+    // Whichever source names the teams first fixes their order; the others are turned to fit.
+    account.hear(&Fixture { teams: report.supplied.teams.clone(), ..Fixture::default() }, Trust::Stated, true, false);
+    account.hear(&feed.fixture, Trust::Stated, feed.home_known, true);
+    if let Some(headline) = report.title.as_deref().into_iter().chain(page.prose.first().copied()).find_map(headline::read) {
+        account.hear(&headline, Trust::Stated, true, true);
+    }
+    let lineups = page.lineups.and_then(|text| lineup::read(text, &account.fixture));
+    if let Some((fixture, _)) = &lineups {
+        account.hear(fixture, Trust::Stated, true, true);
+    }
+    account.hear(&data::teams_named(report), Trust::Stated, false, true);
+    account.fixture.fill_from(&Fixture { teams: [None, None], ..report.supplied.clone() });
+    account.fixture.fill_from(&page.facts);
+
+    account.sentences = prose::sentences(report.title.as_deref(), &page.prose);
+    let story = prose::read(&account.sentences, &account.fixture, account.home_known);
+    if let Some(story) = &story {
+        account.hear(&story.fixture, Trust::Read(story.confidence), story.home_known, true);
+    }
+    if account.is_match() {
+        let names = account.fixture.teams.clone().map(Option::unwrap_or_default);
+        let names = [names[0].as_str(), names[1].as_str()];
+        account.tellings.push(data::telling(report, names));
+        account.extra_time = report.extra_time.or(feed.extra_time);
+        account.tellings.push(feed.tell(names, &mut account.unread));
+        account.tellings.extend(lineups.map(|(fixture, telling)| telling.turned_to(&fixture, names)));
+        account.tellings.extend(teamsheet::read(&page.sheet, &report.scorers, &mut account.fixture));
+        account.tellings.extend(story.map(|story| story.telling));
+        account.tellings.retain(|telling| !telling.players.is_empty() || !telling.events.is_empty() || telling.complete != Coverage::default());
+        complete(&mut account, aliases);
+    } else {
+        // A feed that names no teams makes no match, but its words can still be found.
+        account.sentences.extend(feed.into_sentences());
+    }
+    let unread = account.tellings.iter().flat_map(|telling| &telling.events).filter(|event| event.kind == crate::model::Kind::Other);
+    let unread: Vec<_> = unread.flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary).collect();
+    account.sentences.extend(unread.into_iter().map(|evidence| Sentence::aside(&evidence.quote)));
+    account
+}
+
+/// Derives the facts that follow from others, and applies the user's aliases.
+fn complete(account: &mut Account, aliases: &Aliases) {
+    let fixture = &mut account.fixture;
+    fixture.season = fixture.season.take().map(|season| season_name(&season).unwrap_or(season));
+    if fixture.category.is_none() {
+        fixture.category = fixture.competition.iter().chain(fixture.teams.iter().flatten()).find_map(|name| category_of(name));
+    }
+    // A headline's "Man Utd" is written out. A name that is no abbreviation stays as the report has it.
+    for team in fixture.teams.iter_mut().flatten() {
+        if let Some(full) = teams::known(team).filter(|full| full.len() > team.len() && full.get(..1) == team.get(..1)) {
+            *team = full.into();
+        }
+    }
+    for telling in &mut account.tellings {
+        let starters = |side| telling.players.iter().filter(|p| p.side == Some(side) && p.role == Some(crate::model::Role::Starter)).count();
+        if Side::BOTH.map(starters) == [11, 11] {
+            telling.complete.set(Listing::Lineups, true);
+        }
+    }
+    if aliases.is_empty() {
+        return;
+    }
+    for team in fixture.teams.iter_mut().flatten() {
+        *team = aliases.rename(team, None).or_else(|| aliases.rename(teams::known(team)?, None)).unwrap_or(team).clone();
+    }
+    for player in account.tellings.iter_mut().flat_map(|telling| &mut telling.players) {
+        if let Some(name) = aliases.rename(&player.name, player.side.map(|side| fixture.team(side))) {
+            player.name = name.clone();
+        }
+    }
+}

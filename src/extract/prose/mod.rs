@@ -1,0 +1,146 @@
+//! Written reports: the teams, the score, the scorers and the cards, from the words alone.
+//!
+//! Rules find the names, the times and the cards. Small linear models weigh the words around each name to judge
+//! who played, who won and who scored.
+
+mod cues;
+mod entities;
+mod features;
+mod model;
+mod sentences;
+mod times;
+mod tokens;
+#[cfg(feature = "train")]
+mod training;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use sentences::{Sentence, SentenceKind, sentences};
+#[cfg(feature = "train")]
+pub use training::train;
+
+use super::Telling;
+use crate::model::{Event, Fixture, Kind, Player, PlayerId, Score, Section, Side};
+use entities::Text;
+use model::{Head, Model};
+
+/// The log-odds that a team, a score and a time need before they are given as fact.
+const TEAM_PLAYED: f32 = -1.5;
+const SCORE_IS_FINAL: f32 = -1.0;
+const WINNER_SETTLED: f32 = 0.3;
+const TIME_IS_THE_GOALS: f32 = 0.3;
+/// A mention that adds this much to a player's case is one that tells of a goal.
+const TELLS_OF_GOAL: f32 = 1.0;
+/// A player with worse odds than this is not worth setting beside other reports.
+const HOPELESS: f32 = -3.0;
+
+/// One report's grounds for thinking that a player scored, as log-odds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Scorer {
+    pub player: Option<PlayerId>,
+    /// Of at least one, two and three goals.
+    pub goals: [f32; 3],
+    pub own_goal: f32,
+    /// Of playing for the home side.
+    pub home: f32,
+    /// Each sentence that tells of a goal, best first.
+    pub mentions: Vec<Event>,
+}
+
+pub(crate) struct Story {
+    pub fixture: Fixture,
+    pub home_known: bool,
+    /// The log-odds of the score.
+    pub confidence: f32,
+    pub telling: Telling,
+}
+
+/// `None` if the text is not a report of a match. `known` is what other parts of the report have said.
+pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) -> Option<Story> {
+    let model = Model::built_in();
+    let mut text = Text::read(sentences, known);
+    let has_teams = known.teams.iter().all(Option::is_some);
+    if text.tokens.is_empty() || !has_teams && !cues::is_about_football(&text) {
+        return None;
+    }
+    let stated = cues::stated_result(&text);
+    let (sides, hosts) = choose_teams(&text, known, stated, model)?;
+    text.fix_sides(sides, home_known || hosts);
+    let stated = stated.filter(|(teams, _)| teams.iter().all(|team| sides.contains(team))).map(|(teams, [a, b])| if teams == sides { [a, b] } else { [b, a] });
+    let (score, confidence) = choose_score(&text, stated, model).unzip();
+    if !has_teams && score.is_none() {
+        return None;
+    }
+    let teams = sides.map(|team| Some(text.teams[team].name.clone()));
+    Some(Story { fixture: Fixture { teams, score, ..Fixture::default() }, home_known: hosts, confidence: confidence.unwrap_or_default(), telling: tell(&text, model) })
+}
+
+/// The two teams, and whether the words say that the first was at home.
+fn choose_teams(text: &Text, known: &Fixture, stated: Option<([usize; 2], Score)>, model: &Model) -> Option<([usize; 2], bool)> {
+    let given = known.teams.iter().flatten().count();
+    if given == 2 {
+        return Some(([0, 1], false));
+    }
+    let is_stated = |team| stated.is_some_and(|(teams, _)| teams.contains(&team));
+    let odds = |team| if team < given { f32::MAX } else { model.odds(Head::Played, &features::team(text, team)) + if is_stated(team) { 4.0 } else { 0.0 } };
+    let mut ranked: Vec<(f32, usize)> = (0..text.teams.len()).map(|team| (odds(team), team)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let [(_, first), (second_odds, second), ..] = ranked[..] else { return None };
+    let host = [first, second].into_iter().find(|&team| cues::is_host(text, team)).filter(|_| given == 0);
+    let turned = host == Some(second) || known.teams[Side::Away].is_some();
+    (second_odds > TEAM_PLAYED).then_some((if turned { [second, first] } else { [first, second] }, host.is_some()))
+}
+
+fn choose_score(text: &Text, stated: Option<Score>, model: &Model) -> Option<(Score, f32)> {
+    let high_first = |[a, b]: Score| [a.max(b), a.min(b)];
+    let odds = |score| model.odds(Head::FinalScore, &features::score(text, score)) + if stated.map(high_first) == Some(score) { 2.0 } else { 0.0 };
+    let (odds, [high, low]) = text.scores().into_iter().map(|score| (odds(score), score)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let said = stated.filter(|&stated| high_first(stated) == [high, low]).map_or(0.0, |[home, away]| if home > away { 4.0 } else { -4.0 });
+    let home_won = if high == low { f32::MAX } else { model.odds(Head::HomeWon, &features::winner(text)) + said };
+    (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED).then_some((if home_won > 0.0 { [high, low] } else { [low, high] }, odds.min(home_won.abs())))
+}
+
+fn tell(text: &Text, model: &Model) -> Telling {
+    let mut telling = Telling::new(Section::Prose);
+    let times = times::find(text);
+    for (place, person) in text.people.iter().enumerate() {
+        let bag = features::person(text, place);
+        let scored = model.odds(Head::Scored, &bag);
+        let mut others = cues::cards_and_misses(text, place, &times);
+        if scored < HOPELESS && others.is_empty() && person.side.is_none() {
+            continue;
+        }
+        let Some(id) = telling.add(Player::new(person.name.clone(), person.side)) else { break };
+        let home = if person.side.is_some() { 0.0 } else { model.odds(Head::HomePlayer, &features::side(text, place)) };
+        let side = person.side.or((home.abs() > 2.5).then_some(if home > 0.0 { Side::Home } else { Side::Away }));
+        others.iter_mut().for_each(|event| (event.player, event.side) = (Some(id), side));
+        telling.events.append(&mut others);
+        if scored < HOPELESS {
+            continue;
+        }
+        let mut mentions = Vec::new();
+        for (&at, weight) in person.mentions.iter().zip(model.weights(Head::Scored, &bag)) {
+            let timed = features::times_near(text, at, &times).map(|time| (model.odds(Head::GoalTime, &features::time(text, at, time, weight)), time));
+            let timed: Vec<_> = timed.filter(|(odds, _)| *odds > TIME_IS_THE_GOALS).collect();
+            let is_body = text.sentence_of(at).kind == SentenceKind::Body;
+            mentions.extend(timed.iter().map(|&(odds, time)| (10.0 + odds, at, weight, Some(time))));
+            mentions.extend(timed.is_empty().then_some((if is_body { weight } else { weight / 4.0 }, at, weight, None)));
+        }
+        mentions.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let best = mentions.iter().map(|mention| mention.2).fold(0.0, f32::max);
+        let told = mentions.into_iter().filter(|&(_, _, weight, time)| time.is_some() || weight >= TELLS_OF_GOAL.min(best)).take(8);
+        let mentions = told.map(|(_, at, weight, time)| {
+            let mut goal = Event { player: Some(id), when: time.map(|time| time.when).unwrap_or_default(), ..Event::new(Kind::Goal) };
+            if weight >= TELLS_OF_GOAL {
+                let assister = cues::describe_goal(text, at, &mut goal);
+                goal.assist = assister.and_then(|person| telling.enlist(&text.people[person].name, None));
+            }
+            goal.cite(Section::Prose, text.quote(at, time.map_or(at, |time| time.at)));
+            goal
+        });
+        let mentions = mentions.collect();
+        let goals = [scored, model.odds(Head::ScoredTwice, &bag), model.odds(Head::ScoredThrice, &bag)];
+        telling.scorers.push(Scorer { player: Some(id), goals, own_goal: model.odds(Head::OwnGoal, &bag), home, mentions });
+    }
+    telling
+}

@@ -1,0 +1,104 @@
+//! Where the index's files are, and how they are opened for an archive that others may read.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tantivy::Directory;
+use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
+use tantivy::directory::{DirectoryLock, FileHandle, Lock, MmapDirectory, RamDirectory, WatchCallback, WatchHandle, WritePtr};
+
+use crate::error::{Fault, Result};
+
+const HALF_WRITTEN: &str = ".half-written";
+
+#[derive(Clone)]
+pub(crate) enum Location {
+    Folder(PathBuf),
+    Memory(RamDirectory),
+}
+
+impl Location {
+    pub fn in_memory() -> Location {
+        Location::Memory(RamDirectory::create())
+    }
+
+    pub(super) fn open(&self) -> Result<Box<dyn Directory>> {
+        match self {
+            Location::Folder(path) if !path.is_dir() => Err(Fault::Underived("is missing".into())),
+            Location::Folder(path) => Ok(Box::new(Shared { files: MmapDirectory::open(path).map_err(Fault::damaged)?, path: path.clone() })),
+            Location::Memory(memory) => Ok(Box::new(memory.clone())),
+        }
+    }
+
+    /// Leaves an empty place for a new index. Only files of tantivy's naming are removed.
+    pub(super) fn clear(&self) -> Result<()> {
+        let Location::Folder(path) = self else { return Ok(()) };
+        fs::create_dir_all(path).map_err(Fault::file(path))?;
+        let is_segment = |name: &str| name.split_once('.').is_some_and(|(id, _)| id.len() == 32 && id.bytes().all(|b| b.is_ascii_hexdigit()));
+        for entry in fs::read_dir(path).map_err(Fault::file(path))? {
+            let entry = entry?;
+            if entry.file_name().to_str().is_some_and(|name| is_segment(name) || ["meta.json", ".managed.json", HALF_WRITTEN].contains(&name)) {
+                fs::remove_file(entry.path()).map_err(Fault::file(&entry.path()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// tantivy's directory makes readers write a lock file, and gives `meta.json` mode 0600. This one does neither.
+#[derive(Clone, Debug)]
+struct Shared {
+    files: MmapDirectory,
+    path: PathBuf,
+}
+
+impl Directory for Shared {
+    fn get_file_handle(&self, path: &Path) -> std::result::Result<Arc<dyn FileHandle>, OpenReadError> {
+        self.files.get_file_handle(path)
+    }
+
+    fn delete(&self, path: &Path) -> std::result::Result<(), DeleteError> {
+        self.files.delete(path)
+    }
+
+    fn exists(&self, path: &Path) -> std::result::Result<bool, OpenReadError> {
+        self.files.exists(path)
+    }
+
+    fn open_write(&self, path: &Path) -> std::result::Result<WritePtr, OpenWriteError> {
+        // A killed writer can leave a file of deletions that was never committed, under the name now wanted.
+        if path.extension().is_some_and(|extension| extension == "del") {
+            _ = self.files.delete(path);
+        }
+        self.files.open_write(path)
+    }
+
+    fn atomic_read(&self, path: &Path) -> std::result::Result<Vec<u8>, OpenReadError> {
+        self.files.atomic_read(path)
+    }
+
+    fn atomic_write(&self, path: &Path, data: &[u8]) -> io::Result<()> {
+        static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        let _turn = ONE_AT_A_TIME.lock();
+        let draft = self.path.join(HALF_WRITTEN);
+        let mut file = File::create(&draft)?;
+        file.write_all(data)?;
+        file.sync_data()?;
+        fs::rename(draft, self.path.join(path))
+    }
+
+    fn sync_directory(&self) -> io::Result<()> {
+        self.files.sync_directory()
+    }
+
+    /// The archive's own lock admits one writer, and a reader that loses a race with it tries again.
+    fn acquire_lock(&self, _: &Lock) -> std::result::Result<DirectoryLock, LockError> {
+        Ok(Box::new(()).into())
+    }
+
+    fn watch(&self, _: WatchCallback) -> tantivy::Result<WatchHandle> {
+        Ok(WatchHandle::empty())
+    }
+}

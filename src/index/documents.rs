@@ -1,0 +1,250 @@
+//! A match as a block of documents, with all that questions filter by worked out in advance.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+use tantivy::TantivyDocument;
+
+use super::bits::{FIRST_PLAYER, event, head, passage, player, side};
+use super::blob;
+use super::schema::{BLOB, Class, FACTS, LINK, TAG, TERM, TEXT, Tag};
+use crate::model::{Category, Detail, Event, Keyword, Kind, Match, Period, PlayerId, Role, ScoreBasis, Section, Side};
+use crate::names::{Round, fold, fold_word, hash, teams};
+use crate::reconcile::{Article, Dossier};
+
+struct Block {
+    documents: Vec<TantivyDocument>,
+    group: i64,
+    term: String,
+}
+
+impl Block {
+    /// Starts a document. All but a head add their distance from the head to `link`.
+    fn start(&mut self, tag: Option<Tag>, facts: u64, link: u64) {
+        let mut document = TantivyDocument::with_capacity(64);
+        document.add_u64(FACTS, facts);
+        document.add_u64(LINK, link | self.documents.len() as u64);
+        [Some(Tag::Group(self.group)), tag].into_iter().flatten().for_each(|tag| document.add_u64(TAG, tag.number()));
+        self.documents.push(document);
+    }
+
+    fn last(&mut self) -> &mut TantivyDocument {
+        let last = self.documents.len() - 1;
+        &mut self.documents[last]
+    }
+
+    fn term(&mut self, class: Class, word: &str) {
+        let mut term = std::mem::take(&mut self.term);
+        term.clear();
+        term.push(class.letter());
+        term.push_str(word);
+        self.last().add_text(TERM, &term);
+        self.term = term;
+    }
+
+    /// Makes a name findable by each of its words, and keeps it whole for grouping. Returns it folded.
+    fn name(&mut self, class: Class, name: &str) -> String {
+        let folded = fold(name);
+        folded.split(' ').for_each(|word| self.term(class, word));
+        self.last().add_text(class.column(), name);
+        folded
+    }
+}
+
+pub(super) fn block(dossier: &Dossier, group: i64) -> std::io::Result<Vec<TantivyDocument>> {
+    let mut block = Block { documents: Vec::new(), group, term: String::new() };
+    match &dossier.game {
+        Some(game) => {
+            let unlisted = unlisted_goals(game);
+            add_head(&mut block, game, game.events.len() + unlisted.len());
+            block.last().add_bytes(BLOB, &blob::pack(game)?);
+            let teams = Side::BOTH.map(|side| add_side(&mut block, game, side));
+            add_players(&mut block, game, teams);
+            add_events(&mut block, game, &unlisted);
+        }
+        None => block.start(None, 0, 0),
+    }
+    for (number, article) in dossier.articles.iter().enumerate() {
+        add_passages(&mut block, article, number)?;
+    }
+    Ok(block.documents)
+}
+
+/// The side that gained by each goal that is in the score, and in no event of known side.
+fn unlisted_goals(game: &Match) -> Vec<Side> {
+    let missing = |side: Side| {
+        let listed = game.events.iter().filter(|event| event.gainer() == Some(side)).count();
+        std::iter::repeat_n(side, usize::from(game.fixture.score.map_or(0, |score| score[side])).saturating_sub(listed))
+    };
+    Side::BOTH.into_iter().flat_map(missing).collect()
+}
+
+fn add_head(block: &mut Block, game: &Match, events: usize) {
+    let fixture = &game.fixture;
+    let stated = if game.score_basis == Some(ScoreBasis::Stated) { head::STATED_SCORE } else { 0 };
+    let shootout_winner = fixture.shootout.and_then(|kicks| Side::BOTH.into_iter().find(|&side| kicks[side] > kicks[side.other()]));
+    let facts = head::IS_MATCH.put(true)
+        | head::DATE.put(fixture.date.map_or(0, |date| date.number()))
+        | head::HOME_GOALS.put_option(fixture.score.map(|score| score[0]))
+        | head::AWAY_GOALS.put_option(fixture.score.map(|score| score[1]))
+        | head::COMPLETE.put(game.complete.0 | stated)
+        | head::HOME_KNOWN.put(game.home_known)
+        | head::EXTRA_TIME.put_option(game.extra_time)
+        | head::SHOOTOUT.put(fixture.shootout.is_some())
+        | head::SHOOTOUT_WINNER.put_option(shootout_winner.map(|side| side as u8))
+        | head::CATEGORY.put_option(fixture.category.map(|category| category as u8))
+        | head::ROUND.put_option(fixture.stage.as_deref().and_then(Round::of).map(|round| round as u8));
+    let link = head::PLAYERS.put(game.players.len() as u64) | head::EVENTS.put(events as u64) | head::ATTENDANCE.put_option(fixture.attendance);
+    block.start(Some(Tag::Match), facts, link);
+    block.term(Class::MatchId, &fold(&game.id));
+    let season = fixture.season.clone().or_else(|| Some(fixture.date?.season().into()));
+    let labels = [
+        (Class::Competition, &fixture.competition),
+        (Class::Season, &season),
+        (Class::Stage, &fixture.stage),
+        (Class::Venue, &fixture.venue),
+        (Class::City, &fixture.city),
+        (Class::Country, &fixture.country),
+        (Class::Referee, &fixture.referee),
+    ];
+    for (class, label) in labels {
+        label.iter().for_each(|label| _ = block.name(class, label));
+    }
+
+    // A match repeats its few hundred words thousands of times, so they are thinned out before they are folded.
+    let quotes = game.events.iter().flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary);
+    let mut pieces = FxHashSet::with_capacity_and_hasher(256, Default::default());
+    pieces.extend(quotes.flat_map(|evidence| evidence.quote.split_ascii_whitespace()));
+    let mut word = String::new();
+    for piece in pieces.into_iter().flat_map(|piece| piece.split(['-', '.', ',', '(', ')'])).filter(|piece| !piece.is_empty()) {
+        fold_word(piece, &mut word);
+        block.term(Class::Quoted, &word);
+    }
+}
+
+/// Returns the team's hash.
+fn add_side(block: &mut Block, game: &Match, of: Side) -> u64 {
+    let goals = || game.events.iter().filter(|event| event.kind.is_goal());
+    let all_known = game.fixture.score.is_some_and(|[a, b]| goals().filter(|goal| goal.score.is_some()).count() == usize::from(a) + usize::from(b));
+    let ever = |leader: Side| {
+        let mut scores = goals().filter_map(|goal| goal.score).chain(game.fixture.score);
+        let never_scored = game.fixture.score.is_some_and(|score| score[leader] == 0);
+        if scores.any(|score| score[leader] > score[leader.other()]) { Some(true) } else { (all_known || never_scored).then_some(false) }
+    };
+    let scored_first = match game.fixture.score.map(|score| (score[of], score[of.other()])) {
+        Some((0, _)) => Some(false),
+        Some((_, 0)) => Some(true),
+        _ => goals().find(|goal| goal.state.opener == Some(true)).and_then(Event::gainer).map(|gainer| gainer == of),
+    };
+    let half_key = hash(&game.id) >> (32 * of as u8) & u64::from(u32::MAX);
+    let link = side::TRAILED.put_option(ever(of.other())) | side::LED.put_option(ever(of)) | side::SCORED_FIRST.put_option(scored_first) | side::HALF_KEY.put(half_key);
+    let name = game.fixture.team(of);
+    let key = teams::key(name);
+    let team = hash(&key) ^ game.fixture.category.unwrap_or(Category::Men) as u64;
+    block.start(None, team, link);
+    block.name(Class::Team, name);
+    block.term(Class::TeamKey, &key);
+    game.fixture.managers[of].iter().for_each(|manager| _ = block.name(Class::Manager, manager));
+    team
+}
+
+fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) {
+    let mut took_part = vec![false; game.players.len()];
+    let plays = game.events.iter().filter(|event| !event.kind.is_card());
+    plays.flat_map(Event::people).flatten().for_each(|id| took_part[id.place()] = true);
+    for (place, person) in game.players.iter().enumerate() {
+        let played = if took_part[place] { Some(true) } else { person.role.map(|role| role != Role::Unused) };
+        let link = player::SIDE.put_option(person.side.map(|side| side as u8))
+            | player::ROLE.put_option(person.role.map(|role| role as u8))
+            | player::NUMBER.put_option(person.number)
+            | player::POSITION.put_option(person.position.map(|position| position as u8))
+            | player::MINUTES.put_option(PlayerId::new(place).and_then(|id| game.minutes_played(id)))
+            | player::PLAYED.put_option(played);
+        // A one-word name is too common to be the same person in another team.
+        let folded = fold(&person.name);
+        let team = person.side.filter(|_| !folded.contains(' ')).map_or(0, |side| teams[side]);
+        block.start(None, hash(&folded) ^ team, link);
+        folded.split(' ').for_each(|word| block.term(Class::Player, word));
+        block.last().add_text(Class::Player.column(), &person.name);
+    }
+}
+
+fn add_events(block: &mut Block, game: &Match, unlisted: &[Side]) {
+    debug_assert_eq!(block.documents.len(), FIRST_PLAYER as usize + game.players.len());
+    // Per side, or `None` once a sending-off of unknown time makes it uncertain.
+    let sendings_off = || game.events.iter().filter(|event| event.kind.is_sending_off());
+    let mut sent_off = Side::BOTH.map(|side| (!sendings_off().any(|card| card.side == Some(side) && card.when.clock.is_none())).then_some(0u8));
+    let mut gone = Vec::new();
+    for happening in &game.events {
+        let (earliest, latest) = happening.when.bounds();
+        let lead = happening.score_before().map(|[home, away]| match home.cmp(&away) {
+            Ordering::Less => 0u8,
+            Ordering::Equal => 1,
+            Ordering::Greater => 2,
+        });
+        let in_play = happening.when.period != Some(Period::Shootout);
+        let clock = happening.when.clock.filter(|_| in_play);
+        let facts = event::KIND.put_option(Some(happening.kind as u8))
+            | event::SIDE.put_option(happening.side.map(|side| side as u8))
+            | event::EARLIEST.put(earliest)
+            | event::LATEST.put(latest)
+            | event::TIMED.put(clock.is_some())
+            | event::ADDED.put(clock.map_or(0, |clock| clock.added))
+            | event::PERIOD.put_option(happening.when.period.map(|period| period as u8))
+            | event::BODY.put_option(happening.body.map(|body| body as u8))
+            | event::OUTCOME.put_option(happening.outcome.map(|outcome| outcome as u8))
+            | event::PENALTY.put(happening.penalty)
+            | event::LEAD.put_option(lead)
+            | event::OPENER.put_option(happening.state.opener)
+            | event::EQUALISER.put_option(happening.state.equaliser)
+            | event::WINNER.put_option(happening.state.winner)
+            | event::HOME_SENT_OFF.put_option(sent_off[Side::Home])
+            | event::AWAY_SENT_OFF.put_option(sent_off[Side::Away])
+            | event::PROSE_ONLY.put(happening.rests_on_prose())
+            | event::HALF_TIME.put(happening.is_half_time_change());
+        let people = [event::PLAYER, event::OTHER, event::ASSIST].into_iter().zip(happening.people());
+        let link = people.fold(0, |link, (bits, id)| link | bits.put_option(id.map(|id| id.place() as u64)));
+        block.start(Some(Tag::Event(happening.kind)), facts, link);
+        for (detail, words) in &happening.details {
+            let class = Class::ALL[Class::From as usize + *detail as usize - Detail::From as usize];
+            block.term(class, &fold(words));
+        }
+        if happening.kind == Kind::Substitution && gone.len() < 100 {
+            gone.push(happening.other);
+        }
+        // A card on the bench leaves eleven on the pitch.
+        let benched = |id: PlayerId| gone.contains(&Some(id)) || game.players[id.place()].role == Some(Role::Unused);
+        if let Some(side) = happening.side.filter(|_| happening.kind.is_sending_off() && !happening.player.is_some_and(benched)) {
+            sent_off[side] = sent_off[side].map(|count| count.saturating_add(1));
+        }
+    }
+    for &gainer in unlisted {
+        let facts = event::KIND.put_option(Some(Kind::Goal as u8))
+            | event::SIDE.put_option(Some(gainer as u8))
+            | event::LATEST.put(crate::model::Clock::LAST_MINUTE)
+            | event::UNLISTED.put(true);
+        block.start(Some(Tag::Event(Kind::Goal)), facts, 0);
+    }
+}
+
+fn add_passages(block: &mut Block, article: &Article, number: usize) -> std::io::Result<()> {
+    let mut subject = "";
+    for (place, sentence) in article.sentences.iter().enumerate() {
+        let facts = passage::SENTENCE.put(place as u64)
+            | passage::ARTICLE.put(number as u64)
+            | passage::KIND.put_option(Some(sentence.kind as u8))
+            | passage::WORDS.put(sentence.text.split_ascii_whitespace().count() as u64);
+        block.start(Some(Tag::Passage), facts, 0);
+        block.last().add_text(TEXT, &sentence.text);
+        // A sentence that says only "he" is found under the name that it carries on from.
+        match sentence.subject() {
+            Some(named) => subject = named,
+            None if sentence.says_he() => block.last().add_text(TEXT, subject),
+            None => {}
+        }
+        if place == 0 {
+            block.last().add_bytes(BLOB, &blob::pack(article)?);
+        }
+    }
+    Ok(())
+}

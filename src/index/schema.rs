@@ -1,0 +1,150 @@
+//! The index's fields, its terms and its tokenizer.
+
+use serde::{Deserialize, Serialize};
+use tantivy::schema::{FAST, Field, IndexRecordOption, NumericOptions, STORED, Schema, TextFieldIndexing, TextOptions};
+use tantivy::tokenizer::{Language, Stemmer, TextAnalyzer, Token, TokenStream, Tokenizer};
+use unicode_segmentation::{UnicodeSegmentation, UnicodeWordIndices};
+
+use crate::model::{Keyword, Kind, keywords};
+use crate::names::fold_word;
+
+pub(super) const FACTS: Field = Field::from_field_id(0);
+pub(super) const LINK: Field = Field::from_field_id(1);
+pub(super) const TAG: Field = Field::from_field_id(2);
+/// Words of names and descriptions, each behind the letter of its `Class`.
+pub(super) const TERM: Field = Field::from_field_id(3);
+pub(super) const TEXT: Field = Field::from_field_id(4);
+pub(super) const BLOB: Field = Field::from_field_id(5);
+const FIRST_COLUMN: u32 = 6;
+
+pub(super) const TOKENIZER: &str = "report";
+
+keywords!(
+    /// What a term is a word of. Those before `TeamKey` also have a column that holds the name in full.
+    Class {
+        Player = "player",
+        Team = "team",
+        Manager = "manager",
+        Competition = "competition",
+        Season = "season",
+        Stage = "stage",
+        Venue = "venue",
+        City = "city",
+        Country = "country",
+        Referee = "referee",
+        TeamKey = "team_key",
+        MatchId = "match_id",
+        From = "from",
+        Placement = "placement",
+        Situation = "situation",
+        Pass = "pass",
+        Reason = "reason",
+        /// A word of a match's commentary, on its head.
+        Quoted = "quoted",
+    }
+);
+
+impl Class {
+    pub const COLUMNS: usize = Class::TeamKey as usize;
+
+    pub fn letter(self) -> char {
+        char::from(b'A' + self as u8)
+    }
+
+    pub(super) fn column(self) -> Field {
+        Field::from_field_id(FIRST_COLUMN + self as u32)
+    }
+}
+
+/// What a document is, and which reports it was derived from.
+#[derive(Clone, Copy)]
+pub(crate) enum Tag {
+    Event(Kind),
+    Match,
+    Passage,
+    Group(i64),
+}
+
+impl Tag {
+    pub(super) fn number(self) -> u64 {
+        match self {
+            Tag::Event(kind) => kind as u64,
+            Tag::Match => 100,
+            Tag::Passage => 101,
+            Tag::Group(group) => group as u64 | 1 << 63,
+        }
+    }
+}
+
+/// Published with each commit: what the index was derived from, and by which rules.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    /// Names the rules of reading and the aliases in force.
+    pub derivation: String,
+    /// Tells this archive's index from another's.
+    pub archive: i64,
+    pub generation: i64,
+    pub files: u64,
+}
+
+pub(super) fn schema() -> Schema {
+    let indexed = |tokenizer, record, norms| {
+        TextOptions::default().set_indexing_options(TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(record).set_fieldnorms(norms))
+    };
+    let mut schema = Schema::builder();
+    schema.add_u64_field("facts", FAST);
+    schema.add_u64_field("link", FAST);
+    schema.add_u64_field("tag", NumericOptions::default().set_indexed());
+    schema.add_text_field("term", indexed("raw", IndexRecordOption::Basic, false));
+    schema.add_text_field("text", indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false));
+    schema.add_bytes_field("blob", STORED);
+    for class in &Class::ALL[..Class::COLUMNS] {
+        schema.add_text_field(class.word(), FAST);
+    }
+    schema.build()
+}
+
+pub(super) fn analyzer() -> TextAnalyzer {
+    TextAnalyzer::builder(Words).filter(Stemmer::new(Language::English)).build()
+}
+
+/// The words of a text as the index holds them, each with the bytes that it stands on.
+pub(crate) fn stems(text: &str) -> Vec<(std::ops::Range<usize>, String)> {
+    let mut stems = Vec::new();
+    analyzer().token_stream(text).process(&mut |token| stems.push((token.offset_from..token.offset_to, token.text.clone())));
+    stems
+}
+
+#[derive(Clone)]
+struct Words;
+
+struct WordStream<'a> {
+    words: UnicodeWordIndices<'a>,
+    token: Token,
+}
+
+impl Tokenizer for Words {
+    type TokenStream<'a> = WordStream<'a>;
+
+    fn token_stream<'a>(&'a mut self, text: &'a str) -> WordStream<'a> {
+        WordStream { words: text.unicode_word_indices(), token: Token::default() }
+    }
+}
+
+impl TokenStream for WordStream<'_> {
+    fn advance(&mut self) -> bool {
+        let Some((at, word)) = self.words.find(|(_, word)| word.len() < 100) else { return false };
+        fold_word(word, &mut self.token.text);
+        (self.token.offset_from, self.token.offset_to) = (at, at + word.len());
+        self.token.position = self.token.position.wrapping_add(1);
+        true
+    }
+
+    fn token(&self) -> &Token {
+        &self.token
+    }
+
+    fn token_mut(&mut self) -> &mut Token {
+        &mut self.token
+    }
+}

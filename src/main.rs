@@ -1,0 +1,8 @@
+//! The `pressbox` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    pressbox::run_cli()
+}

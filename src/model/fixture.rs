@@ -1,0 +1,193 @@
+//! A match: who played, where and when, and everything that happened in it.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Date, Event, Keyword, Kind, Name, Period, Player, PlayerId, Role, fill, keywords};
+
+keywords!(Side { Home = "home", Away = "away" });
+
+impl Side {
+    pub const BOTH: [Side; 2] = [Side::Home, Side::Away];
+
+    pub fn other(self) -> Side {
+        if self == Side::Home { Side::Away } else { Side::Home }
+    }
+}
+
+impl<T> Index<Side> for [T; 2] {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        &self[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for [T; 2] {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self[side as usize]
+    }
+}
+
+/// Home goals, then away goals.
+pub(crate) type Score = [u8; 2];
+
+keywords!(Category { Men = "men", Women = "women", Youth = "youth" });
+
+keywords!(ScoreBasis { Stated = "stated", Counted = "counted" });
+
+keywords!(
+    /// A list that a report may give in full.
+    Listing {
+        Goals = "goals",
+        Cards = "cards",
+        Substitutions = "substitutions",
+        Plays = "plays",
+        Lineups = "lineups",
+    }
+);
+
+/// The lists that are known in full.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Coverage(pub u8);
+
+impl Coverage {
+    pub fn of(listings: impl IntoIterator<Item = Listing>) -> Coverage {
+        Coverage(listings.into_iter().fold(0, |bits, listing| bits | 1 << listing as u8))
+    }
+
+    pub fn has(self, listing: Listing) -> bool {
+        self.includes(Coverage::of([listing]))
+    }
+
+    pub fn includes(self, other: Coverage) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub fn set(&mut self, listing: Listing, complete: bool) {
+        self.0 = self.0 & !(1 << listing as u8) | u8::from(complete) << listing as u8;
+    }
+
+    pub fn union(self, other: Coverage) -> Coverage {
+        Coverage(self.0 | other.0)
+    }
+
+    pub fn listings(self) -> Vec<Listing> {
+        Listing::ALL.iter().copied().filter(|&listing| self.has(listing)).collect()
+    }
+}
+
+/// The facts of a match that are not events, as far as they are known.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fixture {
+    pub date: Option<Date>,
+    pub category: Option<Category>,
+    pub competition: Option<Name>,
+    pub season: Option<Name>,
+    pub stage: Option<Name>,
+    pub venue: Option<Name>,
+    pub city: Option<Name>,
+    pub country: Option<Name>,
+    pub attendance: Option<u32>,
+    pub referee: Option<Name>,
+    pub teams: [Option<Name>; 2],
+    pub score: Option<Score>,
+    pub shootout: Option<Score>,
+    pub managers: [Option<Name>; 2],
+    pub formations: [Option<Name>; 2],
+}
+
+impl Fixture {
+    /// Takes from `other` whatever is not known here.
+    pub fn fill_from(&mut self, other: &Fixture) {
+        macro_rules! fill_each {
+            ($($field:ident),+) => { $(fill(&mut self.$field, &other.$field);)+ };
+        }
+        fill_each!(date, category, competition, season, stage, venue, city, country);
+        fill_each!(attendance, referee, score, shootout);
+        for side in Side::BOTH {
+            fill(&mut self.teams[side], &other.teams[side]);
+            fill(&mut self.managers[side], &other.managers[side]);
+            fill(&mut self.formations[side], &other.formations[side]);
+        }
+    }
+
+    pub fn swap_sides(&mut self) {
+        [&mut self.teams, &mut self.managers, &mut self.formations].into_iter().for_each(|pair| pair.reverse());
+        self.score.iter_mut().chain(&mut self.shootout).for_each(|score| score.reverse());
+    }
+
+    pub fn team(&self, side: Side) -> &str {
+        self.teams[side].as_deref().unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Fixture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [home, away] = Side::BOTH.map(|side| self.team(side));
+        match self.score {
+            Some([a, b]) => write!(f, "{home} {a}-{b} {away}")?,
+            None => write!(f, "{home} v {away}")?,
+        }
+        self.shootout.map_or(Ok(()), |[a, b]| write!(f, " ({a}-{b} pens)"))
+    }
+}
+
+/// Where a report came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    pub source: Name,
+    pub record: Option<Name>,
+}
+
+/// A match after all of its reports are reconciled.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Match {
+    pub id: Name,
+    pub fixture: Fixture,
+    pub home_known: bool,
+    pub score_basis: Option<ScoreBasis>,
+    pub extra_time: Option<bool>,
+    pub complete: Coverage,
+    pub reports: Vec<Origin>,
+    pub players: Vec<Player>,
+    /// In the order of play.
+    pub events: Vec<Event>,
+    /// Where the reports disagree, with the place of the event concerned.
+    pub notes: Vec<(Option<u32>, String)>,
+}
+
+impl Match {
+    pub fn name_of(&self, player: Option<PlayerId>) -> Option<&str> {
+        self.players.get(player?.place()).map(|player| player.name.as_str())
+    }
+
+    pub fn team_of(&self, side: Option<Side>) -> Option<&str> {
+        side.map(|side| self.fixture.team(side))
+    }
+
+    /// Minutes on the pitch by the match clock, where the reports settle it.
+    pub fn minutes_played(&self, id: PlayerId) -> Option<u8> {
+        let role = self.players.get(id.place())?.role?;
+        if role == Role::Unused {
+            return Some(0);
+        }
+        if !self.complete.includes(Coverage::of([Listing::Substitutions, Listing::Cards])) {
+            return None;
+        }
+        let end = if self.extra_time == Some(true) { 120 } else { 90 };
+        let minute = |event: &Event| match event.when.period {
+            _ if event.is_half_time_change() => Some(45),
+            Some(Period::Shootout) => Some(end),
+            _ => event.when.clock.map(|clock| clock.minute.min(end)),
+        };
+        let changes = || self.events.iter().filter(|event| event.kind == Kind::Substitution);
+        let on = if role == Role::Starter { 0 } else { minute(changes().find(|event| event.player == Some(id))?)? };
+        // A player who has already gone off can still be sent off from the bench.
+        let replaced = changes().find(|event| event.other == Some(id));
+        let sent_off = self.events.iter().find(|event| event.kind.is_sending_off() && event.player == Some(id));
+        Some(replaced.or(sent_off).map_or(Some(end), minute)?.saturating_sub(on))
+    }
+}

@@ -1,0 +1,106 @@
+//! Folding: accents, case, apostrophes and hyphens do not matter.
+
+use std::borrow::Cow;
+
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::model::Name;
+
+const APOSTROPHES: [char; 5] = ['\'', '’', '‘', 'ʼ', '`'];
+
+/// Lower-case, unaccented words with one space between them.
+pub(crate) fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    fold_into(text, &mut folded);
+    folded
+}
+
+/// Folds one word of running text into `folded`, without a possessive ending.
+pub(crate) fn fold_word(word: &str, folded: &mut String) {
+    let stem = word.strip_suffix(['s', 'S']).and_then(|stem| stem.strip_suffix(APOSTROPHES));
+    folded.clear();
+    fold_into(stem.unwrap_or(word), folded);
+    folded.retain(|c| c != ' ');
+}
+
+fn fold_into(text: &str, folded: &mut String) {
+    let mut push = |c: char| match c {
+        'a'..='z' | '0'..='9' => folded.push(c),
+        'A'..='Z' => folded.push(c.to_ascii_lowercase()),
+        // The press writes Đorđe as Djordje.
+        'đ' | 'Đ' => folded.push_str("dj"),
+        'ð' | 'Ð' => folded.push('d'),
+        'ø' | 'Ø' => folded.push('o'),
+        'ł' | 'Ł' => folded.push('l'),
+        'ı' => folded.push('i'),
+        'ß' => folded.push_str("ss"),
+        'æ' | 'Æ' => folded.push_str("ae"),
+        'œ' | 'Œ' => folded.push_str("oe"),
+        'þ' | 'Þ' => folded.push_str("th"),
+        _ if APOSTROPHES.contains(&c) || is_combining_mark(c) => {}
+        _ if c.is_alphanumeric() => folded.extend(c.to_lowercase()),
+        _ if folded.is_empty() || folded.ends_with(' ') => {}
+        _ => folded.push(' '),
+    };
+    for c in text.chars() {
+        if c.is_ascii() { push(c) } else { decompose_compatible(c, &mut push) }
+    }
+    if folded.ends_with(' ') {
+        folded.pop();
+    }
+}
+
+/// The folded words of running text, each with the bytes that it stands on.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, String)> {
+    text.unicode_word_indices().filter_map(|(at, word)| {
+        let mut folded = String::new();
+        fold_word(word, &mut folded);
+        (!folded.is_empty()).then_some((at..at + word.len(), folded))
+    })
+}
+
+/// Text with composed accents, ordinary spaces and Unix line ends.
+pub(crate) fn clean(text: &str) -> Cow<'_, str> {
+    let odd = |c: char| matches!(c, '\r' | '\u{a0}' | '\u{202f}' | '\u{200b}' | '\u{feff}' | '\u{ad}');
+    let plain = match text.is_ascii() {
+        true => memchr::memchr(b'\r', text.as_bytes()).is_none(),
+        false => !text.contains(odd) && is_nfc_quick(text.chars()) == IsNormalized::Yes,
+    };
+    if plain {
+        return text.into();
+    }
+    let ordinary = |c| match c {
+        '\r' => Some('\n'),
+        '\u{a0}' | '\u{202f}' => Some(' '),
+        _ => (!odd(c)).then_some(c),
+    };
+    text.replace("\r\n", "\n").nfc().filter_map(ordinary).collect::<String>().into()
+}
+
+/// A name as it is kept: single spaces, straight apostrophes and a sane length. `None` if nothing is left.
+pub(crate) fn tidy(name: &str) -> Option<Name> {
+    let name = name.trim();
+    let name = &name[..name.floor_char_boundary(200)];
+    if name.bytes().all(|b| b.is_ascii_graphic() || b == b' ') && !name.contains("  ") {
+        return (!name.is_empty()).then(|| name.into());
+    }
+    let name = clean(name).split_whitespace().collect::<Vec<_>>().join(" ").replace(APOSTROPHES, "'");
+    (!name.is_empty()).then(|| name.into())
+}
+
+/// A hash that is the same on every machine and in every release.
+pub(crate) fn hash(text: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+}
+
+/// How many slips turn `typed` into `word`, if few enough for its length to be a typing mistake.
+pub(crate) fn typo_distance(typed: &str, word: &str) -> Option<usize> {
+    let allowed = match typed.len() {
+        ..=3 => return None,
+        4..=7 => 1,
+        _ => 2,
+    };
+    (typed.len().abs_diff(word.len()) <= allowed).then(|| strsim::osa_distance(typed, word)).filter(|&slips| slips <= allowed)
+}

@@ -1,0 +1,17 @@
+//! Whether two spellings are one word, one player or one team.
+
+mod aliases;
+mod fold;
+mod people;
+mod stages;
+pub(crate) mod teams;
+
+pub(crate) use aliases::Aliases;
+pub(crate) use fold::{clean, fold, fold_word, hash, tidy, typo_distance, words};
+pub(crate) use people::{Likeness, likeness};
+pub(crate) use stages::{Round, category_of, season_name};
+
+/// The rows of a data table, without blank lines and `#` comments.
+pub(crate) fn table_rows(table: &str) -> impl Iterator<Item = &str> {
+    table.lines().map(str::trim).filter(|row| !row.is_empty() && !row.starts_with('#'))
+}

@@ -1,0 +1,40 @@
+//! Whether two names can be one person.
+
+use super::typo_distance;
+
+/// How well two names agree, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    Same,
+    /// "Jota" and "Diogo Jota"; "D Jota".
+    ShortForm,
+    /// "Josh King" and "Joshua King"; one letter astray.
+    Respelt,
+    /// "Tavares Mendes" and "Nuno Mendes": a line-up's legal name beside the usual one.
+    SharedName,
+}
+
+/// Compares two folded names.
+pub(crate) fn likeness(a: &str, b: &str) -> Option<Likeness> {
+    let letters = |name| str::bytes(name).filter(|&b| b != b' ');
+    if letters(a).eq(letters(b)) {
+        return Some(Likeness::Same);
+    }
+    let (mut short, mut long): (Vec<&str>, Vec<&str>) = (a.split(' ').collect(), b.split(' ').collect());
+    if short.len() > long.len() {
+        std::mem::swap(&mut short, &mut long);
+    }
+    let all_fit = |fits: &dyn Fn(&str, &str) -> bool| short.iter().all(|s| long.iter().any(|l| fits(s, l)));
+    let shared = |word: &&str| word.len() > 1 && long.contains(word);
+    let initial = |s: &str, l: &str| s.len().min(l.len()) == 1 && s.as_bytes().first() == l.as_bytes().first();
+    if short.iter().any(shared) && all_fit(&|s, l| s == l || initial(s, l)) {
+        return Some(Likeness::ShortForm);
+    }
+    let cut_short = |s: &str, l: &str| s.len().min(l.len()) > 2 && (s.starts_with(l) || l.starts_with(s));
+    let one_slip = |s: &str, l: &str| s.len() > 4 && s.as_bytes().first() == l.as_bytes().first() && typo_distance(s, l) == Some(1);
+    if all_fit(&|s, l| s == l || one_slip(s, l) || short.len() > 1 && cut_short(s, l)) {
+        return Some(Likeness::Respelt);
+    }
+    let only_first_names = |word: &&str| short[0] == *word && long[0] == *word;
+    short.iter().any(|word| word.len() > 3 && shared(word) && !only_first_names(word)).then_some(Likeness::SharedName)
+}

@@ -1,0 +1,69 @@
+//! A file's bytes as a stream of UTF-8.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::{Decoder, DecoderResult, Encoding};
+use flate2::read::MultiGzDecoder;
+
+use super::{Bytes, ReadOptions, Unread};
+
+const BUFFER: usize = 64 << 10;
+
+fn unpacked<'a>(bytes: &'a mut dyn Bytes) -> io::Result<Box<dyn BufRead + 'a>> {
+    bytes.rewind()?;
+    let mut input = BufReader::with_capacity(BUFFER, bytes);
+    Ok(match input.fill_buf()? {
+        [0x1f, 0x8b, ..] => Box::new(BufReader::with_capacity(BUFFER, MultiGzDecoder::new(input))),
+        _ => Box::new(input),
+    })
+}
+
+/// The text of a file from its start.
+pub(super) fn open<'a>(bytes: &'a mut dyn Bytes, options: &ReadOptions) -> Result<impl BufRead + use<'a>, Unread> {
+    let decoder = options.encoding().map_err(Unread::Broken)?.new_decoder();
+    Ok(BufReader::with_capacity(BUFFER, Strict { input: unpacked(bytes)?, decoder, offset: 0, ended: false }))
+}
+
+/// Enough of the text to tell its format.
+pub(super) fn head(bytes: &mut dyn Bytes, options: &ReadOptions) -> Result<String, Unread> {
+    let mut start = Vec::new();
+    unpacked(bytes)?.take(1024).read_to_end(&mut start)?;
+    let wide = Encoding::for_bom(&start).is_some() || options.encoding().is_ok_and(|it| !it.is_ascii_compatible());
+    if start.starts_with(b"%PDF") || start.contains(&0) && !wide {
+        return Err(Unread::NotAReport("it is a binary file, not text (for UTF-16 text, pass --encoding utf-16le)"));
+    }
+    let mut head = Vec::new();
+    open(bytes, options)?.take(BUFFER as u64).read_to_end(&mut head)?;
+    Ok(String::from_utf8_lossy(&head).into_owned())
+}
+
+/// Stops at bytes that are not valid, where a lenient decoder would corrupt a name.
+struct Strict<R> {
+    input: R,
+    decoder: Decoder,
+    offset: usize,
+    ended: bool,
+}
+
+impl<R: BufRead> Read for Strict<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while !self.ended {
+            let bytes = self.input.fill_buf()?;
+            self.ended = bytes.is_empty();
+            let (result, read, written) = self.decoder.decode_to_utf8_without_replacement(bytes, out, self.ended);
+            self.input.consume(read);
+            self.offset += read;
+            if let DecoderResult::Malformed(..) = result {
+                return Err(io::Error::other(format!(
+                    "the text is not valid {} near byte {}; name its encoding, as in --encoding windows-1252",
+                    self.decoder.encoding().name(),
+                    self.offset
+                )));
+            }
+            if written > 0 {
+                return Ok(written);
+            }
+        }
+        Ok(0)
+    }
+}

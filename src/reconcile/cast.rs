@@ -1,0 +1,161 @@
+//! The people of a match: every spelling of one player becomes one name.
+
+use crate::extract::Telling;
+use crate::model::{Event, Kind, Player, PlayerId, Role, Section, fill};
+use crate::names::{Likeness, fold, likeness};
+
+#[derive(Default)]
+pub(super) struct Cast {
+    pub players: Vec<Player>,
+    /// Folded names, made only when a second telling needs them.
+    folded: Vec<String>,
+}
+
+/// For each player of a telling, the member of the cast that they are.
+struct Pairing<'a> {
+    cast: &'a [Player],
+    theirs: &'a [Player],
+    fits: Vec<Vec<(usize, Likeness)>>,
+    paired: Vec<Option<usize>>,
+    /// Prose calls one player by several names; a list names each once.
+    one_to_one: bool,
+}
+
+impl Pairing<'_> {
+    fn is_free(&self, member: usize) -> bool {
+        !self.one_to_one || !self.paired.contains(&Some(member))
+    }
+
+    /// Pairs those who have one choice at this likeness, and no rival for it.
+    fn by_name(&mut self, loosest: Likeness) {
+        for benched in [false, true] {
+            let choices = |pairing: &Self, at: usize| {
+                let eligible = pairing.paired[at].is_none() && (benched || pairing.theirs[at].role != Some(Role::Unused));
+                let fits = pairing.fits[at].iter().filter(|&&(member, fit)| eligible && fit <= loosest && pairing.is_free(member));
+                let mut fits: Vec<usize> = fits.map(|&(member, _)| member).collect();
+                // Of two namesakes, a report means the one who played.
+                if fits.len() > 1 {
+                    fits.retain(|&member| pairing.cast[member].role != Some(Role::Unused));
+                }
+                fits
+            };
+            let all: Vec<Vec<usize>> = (0..self.theirs.len()).map(|at| choices(self, at)).collect();
+            for (at, own) in all.iter().enumerate() {
+                let rivals = |member| all.iter().filter(|other| other.contains(member)).count() - 1;
+                if let [member] = &own[..]
+                    && (!self.one_to_one || rivals(member) == 0)
+                {
+                    self.paired[at] = Some(*member);
+                }
+            }
+        }
+    }
+
+    /// Pairs the two people of a substitution that both sources give, and a player whose card both give.
+    fn by_events(&mut self, theirs: &[Event], ours: &[Event]) {
+        let telltale = |event: &&Event| event.kind == Kind::Substitution || event.kind.is_card();
+        let ours: Vec<&Event> = ours.iter().filter(telltale).take(100).collect();
+        for event in theirs.iter().filter(telltale).take(100) {
+            let fits = |a: Option<PlayerId>, b: Option<PlayerId>| {
+                let (a, b) = (a?.place(), b?.place());
+                match self.paired[a] {
+                    Some(member) => Some(member == b),
+                    None if !self.is_free(b) => Some(false),
+                    None => self.fits[a].iter().any(|&(member, _)| member == b).then_some(true),
+                }
+            };
+            let mut same = ours.iter().filter(|known| {
+                let people = [fits(event.player, known.player), fits(event.other, known.other)];
+                let timed = event.when.clock.is_some() && known.when.clock.is_some();
+                known.kind == event.kind && known.side == event.side && known.when.gap(&event.when) <= 1
+                    && (event.kind == Kind::Substitution || timed)
+                    && people.contains(&Some(true)) && !people.contains(&Some(false))
+            });
+            if let (Some(known), None) = (same.next(), same.next()) {
+                for (a, b) in [event.player.zip(known.player), event.other.zip(known.other)].into_iter().flatten() {
+                    self.paired[a.place()].get_or_insert(b.place());
+                }
+            }
+        }
+    }
+}
+
+impl Cast {
+    /// Adds a telling's people, and makes its events refer to the cast.
+    pub fn admit(&mut self, telling: &mut Telling, known: &[Event]) {
+        if self.players.is_empty() && telling.section != Section::Prose && !has_respellings(telling) {
+            self.players = std::mem::take(&mut telling.players);
+            return;
+        }
+        self.folded.extend(self.players[self.folded.len()..].iter().map(|player| fold(&player.name)));
+        let names: Vec<String> = telling.players.iter().map(|player| fold(&player.name)).collect();
+        let is_prose = telling.section == Section::Prose;
+        let fits = telling.players.iter().zip(&names).map(|(player, name)| {
+            let can_be = |member: &Player| {
+                let clash = |a: Option<u8>, b: Option<u8>| a.zip(b).is_some_and(|(a, b)| a != b);
+                !clash(member.side.map(|side| side as u8), player.side.map(|side| side as u8)) && !clash(member.number, player.number)
+            };
+            let members = self.players.iter().zip(&self.folded).enumerate().filter(|(_, (member, _))| can_be(member));
+            members.filter_map(|(member, (_, known))| Some((member, likeness(name, known)?))).take(12).collect()
+        });
+        let mut pairing = Pairing { cast: &self.players, theirs: &telling.players, fits: fits.collect(), paired: vec![None; names.len()], one_to_one: !is_prose };
+        pairing.by_name(Likeness::Same);
+        pairing.by_events(&telling.events, known);
+        pairing.by_name(Likeness::ShortForm);
+        pairing.by_name(Likeness::Respelt);
+        if telling.section == Section::Lineup {
+            pairing.by_events(&telling.events, known);
+            pairing.by_name(Likeness::SharedName);
+        }
+        let paired = pairing.paired;
+        let first_new = self.players.len();
+        let ids: Vec<Option<PlayerId>> = (std::mem::take(&mut telling.players).into_iter().zip(names).zip(paired))
+            .map(|((player, name), paired)| {
+                let respelt = || (first_new..self.players.len()).find(|&at| is_respelling(&self.players[at], &self.folded[at], &player, &name));
+                self.join(paired.or_else(respelt), player, name, is_prose)
+            })
+            .collect();
+        let mentions = telling.scorers.iter_mut().flat_map(|scorer| {
+            scorer.player = scorer.player.and_then(|id| ids[id.place()]);
+            &mut scorer.mentions
+        });
+        for id in telling.events.iter_mut().chain(mentions).flat_map(Event::people_mut) {
+            *id = id.and_then(|id| ids[id.place()]);
+        }
+    }
+
+    fn join(&mut self, member: Option<usize>, player: Player, name: String, is_prose: bool) -> Option<PlayerId> {
+        let Some(place) = member else {
+            let id = PlayerId::new(self.players.len())?;
+            self.players.push(player);
+            self.folded.push(name);
+            return Some(id);
+        };
+        let (member, known) = (&mut self.players[place], &mut self.folded[place]);
+        // Prose can run a name into the words before it, so it only lengthens a bare surname.
+        let words = |name: &str| name.split(' ').count();
+        if words(&name) > words(known) && likeness(&name, known) == Some(Likeness::ShortForm) && (!is_prose || words(known) == 1) {
+            (member.name, *known) = (player.name, name);
+        }
+        fill(&mut member.side, &player.side);
+        fill(&mut member.number, &player.number);
+        fill(&mut member.position, &player.position);
+        fill(&mut member.role, &player.role);
+        PlayerId::new(place)
+    }
+
+    pub fn name(&self, id: Option<PlayerId>) -> &str {
+        id.map_or("an unnamed player", |id| &self.players[id.place()].name)
+    }
+}
+
+/// One feed can spell a player two ways. A line-up's two Silvas have roles, and stay two.
+fn is_respelling(a: &Player, a_folded: &str, b: &Player, b_folded: &str) -> bool {
+    a.side == b.side && (a.role.is_none() || b.role.is_none()) && a_folded == b_folded
+}
+
+fn has_respellings(telling: &Telling) -> bool {
+    let mut names: Vec<_> = telling.players.iter().map(|player| (player.side, fold(&player.name))).collect();
+    names.sort_unstable();
+    names.windows(2).any(|pair| pair[0] == pair[1])
+}

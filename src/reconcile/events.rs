@@ -1,0 +1,238 @@
+//! Which mentions are one event.
+
+use rustc_hash::FxHashMap;
+
+use super::cast::Cast;
+use crate::extract::Telling;
+use crate::model::{Clock, Coverage, Event, Keyword, Kind, Period, Score, Section, When, fill};
+
+/// Kinds that different sources may confuse count as one when mentions are paired.
+fn family(kind: Kind) -> Kind {
+    match kind {
+        Kind::OwnGoal => Kind::Goal,
+        Kind::SecondYellow | Kind::RedCard => Kind::YellowCard,
+        kind => kind,
+    }
+}
+
+fn clash<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a != b)
+}
+
+/// The events of a match so far, in the order of play.
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub events: Vec<Event>,
+    pub complete: Coverage,
+    /// What reports disagree on, by the first quote of the event concerned.
+    pub notes: Vec<(String, String)>,
+    /// The lists that something better than a line-up gives in full.
+    firm: Coverage,
+}
+
+/// How poorly a mention fits an event, or `None` if it is another event.
+fn misfit(mention: &Event, event: &Event, section: Section) -> Option<u32> {
+    let gap = u32::from(mention.when.gap(&event.when));
+    let same_player = mention.player.is_some() && mention.player == event.player;
+    let kinds = u32::from(mention.kind != event.kind);
+    let both_timed = mention.when.clock.is_some() && event.when.clock.is_some();
+    let fits = match family(mention.kind) {
+        // A player comes on once and goes off once, whatever minute a report gives.
+        Kind::Substitution => same_player || mention.other.is_some() && mention.other == event.other && !event.other_guessed && !mention.other_guessed,
+        Kind::YellowCard => {
+            let (a, b) = (mention.kind, event.kind);
+            same_player && (a == b || a.is_sending_off() && b.is_sending_off() || [a, b].contains(&Kind::SecondYellow) && both_timed && gap <= 1)
+        }
+        Kind::Goal if same_player => !clash(mention.score, event.score) || gap <= 2,
+        Kind::Goal => !clash(mention.gainer(), event.gainer()) && (both_timed && gap <= 1 || mention.score.is_some() && mention.score == event.score),
+        Kind::Other => mention.evidence.first().map(|first| &first.quote) == event.evidence.first().map(|first| &first.quote),
+        _ => {
+            gap <= if section == Section::Prose { 3 } else { 1 }
+                && !clash(mention.player, event.player)
+                && !clash(mention.side, event.side)
+                && !clash(mention.outcome, event.outcome)
+                && !clash(mention.body, event.body)
+        }
+    };
+    fits.then_some(u32::from(!same_player) * 1000 + gap * 4 + kinds * 2 + u32::from(clash(mention.other, event.other)))
+}
+
+impl Ledger {
+    /// Adds a telling that is trusted no more than any before it.
+    pub fn merge(&mut self, telling: Telling, cast: &Cast, score: Option<Score>) {
+        let (section, complete) = (telling.section, telling.complete);
+        if self.events.is_empty() && self.complete == Coverage::default() && (section != Section::Prose || telling.complete != Coverage::default()) {
+            self.events = telling.events;
+            if section != Section::Commentary && self.events.iter().all(|event| event.when.clock.is_some()) {
+                self.events.sort_by_key(|event| (event.when.period, event.when.clock));
+            }
+            self.drop_surplus_goals(score, cast);
+        } else {
+            let hosts = self.pair(&telling.events, section);
+            let mut unpaired = Vec::new();
+            for (mention, host) in telling.events.into_iter().zip(hosts) {
+                match host {
+                    Some(host) => self.absorb(host, mention, cast),
+                    None => unpaired.push(mention),
+                }
+            }
+            self.admit(unpaired, section, cast, score);
+        }
+        self.complete = self.complete.union(complete);
+        if section < Section::Lineup {
+            self.firm = self.complete;
+        }
+    }
+
+    /// The event that each mention is of. The best fits are settled first.
+    fn pair(&self, mentions: &[Event], section: Section) -> Vec<Option<usize>> {
+        let mut by_family: FxHashMap<Kind, Vec<usize>> = FxHashMap::default();
+        self.events.iter().enumerate().for_each(|(at, event)| by_family.entry(family(event.kind)).or_default().push(at));
+        let mut fits = Vec::new();
+        for (at, mention) in mentions.iter().enumerate() {
+            let events = by_family.get(&family(mention.kind)).into_iter().flatten().take(MOST_OF_A_KIND);
+            let own: Vec<_> = events.filter_map(|&host| Some((misfit(mention, &self.events[host], section)?, at, host))).take(20).collect();
+            // Prose that could mean either of two shots is evidence for neither.
+            if section != Section::Prose || mention.kind != Kind::Attempt || own.len() == 1 {
+                fits.extend(own);
+            }
+        }
+        fits.sort_unstable();
+        let (mut hosts, mut taken) = (vec![None; mentions.len()], vec![false; self.events.len()]);
+        for (_, at, host) in fits {
+            if hosts[at].is_none() && !std::mem::replace(&mut taken[host], true) {
+                hosts[at] = Some(host);
+            }
+        }
+        hosts
+    }
+
+    /// Adds the mentions that fit no event, where there is room for them.
+    fn admit(&mut self, mentions: Vec<Event>, section: Section, cast: &Cast, score: Option<Score>) {
+        for mention in mentions {
+            // A line-up may leave out sendings-off, and prose's shots are too loosely told to count.
+            let closed = if mention.kind.is_sending_off() { self.firm } else { self.complete }.has(mention.kind.listing());
+            let overfull = mention.kind.is_goal() && !self.has_room(mention.gainer(), score);
+            if !closed && !overfull && (section != Section::Prose || mention.kind != Kind::Attempt) {
+                self.insert(mention);
+            } else if section != Section::Prose && (mention.kind.is_goal() || mention.kind.is_card()) {
+                self.note_left_out(&mention, cast);
+            }
+        }
+    }
+
+    fn note_left_out(&mut self, event: &Event, cast: &Cast) {
+        let (kind, player) = (event.kind.in_words(), cast.name(event.player));
+        self.notes.push((String::new(), format!("A report gives a {kind} for {player} ({}) that the others do not bear out.", event.when)));
+    }
+
+    /// Whether the score allows one more goal for that side.
+    pub fn has_room(&self, gainer: Option<crate::model::Side>, score: Option<Score>) -> bool {
+        let goals = || self.events.iter().filter(|event| event.kind.is_goal());
+        let [home, away] = score.unwrap_or([99, 99]).map(usize::from);
+        goals().count() < home + away && gainer.is_none_or(|side| goals().filter(|goal| goal.gainer() == gainer).count() < [home, away][side])
+    }
+
+    /// A feed can keep a goal that was later ruled out. Goals never outnumber the score.
+    fn drop_surplus_goals(&mut self, score: Option<Score>, cast: &Cast) {
+        for (side, allowed) in crate::model::Side::BOTH.into_iter().zip(score.into_iter().flatten()) {
+            let goals: Vec<usize> = (0..self.events.len()).filter(|&at| self.events[at].gainer() == Some(side)).collect();
+            let tally = |at: usize| self.events[at].score.map(|score| score[side]);
+            // The one to go is one whose score the next goal repeats, else the last.
+            let repeated = goals.windows(2).filter(|pair| tally(pair[0]).is_some() && tally(pair[0]) == tally(pair[1])).map(|pair| pair[0]);
+            let mut surplus: Vec<usize> = repeated.collect();
+            surplus.extend(goals.iter().rev().take(MOST_OF_A_KIND).filter(|at| !surplus.contains(at)).collect::<Vec<_>>());
+            for at in surplus.into_iter().take(goals.len().saturating_sub(allowed.into())) {
+                self.note_left_out(&self.events[at].clone(), cast);
+                (self.events[at].kind, self.events[at].score) = (Kind::Other, None);
+            }
+        }
+    }
+
+    pub fn insert(&mut self, event: Event) {
+        let start = |when: &When| (when.period == Some(Period::Shootout), when.clock.unwrap_or(Clock::at(when.bounds().0)));
+        let at = match event.when {
+            when if when == When::default() => self.events.len(),
+            when => self.events.iter().rposition(|known| known.when != When::default() && start(&known.when) <= start(&when)).map_or(0, |at| at + 1),
+        };
+        self.events.insert(at, event);
+    }
+
+    /// Makes a mention evidence for an event, which takes the details that it lacks.
+    pub fn absorb(&mut self, host: usize, mut mention: Event, cast: &Cast) {
+        let event = &mut self.events[host];
+        let gap = event.when.gap(&mention.when);
+        let differing = if event.kind.is_goal() && clash(event.player, mention.player) {
+            Some(format!("another report credits {}", cast.name(mention.player)))
+        } else {
+            (gap > 1).then(|| format!("another report puts it at {}", mention.when))
+        };
+        if let (Some(other), Some(first)) = (differing, event.evidence.first()) {
+            let (player, kind) = (cast.name(event.player), event.kind.in_words());
+            self.notes.push((first.quote.clone(), format!("Reports differ on {player}'s {kind} ({}): {other}.", event.when)));
+        }
+        if event.when.clock.is_none() && gap == 0 {
+            let (ours, theirs) = (event.when.bounds(), mention.when.bounds());
+            let period = event.when.period.or(mention.when.period);
+            if mention.when.clock.is_some() {
+                event.when = When { period, ..mention.when };
+            } else if mention.when.earliest.or(mention.when.latest).is_some() {
+                event.when = When { period, ..When::between(ours.0.max(theirs.0), ours.1.min(theirs.1)) };
+            }
+            event.when.period = period;
+        }
+        if event.kind == Kind::RedCard && mention.kind == Kind::SecondYellow && event.rests_on_prose() {
+            event.kind = Kind::SecondYellow;
+        }
+        if !clash(event.player, mention.player) {
+            fill(&mut event.player, &mention.player);
+            fill(&mut event.side, &mention.side);
+            fill(&mut event.other, &mention.other);
+            fill(&mut event.body, &mention.body);
+            fill(&mut event.outcome, &mention.outcome);
+            fill(&mut event.score, &mention.score);
+            fill(&mut event.state.opener, &mention.state.opener);
+            fill(&mut event.state.equaliser, &mention.state.equaliser);
+            fill(&mut event.state.winner, &mention.state.winner);
+            // Commentary and data say so when a goal is a penalty or has an assist; prose must not overrule their silence.
+            let has = |section| event.evidence.iter().any(|evidence| evidence.section == section);
+            if !mention.rests_on_prose() || !has(Section::Commentary) {
+                fill(&mut event.assist, &mention.assist);
+            }
+            event.penalty |= mention.penalty && (event.rests_on_prose() || !mention.rests_on_prose());
+            mention.details.iter().for_each(|(detail, words)| event.describe(*detail, words));
+        }
+        mention.evidence.retain(|evidence| !event.evidence.contains(evidence));
+        event.evidence.append(&mut mention.evidence);
+    }
+
+    /// Gives each untimed line of live text the bounds that its timed neighbours set.
+    pub fn bound_by_neighbours(&mut self) {
+        let mut lines: Vec<&mut Event> = self.events.iter_mut().filter(|event| event.evidence.iter().any(|evidence| evidence.section == Section::Commentary)).collect();
+        let mut last = None;
+        for event in lines.iter_mut() {
+            match event.when.clock {
+                Some(clock) => last = Some(clock.minute),
+                None => event.when.earliest = event.when.earliest.max(last),
+            }
+        }
+        last = None;
+        for event in lines.into_iter().rev() {
+            let when = &mut event.when;
+            if let Some(clock) = when.clock {
+                last = Some(clock.minute);
+                continue;
+            }
+            when.latest = last.or(when.latest);
+            match when.bounds() {
+                _ if when.period == Some(Period::Shootout) => (when.earliest, when.latest) = (None, None),
+                (earliest, latest) if earliest == latest => *when = When { period: when.period, ..When::at(Clock::at(latest)) },
+                (earliest, latest) if earliest > latest => (when.earliest, when.latest) = (None, None),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// No match has more events of one kind. Past this, mentions are not compared.
+const MOST_OF_A_KIND: usize = 500;

@@ -1,0 +1,125 @@
+//! Turns prose's grounds for "this player scored" into goals that fit the score.
+
+use std::collections::BTreeMap;
+
+use super::cast::Cast;
+use super::events::Ledger;
+use crate::extract::Scorer;
+use crate::model::{Event, Kind, Listing, PlayerId, Score, Side, When};
+
+/// The log-odds that a report's silence about a player stands for.
+const UNMENTIONED: f32 = -3.0;
+/// The log-odds that a goal needs when the score has room for it, and when no score is known.
+const WITH_SCORE: f32 = -0.3;
+const WITHOUT_SCORE: f32 = 1.0;
+/// The log-odds at which prose settles a player's team.
+const SIDE_SETTLED: f32 = 1.5;
+const MOST_QUOTES: usize = 6;
+
+/// What all the reports together say of one player.
+#[derive(Default)]
+struct Case {
+    goals: [f32; 3],
+    own_goal: f32,
+    home: f32,
+    reports: usize,
+    mentions: Vec<Event>,
+}
+
+pub(super) fn place(claims: Vec<Scorer>, reports: usize, ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) {
+    let mut cases: BTreeMap<PlayerId, Case> = BTreeMap::new();
+    for mut claim in claims {
+        let Some(player) = claim.player else { continue };
+        let case = cases.entry(player).or_default();
+        case.goals.iter_mut().zip(claim.goals).for_each(|(sum, odds)| *sum += odds.max(UNMENTIONED));
+        case.own_goal += claim.own_goal;
+        case.home += claim.home;
+        case.reports += 1;
+        case.mentions.append(&mut claim.mentions);
+    }
+    let mut slots = Vec::new();
+    for (&player, case) in &cases {
+        let mut odds = f32::MAX;
+        for (nth, sum) in case.goals.iter().enumerate() {
+            odds = odds.min((sum + UNMENTIONED * reports.saturating_sub(case.reports) as f32) / (reports.max(1) as f32).sqrt());
+            slots.push((odds, player, nth));
+        }
+    }
+    slots.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2)));
+    let needed = if score.is_some() { WITH_SCORE } else { WITHOUT_SCORE };
+    let open = !ledger.complete.has(Listing::Goals);
+    for (_, player, nth) in slots.into_iter().filter(|slot| open && slot.0 > needed) {
+        let case = &cases[&player];
+        if goals_of(ledger, player).len() != nth || case.mentions.is_empty() {
+            continue;
+        }
+        let mut goal = Event { player: Some(player), ..Event::new(if case.own_goal > 0.0 { Kind::OwnGoal } else { Kind::Goal }) };
+        goal.side = side_of(&goal, case, cast, score);
+        if ledger.has_room(goal.gainer(), score) {
+            cast.players[player.place()].side = goal.side;
+            ledger.events.push(goal);
+        }
+    }
+    for (player, case) in cases {
+        cite(ledger, cast, player, case.mentions);
+    }
+    // The new goals now have their minutes, and move to their places.
+    let (new, known) = std::mem::take(&mut ledger.events).into_iter().partition(|event| event.kind.is_goal() && event.rests_on_prose());
+    ledger.events = known;
+    Vec::into_iter(new).for_each(|goal| ledger.insert(goal));
+    settle_last_side(ledger, cast, score);
+}
+
+fn goals_of(ledger: &Ledger, player: PlayerId) -> Vec<usize> {
+    (0..ledger.events.len()).filter(|&at| ledger.events[at].kind.is_goal() && ledger.events[at].player == Some(player)).collect()
+}
+
+fn side_of(goal: &Event, case: &Case, cast: &Cast, score: Option<Score>) -> Option<Side> {
+    let sole_gainer = score.and_then(|score| Side::BOTH.into_iter().find(|&side| score[side.other()] == 0));
+    let by_score = sole_gainer.map(|side| if goal.kind == Kind::OwnGoal { side.other() } else { side });
+    let by_words = (case.home.abs() > SIDE_SETTLED).then_some(if case.home > 0.0 { Side::Home } else { Side::Away });
+    cast.players[goal.player?.place()].side.or(by_score).or(by_words)
+}
+
+/// When one side has all its goals, those of no known side are the other's.
+fn settle_last_side(ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) {
+    let Some(score) = score else { return };
+    let is_full = |side: &Side| ledger.events.iter().filter(|event| event.gainer() == Some(*side)).count() >= score[*side].into();
+    let Some(gainer) = Side::BOTH.into_iter().find(is_full).map(Side::other) else { return };
+    for goal in ledger.events.iter_mut().filter(|event| event.kind.is_goal() && event.side.is_none()) {
+        goal.side = Some(if goal.kind == Kind::OwnGoal { gainer.other() } else { gainer });
+        goal.player.into_iter().for_each(|player| cast.players[player.place()].side = goal.side);
+    }
+}
+
+/// Shares a player's mentions among that player's goals. They come best first from each report.
+fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mut mentions: Vec<Event>) {
+    let goals = goals_of(ledger, player);
+    mentions.sort_by_key(|mention| (mention.when.clock.is_none(), mention.when == When::default()));
+    let mut general = Vec::new();
+    for mention in mentions {
+        let distance = |&at: &usize| {
+            let when = ledger.events[at].when;
+            (when.gap(&mention.when), when.clock.is_none(), when == When::default())
+        };
+        let nearest = goals.iter().copied().min_by_key(|at| (distance(at).0 > 2, distance(at).1, distance(at)));
+        match nearest {
+            Some(at) if ledger.events[at].evidence.len() >= MOST_QUOTES => {}
+            Some(at) if goals.len() == 1 || mention.when.clock.is_some() && distance(&at).0 <= 2 => ledger.absorb(at, mention, cast),
+            _ => general.push(mention),
+        }
+    }
+    // A sentence that fits any of several goals proves them, and describes none.
+    for &at in &goals {
+        let evidence = &mut ledger.events[at].evidence;
+        if evidence.is_empty() {
+            evidence.extend(general.iter().take(2).flat_map(|mention| mention.evidence.clone()));
+        }
+    }
+    let proof = goals.iter().find_map(|&at| ledger.events[at].evidence.first().cloned());
+    for &at in &goals {
+        if ledger.events[at].evidence.is_empty() {
+            ledger.events[at].evidence.extend(proof.clone());
+        }
+    }
+}
