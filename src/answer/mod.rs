@@ -128,7 +128,7 @@ impl<'a> Engine<'a> {
             let (things, matches) = (wording::things(query), wording::counted(scope.total as i64, "match"));
             let text = match scope.total {
                 0 => format!("No match in the archive fits that, so there are no {things} to find."),
-                _ => format!("The reports cannot say: they show no {things}, but of {matches} in scope, none has {}.", need.in_words()),
+                _ => format!("The reports cannot say: they show no {things}, but they give {} for 0 of {matches} in scope.", need.in_words()),
             };
             return Answer { scope, notes: undated_note(scope).into_iter().collect(), ..Answer::new(Shape::Declined, text) };
         }
@@ -139,7 +139,7 @@ impl<'a> Engine<'a> {
         };
         answer.scope = scope;
         if scope.covered < scope.total {
-            answer.notes.push(format!("Only {} of {} in scope have {}.", scope.covered, wording::counted(scope.total as i64, "match"), need.in_words()).replace("Only 0 of", "None of"));
+            answer.notes.push(format!("The reports give {} for {} of {} in scope.", need.in_words(), scope.covered, wording::counted(scope.total as i64, "match")));
         }
         answer.notes.extend(undated_note(scope));
         let worth_telling = found.doubts.iter().filter(|(field, _)| !matches!(field, Field::Complete | Field::Date | Field::Year | Field::Month | Field::Day));

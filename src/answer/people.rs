@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::row::{Row, Value};
 use super::sieve::Truth;
-use super::tally::{GENERATION, Group};
+use super::tally::{Group, LONGEST_ABSENCE};
 use super::{Candidate, Engine, wording};
 use crate::model::{Keyword, Side};
 use crate::names::fold;
-use crate::query::{Field, Filter, Level, Lexicon, Measure, Query, Show, Subject};
+use crate::query::{Field, Filter, Level, Lexicon, Measure, Query, Show, Span, Subject};
 
 #[derive(Clone, Default)]
 pub(super) struct Person {
@@ -24,7 +24,7 @@ pub(super) struct Person {
 
 impl Person {
     fn can_be(&self, other: &Person) -> bool {
-        let apart = self.years.first().zip(other.years.first()).is_some_and(|(a, b)| (a - b).abs() > GENERATION);
+        let apart = self.span_of_years().zip(other.span_of_years()).is_some_and(|(a, b)| (a[0] - b[1]).max(b[0] - a[1]) > LONGEST_ABSENCE);
         !apart && self.matches.is_disjoint(&other.matches)
     }
 
@@ -50,9 +50,10 @@ impl Engine<'_> {
     pub(super) fn people(&self, rows: &[Row]) -> Vec<Person> {
         // First each spell: one name at one team.
         let mut spells: BTreeMap<(u64, u64), (Group, Person)> = BTreeMap::new();
+        let namesakes = self.namesakes(rows, Field::Player);
         for &row in rows {
             let segment = self.segment(row);
-            let key = (segment.facts(row.doc), self.key(row, Field::Team).unwrap_or_default());
+            let key = (self.in_era(segment.facts(row.doc), row, &namesakes), self.key(row, Field::Team).unwrap_or_default());
             let (_, spell) = spells.entry(key).or_insert_with(|| (Group { key: 0, value: 0, row, through: Field::Player }, Person::default()));
             spell.years.extend(self.key(row, Field::Year).map(|year| year as i64));
             spell.played |= row.value(segment, Field::Played) != Value::Is(0);
@@ -96,7 +97,7 @@ impl Engine<'_> {
         let inner = query.filter.leaves().into_iter().flat_map(|leaf| if let Filter::Count(condition) = leaf { condition.filter.leaves() } else { vec![leaf] });
         let mut leaves: Vec<Filter> = inner.filter(|leaf| leaf.field().is_some_and(|field| field.is_text() && field != Field::Text && !field.is_detail())).cloned().collect();
         leaves.dedup();
-        let lists_all = matches!(query.show, Show::Events | Show::Matches | Show::Passages | Show::Values(Field::Player)) && query.pick.is_none()
+        let lists_all = matches!(query.show, Show::Events | Show::Matches | Show::Passages | Show::Values(Field::Player)) && query.pick.is_none() && (query.subject, query.show) != (Subject::Players, Show::Matches)
             && (query.show != Show::Values(Field::Player) || !query.filter.fields().iter().any(|&field| field.is_person() && field != Field::Player));
         for mut leaf in leaves {
             if let Some(respelt) = self.respelt(&leaf, notes)? {
@@ -105,7 +106,7 @@ impl Engine<'_> {
             }
             match leaf.field() {
                 Some(field) if field.is_person() => self.settle_person(query, &leaf, lists_all, notes)?,
-                Some(field) if field.is_team() && !lists_all => self.settle_team(query, &leaf)?,
+                Some(field) if field.is_team() && !lists_all => self.settle_team(query, &leaf, notes)?,
                 _ => {}
             }
         }
@@ -166,6 +167,9 @@ impl Engine<'_> {
                     let needs_team = person.has_short_form || people.iter().filter(|other| fold(&other.name) == fold(&person.name)).count() > 1;
                     let teams = Filter::or(person.teams.iter().map(|team| Filter::exactly(Field::Team, team)));
                     let narrowed = if needs_team && !person.teams.is_empty() { Filter::and([alone(person), teams]) } else { alone(person) };
+                    let shares_team = people.iter().filter(|other| other.name == person.name && !other.teams.is_disjoint(&person.teams)).count() > 1;
+                    let era = person.span_of_years().filter(|_| shares_team).map(|[low, high]| Filter::Among(Field::Year, vec![Span { low, high }]));
+                    let narrowed = Filter::and([narrowed].into_iter().chain(era));
                     Candidate {
                         name: person.name.clone(),
                         teams: person.teams.iter().cloned().collect(),
@@ -179,9 +183,11 @@ impl Engine<'_> {
         Ok(())
     }
 
-    fn settle_team(&self, query: &Query, leaf: &Filter) -> Result<(), Unsettled> {
+    fn settle_team(&self, query: &Query, leaf: &Filter, notes: &mut Vec<String>) -> Result<(), Unsettled> {
         let Filter::Named { field, text, exact: false } = leaf else { return Ok(()) };
         if self.is_team(text) {
+            let kin: Vec<String> = ["West", "East"].iter().map(|part| format!("{part} {text}")).filter(|name| self.is_team(name)).collect();
+            notes.extend((!kin.is_empty()).then(|| format!("{text} does not include {}.", kin.join(" or "))));
             return Ok(());
         }
         let others = query.filter.parts().iter().filter(|part| part.level() < Level::Player && !part.leaves().contains(&leaf) && !matches!(part, Filter::Count(_)));

@@ -8,8 +8,8 @@ use crate::model::{Category, Keyword};
 use crate::names::{fold, hash};
 use crate::query::{Field, Filter, Level, Measure};
 
-/// Namesakes this many years apart are two people.
-pub(super) const GENERATION: i64 = 25;
+/// A name that is not seen for longer than this, and then is again, is another person's.
+pub(super) const LONGEST_ABSENCE: i64 = 15;
 
 #[derive(Clone, Copy)]
 pub(super) struct Group {
@@ -55,7 +55,8 @@ impl Engine<'_> {
             _ => {
                 let class = class_of(field);
                 let ordinal = segment.ordinal(class, holder).ok_or(Value::Unknown)?;
-                let name = || hash(&fold(&segment.name(class, holder).unwrap_or_default()));
+                // Accents stay: Estádio Nacional and Estadio Nacional are two grounds.
+                let name = || hash(&segment.name(class, holder).unwrap_or_default().to_lowercase());
                 Ok(*self.label_keys.borrow_mut().entry((row.segment, class, ordinal)).or_insert_with(name))
             }
         }
@@ -100,29 +101,46 @@ impl Engine<'_> {
         counts
     }
 
+    /// For each name that several people have borne, the years in which a new one starts.
+    pub(super) fn namesakes(&self, rows: &[Row], by: Field) -> FxHashMap<u64, Vec<u64>> {
+        let dated = || rows.iter().filter(|_| by.is_person()).filter_map(|&row| Some((row, self.key(row, Field::Year).ok()?)));
+        let (first, last) = dated().fold((u64::MAX, 0), |(first, last), (_, year)| (first.min(year), last.max(year)));
+        let mut starts: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
+        if last.saturating_sub(first) as i64 > LONGEST_ABSENCE {
+            let seen = dated().flat_map(|(row, year)| sources(&by).iter().filter_map(move |&through| Some((self.key(row, through).ok()?, year))));
+            let mut seen: Vec<(u64, u64)> = seen.collect();
+            seen.sort_unstable();
+            for pair in seen.windows(2).filter(|pair| pair[0].0 == pair[1].0 && (pair[1].1 - pair[0].1) as i64 > LONGEST_ABSENCE) {
+                starts.entry(pair[1].0).or_default().push(pair[1].1);
+            }
+        }
+        starts
+    }
+
+    pub(super) fn in_era(&self, key: u64, row: Row, namesakes: &FxHashMap<u64, Vec<u64>>) -> u64 {
+        let era = |starts: &Vec<u64>| starts.partition_point(|&start| self.key(row, Field::Year).is_ok_and(|year| start <= year));
+        key ^ namesakes.get(&key).map_or(0, era) as u64
+    }
+
     pub(super) fn tally(&self, rows: &[Row], by: Field, measure: Measure, per: Option<Field>) -> Tally {
         let mut tally = Tally::default();
         let mut places: FxHashMap<u64, usize> = FxHashMap::default();
         let mut seen: FxHashSet<(u64, u64)> = FxHashSet::default();
         let mut within: FxHashMap<(u64, u64), i64> = FxHashMap::default();
         let mut last: Option<(u64, usize, Row)> = None;
-        let year = |row: Row| if let Value::Is(year) = row.value(self.segment(row), Field::Year) { Some(year) } else { None };
+        let namesakes = self.namesakes(rows, by);
         for (&row, &through) in rows.iter().flat_map(|row| sources(&by).iter().map(move |through| (row, through))) {
             let same_match = last.filter(|(.., before)| before.block() == row.block());
             let key = same_match.filter(|_| by.level() == Level::Match).map_or_else(|| self.key(row, through), |(key, ..)| Ok(key));
-            let mut key = match key {
-                Ok(key) => key,
+            let key = match key {
+                Ok(key) => self.in_era(key, row, &namesakes),
                 Err(none) => {
                     tally.unplaced += usize::from(none == Value::Unknown);
                     continue;
                 }
             };
             let repeats = same_match.filter(|(before, ..)| *before == key);
-            let mut place = repeats.map(|(_, place, _)| place).or_else(|| places.get(&key).copied());
-            if by.is_person() && place.and_then(|place| year(tally.groups[place].row).zip(year(row))).is_some_and(|(a, b)| (a - b).abs() > GENERATION) {
-                key = mix(key, 1);
-                place = places.get(&key).copied();
-            }
+            let place = repeats.map(|(_, place, _)| place).or_else(|| places.get(&key).copied());
             let place = place.unwrap_or_else(|| {
                 tally.groups.push(Group { key, value: if per.is_some() { i64::MIN } else { 0 }, row, through });
                 *places.entry(key).or_insert(tally.groups.len() - 1)

@@ -96,7 +96,7 @@ pub(crate) mod event {
 
     // facts
     layout!(Bits::NONE;
-        KIND 6, SIDE 2, EARLIEST 8, LATEST 8, TIMED 1, ADDED 6, PERIOD 3, BODY 3, OUTCOME 3, PENALTY 1,
+        KIND 6, SIDE 2, EARLIEST 8, LATEST 8, TIMED 1, ADDED 7, PERIOD 3, BODY 3, OUTCOME 3, PENALTY 1,
         /// Whether the home side was behind, level or ahead before the event.
         LEAD 2,
         OPENER 2, EQUALISER 2, WINNER 2, HOME_SENT_OFF 3, AWAY_SENT_OFF 3, PROSE_ONLY 1, HALF_TIME 1,

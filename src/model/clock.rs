@@ -45,7 +45,7 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub const LAST_MINUTE: u8 = 150;
-    pub const MOST_ADDED: u8 = 63;
+    pub const MOST_ADDED: u8 = 99;
     const MARKS: [char; 4] = ['\'', '’', '′', '`'];
 
     pub fn at(minute: u8) -> Clock {

@@ -102,5 +102,15 @@ pub(crate) fn typo_distance(typed: &str, word: &str) -> Option<usize> {
         4..=7 => 1,
         _ => 2,
     };
-    (typed.len().abs_diff(word.len()) <= allowed).then(|| strsim::osa_distance(typed, word)).filter(|&slips| slips <= allowed)
+    if typed.len().abs_diff(word.len()) > allowed {
+        return None;
+    }
+    let slips = strsim::osa_distance(typed, word);
+    Some(if slips > 1 && differs_by_doubling(typed, word) { 1 } else { slips }).filter(|&slips| slips <= allowed)
+}
+
+/// "Morroco" and "Morocco": however many letters are wrongly doubled, it is one kind of slip.
+pub(crate) fn differs_by_doubling(a: &str, b: &str) -> bool {
+    let runs = |word| str::as_bytes(word).chunk_by(u8::eq).map(|run| run[0]);
+    runs(a).eq(runs(b))
 }

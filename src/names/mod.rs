@@ -7,7 +7,7 @@ mod stages;
 pub(crate) mod teams;
 
 pub(crate) use aliases::Aliases;
-pub(crate) use fold::{clean, fold, fold_word, hash, tidy, typo_distance, words};
+pub(crate) use fold::{clean, differs_by_doubling, fold, fold_word, hash, tidy, typo_distance, words};
 pub(crate) use people::{Likeness, likeness};
 pub(crate) use stages::{Round, category_of, season_name};
 

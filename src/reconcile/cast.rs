@@ -61,14 +61,16 @@ impl Pairing<'_> {
                 match self.paired[a] {
                     Some(member) => Some(member == b),
                     None if !self.is_free(b) => Some(false),
-                    None => self.fits[a].iter().any(|&(member, _)| member == b).then_some(true),
+                    None => self.fits[a].iter().any(|&(member, fit)| member == b && fit <= Likeness::Respelt).then_some(true),
                 }
             };
+            let name = |id: Option<PlayerId>| id.map(|id| &self.theirs[id.place()].name);
+            let namesake_too = theirs.iter().any(|other| other.kind == event.kind && other.player != event.player && name(other.player) == name(event.player));
             let mut same = ours.iter().filter(|known| {
                 let people = [fits(event.player, known.player), fits(event.other, known.other)];
                 let timed = event.when.clock.is_some() && known.when.clock.is_some();
                 known.kind == event.kind && known.side == event.side && known.when.gap(&event.when) <= 1
-                    && (event.kind == Kind::Substitution || timed)
+                    && (event.kind == Kind::Substitution || timed || !namesake_too)
                     && people.contains(&Some(true)) && !people.contains(&Some(false))
             });
             if let (Some(known), None) = (same.next(), same.next()) {
@@ -117,7 +119,7 @@ impl Cast {
             .collect();
         let mentions = telling.scorers.iter_mut().flat_map(|scorer| {
             scorer.player = scorer.player.and_then(|id| ids[id.place()]);
-            &mut scorer.mentions
+            scorer.mentions.iter_mut().map(|(_, goal)| goal)
         });
         for id in telling.events.iter_mut().chain(mentions).flat_map(Event::people_mut) {
             *id = id.and_then(|id| ids[id.place()]);

@@ -202,7 +202,8 @@ impl Ledger {
             event.penalty |= mention.penalty && (event.rests_on_prose() || !mention.rests_on_prose());
             mention.details.iter().for_each(|(detail, words)| event.describe(*detail, words));
         }
-        mention.evidence.retain(|evidence| !event.evidence.contains(evidence));
+        let overlap = |a: &str, b: &str| a.contains(b) || b.contains(a);
+        mention.evidence.retain(|new| !event.evidence.iter().any(|known| known.report == new.report && overlap(&known.quote, &new.quote)));
         event.evidence.append(&mut mention.evidence);
     }
 

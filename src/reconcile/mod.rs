@@ -63,7 +63,7 @@ fn merge(mut accounts: Vec<Account>) -> Dossier {
         }
         digests.push(account.digest);
         for mut telling in account.tellings {
-            let mentions = telling.scorers.iter_mut().flat_map(|scorer| &mut scorer.mentions);
+            let mentions = telling.scorers.iter_mut().flat_map(|scorer| &mut scorer.mentions).map(|(_, goal)| goal);
             telling.events.iter_mut().chain(mentions).flat_map(|event| &mut event.evidence).for_each(|evidence| evidence.report = report);
             tellings.push(telling);
         }

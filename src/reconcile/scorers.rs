@@ -10,8 +10,8 @@ use crate::model::{Event, Kind, Listing, PlayerId, Score, Side, When};
 /// The log-odds that a report's silence about a player stands for.
 const UNMENTIONED: f32 = -3.0;
 /// The log-odds that a goal needs when the score has room for it, and when no score is known.
-const WITH_SCORE: f32 = -0.3;
-const WITHOUT_SCORE: f32 = 1.0;
+const WITH_SCORE: f32 = -1.6;
+const WITHOUT_SCORE: f32 = 0.5;
 /// The log-odds at which prose settles a player's team.
 const SIDE_SETTLED: f32 = 1.5;
 const MOST_QUOTES: usize = 6;
@@ -23,7 +23,7 @@ struct Case {
     own_goal: f32,
     home: f32,
     reports: usize,
-    mentions: Vec<Event>,
+    mentions: Vec<(f32, Event)>,
 }
 
 pub(super) fn place(claims: Vec<Scorer>, reports: usize, ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) {
@@ -92,12 +92,17 @@ fn settle_last_side(ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) 
     }
 }
 
-/// Shares a player's mentions among that player's goals. They come best first from each report.
-fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mut mentions: Vec<Event>) {
+/// Shares a player's mentions among that player's goals.
+fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, Event)>) {
     let goals = goals_of(ledger, player);
-    mentions.sort_by_key(|mention| (mention.when.clock.is_none(), mention.when == When::default()));
+    // Minutes come first, and of those the ones that other sentences bear out.
+    let support = |own: &Event| mentions.iter().filter(|(_, other)| other.when.clock.is_some() && other.when.gap(&own.when) <= 2).map(|(trust, _)| trust).sum::<f32>();
+    let supports: Vec<f32> = mentions.iter().map(|(trust, own)| trust + if own.when.clock.is_some() { support(own) } else { 0.0 }).collect();
+    let mut mentions: Vec<(f32, Event)> = supports.into_iter().zip(mentions.into_iter().map(|(_, mention)| mention)).collect();
+    let vagueness = |mention: &Event| (mention.when.clock.is_none(), mention.when == When::default());
+    mentions.sort_by(|a, b| vagueness(&a.1).cmp(&vagueness(&b.1)).then(b.0.total_cmp(&a.0)));
     let mut general = Vec::new();
-    for mention in mentions {
+    for (_, mention) in mentions {
         let distance = |&at: &usize| {
             let when = ledger.events[at].when;
             (when.gap(&mention.when), when.clock.is_none(), when == When::default())
@@ -105,6 +110,8 @@ fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mut mentions: Vec<Ev
         let nearest = goals.iter().copied().min_by_key(|at| (distance(at).0 > 2, distance(at).1, distance(at)));
         match nearest {
             Some(at) if ledger.events[at].evidence.len() >= MOST_QUOTES => {}
+            // A time far from the goal's is more likely that of something else in the sentence.
+            Some(at) if distance(&at).0 > 3 => general.push(mention),
             Some(at) if goals.len() == 1 || mention.when.clock.is_some() && distance(&at).0 <= 2 => ledger.absorb(at, mention, cast),
             _ => general.push(mention),
         }

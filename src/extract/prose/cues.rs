@@ -52,7 +52,11 @@ fn has(words: &str, phrases: &[&str]) -> bool {
 
 /// Adds what the words say of how a goal was scored. Returns the person who set it up.
 pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<usize> {
-    let [before, after] = own_words(text, at);
+    let [before, mut after] = own_words(text, at);
+    // After "Tadic's", only the next few words are about what Tadic did.
+    if let Some((end, _)) = after.match_indices(' ').nth(5).filter(|_| after.starts_with(" 's ")) {
+        after.truncate(end + 1);
+    }
     let leads_in = |nouns: &[&str]| nouns.iter().any(|noun| ["from", "by"].iter().any(|link| before.ends_with(&format!(" {noun} {link} "))));
     let is_miss = has(&after, &[" wide ", " over ", " saved ", " post ", " bar ", " crossbar ", " missed ", " blocked "]) && !has(&after, &[" home ", " past ", " net "]);
     if !is_miss && (has(&after, &[" header ", " headed ", " nodded ", " to head ", " to nod ", " heading ", " nodding "]) || leads_in(&["header"])) {

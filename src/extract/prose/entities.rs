@@ -128,9 +128,10 @@ impl Roll {
                 roll.add(name);
             }
         }
-        // "United" is the United that is playing, or else the one named most.
+        // "City" is the City that is playing. Of two, it is the one that cannot go by its town alone, as Stoke can.
         let mut order: Vec<usize> = (0..roll.teams.len()).collect();
-        order.sort_by_key(|&team| (team >= given, std::cmp::Reverse(counts[team])));
+        let has_short_name = |team: usize| roll.teams[team].name.rsplit_once(' ').is_some_and(|(town, _)| teams::known(town).is_some());
+        order.sort_by_key(|&team| (team >= given, has_short_name(team) || counts[team] == 0, std::cmp::Reverse(counts[team])));
         for team in order {
             let name = fold(&roll.teams[team].name);
             let words: Vec<&str> = name.split(' ').collect();

@@ -141,7 +141,7 @@ pub(super) fn times_near<'a>(text: &'a Text, at: usize, times: &'a [Time]) -> im
     let near = times[from..].iter().take(12).take_while(move |time| text.tokens[time.at].sentence <= sentence + 1);
     near.filter(move |time| {
         let other = text.tokens[time.at].sentence;
-        other == sentence || text.sentences[other.max(sentence)].runs_on && text.sentences[other].kind == SentenceKind::Body
+        other == sentence || time.when.clock.is_some() && text.sentence_of(at).kind == SentenceKind::Body && text.sentences[other.max(sentence)].runs_on && text.sentences[other].kind == SentenceKind::Body
     })
 }
 

@@ -3,6 +3,7 @@
 //! Rules find the names, the times and the cards. Small linear models weigh the words around each name to judge
 //! who played, who won and who scored.
 
+mod claims;
 mod cues;
 mod entities;
 mod features;
@@ -20,19 +21,14 @@ pub(crate) use sentences::{Sentence, SentenceKind, sentences};
 pub use training::train;
 
 use super::Telling;
-use crate::model::{Event, Fixture, Kind, Player, PlayerId, Score, Section, Side};
+use crate::model::{Event, Fixture, PlayerId, Score, Side};
 use entities::Text;
 use model::{Head, Model};
 
-/// The log-odds that a team, a score and a time need before they are given as fact.
+/// The log-odds that a team, a score and a winner need before they are given as fact.
 const TEAM_PLAYED: f32 = -1.5;
 const SCORE_IS_FINAL: f32 = -1.0;
 const WINNER_SETTLED: f32 = 0.3;
-const TIME_IS_THE_GOALS: f32 = 0.3;
-/// A mention that adds this much to a player's case is one that tells of a goal.
-const TELLS_OF_GOAL: f32 = 1.0;
-/// A player with worse odds than this is not worth setting beside other reports.
-const HOPELESS: f32 = -3.0;
 
 /// One report's grounds for thinking that a player scored, as log-odds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,8 +39,8 @@ pub(crate) struct Scorer {
     pub own_goal: f32,
     /// Of playing for the home side.
     pub home: f32,
-    /// Each sentence that tells of a goal, best first.
-    pub mentions: Vec<Event>,
+    /// Each sentence that tells of a goal, with how far its time, or else its telling, can be trusted.
+    pub mentions: Vec<(f32, Event)>,
 }
 
 pub(crate) struct Story {
@@ -72,7 +68,7 @@ pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) ->
         return None;
     }
     let teams = sides.map(|team| Some(text.teams[team].name.clone()));
-    Some(Story { fixture: Fixture { teams, score, ..Fixture::default() }, home_known: hosts, confidence: confidence.unwrap_or_default(), telling: tell(&text, model) })
+    Some(Story { fixture: Fixture { teams, score, ..Fixture::default() }, home_known: hosts, confidence: confidence.unwrap_or_default(), telling: claims::tell(&text, model) })
 }
 
 /// The two teams, and whether the words say that the first was at home.
@@ -98,49 +94,4 @@ fn choose_score(text: &Text, stated: Option<Score>, model: &Model) -> Option<(Sc
     let said = stated.filter(|&stated| high_first(stated) == [high, low]).map_or(0.0, |[home, away]| if home > away { 4.0 } else { -4.0 });
     let home_won = if high == low { f32::MAX } else { model.odds(Head::HomeWon, &features::winner(text)) + said };
     (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED).then_some((if home_won > 0.0 { [high, low] } else { [low, high] }, odds.min(home_won.abs())))
-}
-
-fn tell(text: &Text, model: &Model) -> Telling {
-    let mut telling = Telling::new(Section::Prose);
-    let times = times::find(text);
-    for (place, person) in text.people.iter().enumerate() {
-        let bag = features::person(text, place);
-        let scored = model.odds(Head::Scored, &bag);
-        let mut others = cues::cards_and_misses(text, place, &times);
-        if scored < HOPELESS && others.is_empty() && person.side.is_none() {
-            continue;
-        }
-        let Some(id) = telling.add(Player::new(person.name.clone(), person.side)) else { break };
-        let home = if person.side.is_some() { 0.0 } else { model.odds(Head::HomePlayer, &features::side(text, place)) };
-        let side = person.side.or((home.abs() > 2.5).then_some(if home > 0.0 { Side::Home } else { Side::Away }));
-        others.iter_mut().for_each(|event| (event.player, event.side) = (Some(id), side));
-        telling.events.append(&mut others);
-        if scored < HOPELESS {
-            continue;
-        }
-        let mut mentions = Vec::new();
-        for (&at, weight) in person.mentions.iter().zip(model.weights(Head::Scored, &bag)) {
-            let timed = features::times_near(text, at, &times).map(|time| (model.odds(Head::GoalTime, &features::time(text, at, time, weight)), time));
-            let timed: Vec<_> = timed.filter(|(odds, _)| *odds > TIME_IS_THE_GOALS).collect();
-            let is_body = text.sentence_of(at).kind == SentenceKind::Body;
-            mentions.extend(timed.iter().map(|&(odds, time)| (10.0 + odds, at, weight, Some(time))));
-            mentions.extend(timed.is_empty().then_some((if is_body { weight } else { weight / 4.0 }, at, weight, None)));
-        }
-        mentions.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let best = mentions.iter().map(|mention| mention.2).fold(0.0, f32::max);
-        let told = mentions.into_iter().filter(|&(_, _, weight, time)| time.is_some() || weight >= TELLS_OF_GOAL.min(best)).take(8);
-        let mentions = told.map(|(_, at, weight, time)| {
-            let mut goal = Event { player: Some(id), when: time.map(|time| time.when).unwrap_or_default(), ..Event::new(Kind::Goal) };
-            if weight >= TELLS_OF_GOAL {
-                let assister = cues::describe_goal(text, at, &mut goal);
-                goal.assist = assister.and_then(|person| telling.enlist(&text.people[person].name, None));
-            }
-            goal.cite(Section::Prose, text.quote(at, time.map_or(at, |time| time.at)));
-            goal
-        });
-        let mentions = mentions.collect();
-        let goals = [scored, model.odds(Head::ScoredTwice, &bag), model.odds(Head::ScoredThrice, &bag)];
-        telling.scorers.push(Scorer { player: Some(id), goals, own_goal: model.odds(Head::OwnGoal, &bag), home, mentions });
-    }
-    telling
 }

@@ -61,9 +61,18 @@ pub(super) fn find(text: &Text) -> Vec<Time> {
         if let Some(Clock { minute: minute @ 91..=104, .. }) = when.clock.filter(|_| !has_extra_time) {
             when = When::at(Clock { minute: 90, added: minute - 90 });
         }
+        if form == Form::Stoppage && ends_first_half(text, at) {
+            when = when.clock.map_or(when, |clock| When::at(Clock { minute: 45, ..clock }));
+        }
         times.push(Time { at, when, form });
     }
     times
+}
+
+/// "In stoppage time at the end of the first half", "in the final minute of the half".
+fn ends_first_half(text: &Text, at: usize) -> bool {
+    let says = |near: usize| matches!((text.word(near), text.word(near + 1)), ("first" | "opening", "half" | "period") | ("the", "half" | "break" | "interval"));
+    (at..text.span_of(at).end).take(14).any(says)
 }
 
 fn minute(minute: i32, added: i32, form: Form) -> Option<(When, Form)> {
@@ -75,7 +84,7 @@ fn minute(minute: i32, added: i32, form: Form) -> Option<(When, Form)> {
 fn stoppage(phrase: &str) -> Option<i32> {
     match past(phrase, &["first half"]) {
         Some(rest) => starts(rest, &STOPPAGE).then_some(45),
-        None => past(past(phrase, &["second half"]).unwrap_or(phrase), &STOPPAGE).map(|rest| if rest.contains("first") { 45 } else { 90 }),
+        None => past(past(phrase, &["second half"]).unwrap_or(phrase), &STOPPAGE).map(|_| 90),
     }
 }
 
@@ -136,7 +145,7 @@ fn worded(text: &Text, at: usize) -> Option<(When, Form)> {
     match text.word(at) {
         _ if stoppage(&whole).is_some() => minute(stoppage(&whole)?, 0, Form::Stoppage),
         "in" | "into" | "deep" if stoppage(&after).is_some() => minute(stoppage(&after)?, 0, Form::Stoppage),
-        "last" | "final" if starts(&after, &["minute"]) => minute(if after.contains("first half") { 45 } else { 90 }, 0, Form::Stoppage),
+        "last" | "final" if starts(&after, &["minute"]) => minute(90, 0, Form::Stoppage),
         "opening" if starts(&after, &["minute"]) => minute(1, 0, Form::Ordinal),
         "on" if starts(&after, &["hour"]) => minute(60, 0, Form::Hour),
         "on" if starts(&after, &["half hour"]) => minute(30, 0, Form::Hour),

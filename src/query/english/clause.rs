@@ -116,6 +116,9 @@ impl Clause {
             }
             Tag::Name(text, fields) => {
                 let field = self.field_of_name(at, &fields);
+                if self.cue_before(at) == Some(Cue::For) && matches!(field, Field::City | Field::Venue) {
+                    return Err(format!("The archive has no team called \"{text}\"."));
+                }
                 if field == Field::Competition {
                     self.take_tournament(at, pending, Filter::named(field, &text), lexicon);
                 }
@@ -207,6 +210,7 @@ impl Clause {
         let called = |&field: &Field| match field {
             Field::Manager => self.cue_before(at) == Some(Cue::Under) || behind_by(field) || beside(field) && fields[0] != Field::Team,
             Field::Referee => beside(field) || behind_by(field),
+            Field::Country if matches!(self.tags.get(at + 1), Some(Tag::Field(Field::Venue | Field::City))) => true,
             Field::Country => self.cue_before(at) == Some(Cue::In) && !matches!(self.tags.get(at + 1), Some(Tag::Cue(Cue::Versus | Cue::Against) | Tag::Name(..) | Tag::Field(Field::Match | Field::Player))) || self.has(Cue::Host),
             Field::City | Field::Venue => fields[0] != Field::Team && self.cue_before(at) == Some(if field == Field::City { Cue::In } else { Cue::At }),
             _ => false,
@@ -227,7 +231,7 @@ impl Clause {
         let can_be_unit = matches!(field, Field::Match | Field::Season | Field::Year);
         let is_one = matches!(self.tags.get(at.wrapping_sub(1)), Some(Tag::Number(1))) && self.cue_before(at - 1) == Some(Cue::In);
         match self.cue_before(at) {
-            Some(Cue::Each | Cue::By) if self.group.is_none() && field != Field::Match || self.cue_before(at) == Some(Cue::Each) => self.group = Some(field),
+            Some(Cue::Each | Cue::By) if self.group.is_none() => self.group = Some(field),
             Some(Cue::Same | Cue::In) if can_be_unit => self.unit = Some(field),
             _ if is_one && can_be_unit => (self.unit, pending.threshold) = (Some(field), None),
             Some(Cue::Most | Cue::Least) if !self.nouns.is_empty() || self.has(Cue::Who) || field == Field::Match => self.counted = Some((field, None)),

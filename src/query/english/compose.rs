@@ -41,17 +41,38 @@ pub(super) fn compose(tags: Vec<Tag>, lexicon: &dyn Lexicon, notes: &mut Vec<Str
         Tag::Cue(Cue::Which) | Tag::Field(_) => Some(Ask::List),
         _ => None,
     });
-    let counts_anyway = first == Some(Ask::List) && !clause.has(Cue::Which) && clause.has(Cue::HowMany);
+    // "What is the number of", "Brazil total goals"; but not "French players and how many goals they scored".
+    let count = clause.tags.iter().position(|tag| *tag == Tag::Cue(Cue::HowMany));
+    let counts_anyway = first.is_none_or(|ask| ask == Ask::List) && clause.pick.is_none() && match count {
+        Some(at) => clause.cue_before(at) != Some(Cue::And) && !clause.nouns.iter().any(|&(_, noun)| noun < at && clause.cue_before(noun) == Some(Cue::Which)),
+        None => clause.has(Cue::Total) && clause.nouns.iter().all(|&(field, _)| field == Field::Match) && clause.things.iter().all(|thing| thing.threshold.is_none()),
+    };
     let ask = match clause.cue_at(0) {
         Some(Cue::Did | Cue::Was) if !clause.has(Cue::Which) && !clause.has(Cue::HowMany) => Ask::YesNo,
         _ if counts_anyway => Ask::Count,
         _ => first.unwrap_or(Ask::List),
     };
     let mut composer = Composer { clause, ask, target: None, suffered: false, compared: None };
+    composer.settle_columns();
     composer.settle_things(lexicon)?;
     composer.settle_filters(lexicon);
     composer.choose_target()?;
     composer.query(notes)
+}
+
+/// "Goals conceded at home" are goals that the away side scored.
+fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
+    let mirrored = |spans: &[Span], sum: i64| spans.iter().rev().map(|span| Span::only(sum - span.low)).collect();
+    Ok(match filter {
+        Filter::Among(Field::Side, spans) => Filter::Among(Field::Side, mirrored(spans, 1)),
+        Filter::Among(field @ (Field::Result | Field::State), spans) => Filter::Among(*field, mirrored(spans, 2)),
+        Filter::Among(Field::Men, spans) => Filter::Among(Field::OpponentMen, spans.clone()),
+        Filter::Among(Field::OpponentMen, spans) => Filter::Among(Field::Men, spans.clone()),
+        _ if filter.fields().iter().any(|field| (Field::Manager..=Field::ScoredFirst).contains(field)) => {
+            return Err("pressbox cannot put that condition on the side that conceded; name the team instead.".into());
+        }
+        _ => filter.clone(),
+    })
 }
 
 impl Composer {
@@ -74,6 +95,20 @@ impl Composer {
     fn is_about_events(&self) -> bool {
         let finer = |field: &Field| field.level() == Level::Event;
         self.event().is_some() || self.clause.filters.iter().any(|filter| filter.level() == Level::Event) || self.clause.group.iter().any(finer)
+    }
+
+    /// "The goals and the year of every match" asks for columns, which a list of matches or a table has anyway.
+    fn settle_columns(&mut self) {
+        let clause = &mut self.clause;
+        let is_listed = |&(field, at): &(Field, usize)| matches!(field, Field::Year | Field::Season | Field::Date | Field::Minute) && clause.cue_before(at) == Some(Cue::And) && !matches!(clause.tags.get(at + 1), Some(Tag::Cue(Cue::Most)));
+        let Some(&(column, _)) = clause.nouns.iter().find(|noun| is_listed(noun)).filter(|_| clause.pick.is_none()) else { return };
+        if clause.tags.contains(&Tag::Field(Field::Match)) {
+            clause.things.retain(|thing| thing.kinds & GOALS != GOALS || !thing.filters.is_empty() || thing.threshold.is_some());
+            (clause.nouns, clause.group, self.ask) = (vec![(Field::Match, 0)], None, Ask::List);
+        } else if clause.nouns.len() == 1 && clause.things.iter().any(Thing::is_event) {
+            clause.group = clause.group.is_none().then_some(column);
+            clause.nouns.clear();
+        }
     }
 
     /// Settles what "won", "conceded" and "shoot-out" mean beside the other words.
@@ -119,7 +154,7 @@ impl Composer {
             let is_noun = self.clause.cue_at(at) == Some(Cue::Winner);
             let has_finals = || !lexicon.values(Field::Year, &Filter::is(Field::Finish, 1)).is_empty();
             let of_matches = self.speaks_of(Field::Match) || self.names(Field::Team).len() > 1 || self.clause.has(Cue::Against) || self.clause.has(Cue::Margin) || self.filters_on(Field::Round) || !self.names(Field::Stage).is_empty() || self.event().is_some();
-            let asks_champion = matches!(self.ask, Ask::Who | Ask::YesNo) && is_edition && self.clause.pick.is_none() && has_finals();
+            let asks_champion = (matches!(self.ask, Ask::Who | Ask::YesNo) && is_edition || self.ask == Ask::When && self.clause.filters.is_empty()) && self.clause.pick.is_none() && has_finals();
             let takes_tournament = object.is_some_and(|object| self.clause.names_tournament(object)) || self.clause.nouns.iter().any(|&(field, at)| field == Field::Season && self.clause.names_tournament(at));
             if !of_matches && (takes_tournament || asks_champion || is_noun && (names_tournament || is_edition)) {
                 let threshold = self.clause.counted.take_if(|(field, _)| *field == Field::Season).and_then(|(_, threshold)| threshold);
@@ -214,7 +249,7 @@ impl Composer {
             (Some(target), _) => Some(target),
             (None, Ask::Who) => Some(by_default),
             (None, Ask::Where) => Some(if names_tournament && only_edition && !self.speaks_of(Field::Match) { Field::Country } else { Field::Venue }),
-            (None, Ask::When) if self.event().is_none() && !self.speaks_of(Field::Match) && self.names(Field::Team).len() < 2 && (names_tournament || clause.things.iter().any(|thing| thing.has(Field::Finish))) => Some(Field::Year),
+            (None, Ask::When) if self.event().is_none() && !self.speaks_of(Field::Match) && self.names(Field::Team).len() < 2 && (names_tournament || clause.things.iter().any(|thing| thing.has(Field::Finish)) || clause.names.len() == 1 && clause.filters.is_empty() && clause.pick.is_none() && !self.names(Field::Player).is_empty()) => Some(Field::Year),
             _ if clause.has(Cue::Margin) => Some(Field::Match),
             _ if has_comparative && clause.group.is_some() && clause.unit.is_none() => clause.group,
             _ if has_comparative && clause.group.is_none() => Some(if clause.unit == Some(Field::Match) && self.names(Field::Player).is_empty() { Field::Match } else { by_default }),
@@ -269,7 +304,8 @@ impl Composer {
                 Field::Team if matches!(cue, Some(Cue::And | Cue::Or)) && filters.last().is_some_and(|(field, _)| field.is_team()) => filters.last().map_or(Field::Team, |(field, _)| self.turned(*field)),
                 Field::Team if matches!(cue, Some(Cue::Against | Cue::Versus)) => Field::Opponent,
                 Field::Team if cue == Some(Cue::At) => Field::Home,
-                Field::Team if cue == Some(Cue::For) => Field::Team,
+                Field::Team if matches!(cue, Some(Cue::For | Cue::By)) && !self.clause.things.iter().any(|thing| thing.is_event() && thing.has_passive && thing.is_suffered) => Field::Team,
+                Field::Team if cue == Some(Cue::By) && self.suffered => Field::Opponent,
                 Field::Team if !name.excluded && filters.iter().any(|(field, _)| *field == self.turned(Field::Team)) => Field::Opponent,
                 Field::Team => verb.filter(|thing| name.at == thing.at + 1 || name.at < thing.at || cue == Some(Cue::By)).map_or(Field::Team, |thing| role_in(name, thing)),
                 field => field,
@@ -326,6 +362,9 @@ impl Composer {
         let (counted, plain): (Vec<&Thing>, Vec<&Thing>) = self.clause.things.iter().partition(|thing| thing.threshold.is_some() || is_pair && thing.is_event());
         let (plain_events, outcomes): (Vec<&Thing>, Vec<&Thing>) = plain.into_iter().partition(|thing| thing.is_event());
         scope.extend(outcomes.iter().map(|thing| thing.filter(false)));
+        if self.suffered {
+            scope = scope.iter().flat_map(Filter::parts).map(from_the_other_side).collect::<Result<_, _>>()?;
+        }
         let mut subject = None;
         let mut parts = Vec::new();
         if let [only] = plain_events[..] {

@@ -11,7 +11,7 @@ mod vocabulary;
 
 pub(crate) use lookup::synonyms;
 
-use super::{Filter, Lexicon, Understanding};
+use super::{Field, Filter, Lexicon, Understanding};
 use tag::Tag;
 
 /// `given` are the filters that stood among the words in the field syntax.
@@ -19,7 +19,9 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
     let mut notes = Vec::new();
     let tagged = tag::tag(&token::tokens(text), lexicon, &mut notes);
     let lookup = || lookup::query(&tagged, &given);
-    if let Some(topic) = tagged.iter().find_map(|span| if let Tag::Lacking(topic) = span.tag { Some(topic) } else { None }) {
+    let asks_origin = tagged.windows(3).any(|three| matches!((&three[0].tag, &three[2].tag), (Tag::Field(Field::Manager | Field::Referee), Tag::Name(..))) && three[1].typed == "from");
+    let lacking = tagged.iter().find_map(|span| if let Tag::Lacking(topic) = span.tag { Some(topic) } else { None });
+    if let Some(topic) = lacking.or(asks_origin.then_some("where managers or referees come from")) {
         return Understanding { query: Err(format!("Match reports do not hold {topic}, so pressbox cannot say.")), fallback: None, notes };
     }
     let unknown: Vec<&str> = tagged.iter().filter(|span| matches!(span.tag, Tag::Unknown | Tag::Phrase)).map(|span| span.typed.as_str()).collect();

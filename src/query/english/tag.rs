@@ -4,7 +4,7 @@ use super::thing::Thing;
 use super::token::{self, Class, Token};
 use super::vocabulary::{self, Cue, Meaning};
 use crate::model::Keyword;
-use crate::names::teams;
+use crate::names::{differs_by_doubling, table_rows, teams};
 use crate::query::{Field, Filter, Lexicon, Span, parse};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +61,7 @@ pub(super) fn tag(tokens: &[Token], lexicon: &dyn Lexicon, notes: &mut Vec<Strin
 /// What an unknown word may be a slip for. A word that the reports use is no slip.
 fn mend(tokens: &[Token], at: usize, lexicon: &dyn Lexicon) -> Option<String> {
     let (token, word) = (&tokens[at], tokens[at].folded.as_str());
-    if word.len() < 4 || vocabulary::has_word(word) {
+    if word.len() < 4 || vocabulary::has_word(word) || is_plain(token) {
         return None;
     }
     let common = vocabulary::respell(word);
@@ -71,7 +71,7 @@ fn mend(tokens: &[Token], at: usize, lexicon: &dyn Lexicon) -> Option<String> {
     let beside = [at.checked_sub(1), Some(at + 1)].into_iter().flatten().filter_map(|near| tokens.get(near));
     let completes = |name: &&(usize, String)| beside.clone().any(|near| [Field::Player, Field::Team].iter().any(|&field| lexicon.knows(field, &[&near.folded, &name.1])));
     let name = names.iter().take(20).find(completes).or(names.first().filter(|(slips, _)| word.len() > 4 || token.is_proper && *slips == 1));
-    let best = match (common.filter(|_| !is_real), name) {
+    let best = match (common.filter(|(_, common)| !is_real || differs_by_doubling(word, common)), name) {
         (Some(common), Some(name)) if name.0 < common.0 || token.is_proper && name.0 == common.0 => Some(name.1.clone()),
         (Some(common), _) => Some(common.1),
         (None, name) => name.map(|(_, name)| titled(name)),
@@ -79,6 +79,13 @@ fn mend(tokens: &[Token], at: usize, lexicon: &dyn Lexicon) -> Option<String> {
     let is_known = |part: &str| part == "the" || vocabulary::has_word(part) || lexicon.is_team(part);
     let glued = || (3..word.len() - 1).filter(|&at| word.is_char_boundary(at) && !is_real).map(|at| word.split_at(at)).find(|(a, b)| is_known(a) && is_known(b));
     best.or_else(|| glued().map(|(a, b)| format!("{a} {b}")))
+}
+
+/// An everyday word that pressbox has no meaning for. It is neither a slip nor, without a capital, a name.
+fn is_plain(token: &Token) -> bool {
+    let mut words = table_rows(include_str!("../../../data/plain-words.txt")).flat_map(|row| row.split(' '));
+    let forms: Vec<String> = vocabulary::forms(&token.folded).collect();
+    !token.is_proper && (token.folded.len() == 1 || words.any(|word| forms.iter().any(|form| form == word)))
 }
 
 fn titled(word: &str) -> String {
@@ -160,7 +167,7 @@ fn name(tokens: &[Token], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usi
     (shortest..=usable).rev().find_map(|length| {
         let span = &tokens[..length];
         let words: Vec<&str> = span.iter().flat_map(|token| token.folded.split(' ')).collect();
-        let is_common = |token: &Token| !token.is_proper && (token.class != Class::Word || vocabulary::longest(std::slice::from_ref(token)).is_some());
+        let is_common = |token: &Token| !token.is_proper && (token.class != Class::Word || vocabulary::longest(std::slice::from_ref(token)).is_some() || tokens.len() > 2 && is_plain(token) || token.folded.len() == 1);
         // "and" is optional in a team's name, and must not be swallowed from either end of one.
         if !is_phrase && (span.iter().all(is_common) && !span.iter().any(|token| token.folded == "group") || [words[0], words[words.len() - 1]].contains(&"and")) {
             return None;
@@ -173,6 +180,10 @@ fn name(tokens: &[Token], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usi
             fields.retain(|&field| field != Field::Team);
             fields.insert(0, Field::Team);
             text = if by_name { teams::known(&folded).map_or(text, String::from) } else { nicknamed.join(" / ") };
+            let as_country = crate::names::fold(&text);
+            if !fields.contains(&Field::Country) && lexicon.knows(Field::Country, &as_country.split(' ').collect::<Vec<_>>()) {
+                fields.push(Field::Country);
+            }
         }
         (!fields.is_empty()).then(|| (length, Tag::Name(if text.contains(char::is_uppercase) { text } else { text.split(' ').map(titled).collect::<Vec<_>>().join(" ") }, fields)))
     })

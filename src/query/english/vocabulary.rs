@@ -21,7 +21,7 @@ keywords!(
         Not = "not", Except = "except", Times = "times", Years = "years",
         Concede = "concede", Tournament = "tournament", Host = "host", Results = "results", Score = "score",
         Winner = "winner", Sub = "sub", FreeKick = "free_kick", Margin = "margin", Brace = "brace", HatTrick = "hat_trick",
-        Profile = "profile",
+        Profile = "profile", Total = "total",
     }
 );
 
