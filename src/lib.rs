@@ -26,7 +26,7 @@ mod names;
 mod query;
 mod read;
 mod reconcile;
-//mod web;
+mod web;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -10,6 +10,7 @@ mod profile;
 mod reply;
 mod reports;
 mod row;
+mod sentence;
 mod sieve;
 mod suggest;
 mod tables;
@@ -102,14 +103,14 @@ impl<'a> Engine<'a> {
             }
             (Ok(()), Show::Passages) => self.passages(&mut query, page),
             (Ok(()), Show::Profile) => self.profile(&query, page),
-            (Ok(()), _) => self.from_rows(&query, page),
+            (Ok(()), _) => self.answer_from_rows(&query, page),
         };
         answer.notes.splice(0..0, notes);
         answer.query = Some(query);
         answer
     }
 
-    fn from_rows(&self, query: &Query, page: Page) -> Answer {
+    fn answer_from_rows(&self, query: &Query, page: Page) -> Answer {
         let mut used: Vec<Field> = query.per.into_iter().collect();
         if let Show::Values(field) | Show::Table(field) = query.show {
             used.push(field);
@@ -125,7 +126,7 @@ impl<'a> Engine<'a> {
         self.pick(query, &mut found);
         let scope = self.scope(&query.filter, need);
         if found.rows.is_empty() && (scope.total == 0 && query.subject.level() == Level::Event || scope.covered == 0 && scope.total > 0) {
-            let (things, matches) = (wording::things(query), wording::counted(scope.total as i64, "match"));
+            let (things, matches) = (sentence::things(query), wording::counted(scope.total as i64, "match"));
             let text = match scope.total {
                 0 => format!("No match in the archive fits that, so there are no {things} to find."),
                 _ => format!("The reports cannot say: they show no {things}, but they give {} for 0 of {matches} in scope.", need.in_words()),
@@ -133,7 +134,11 @@ impl<'a> Engine<'a> {
             return Answer { scope, notes: undated_note(scope).into_iter().collect(), ..Answer::new(Shape::Declined, text) };
         }
         let mut answer = match query.show {
-            Show::Table(by) => self.table(query, by, &mut found, need, page),
+            Show::Table(by) => {
+                let (mut answer, leaders) = self.table(query, by, &mut found, need, page);
+                self.cite_leaders(&mut answer, by, &leaders, &found, page);
+                answer
+            }
             Show::Values(field) => self.names(query, field, &mut found, page),
             _ => self.list(query, &mut found, page),
         };
@@ -158,12 +163,19 @@ impl<'a> Engine<'a> {
             || query.filter.leaves().iter().any(|leaf| matches!(leaf, Filter::Count(condition) if condition.span.high < i64::MAX));
         answer.bound = (!answer.exact && !may_be_fewer && answer.shape != Shape::Declined).then_some(Bound::AtLeast);
         if answer.shape != Shape::Declined {
-            answer.text = wording::sentence(query, &answer);
+            answer.text = sentence::sentence(query, &answer);
         }
         answer
     }
 
-    /// A measure alone, for a profile or a facet.
+    /// The first rows of a table alone, for a profile, a filter or a picture. A limit of 0 gives all.
+    pub fn rows(&self, query: &Query, limit: usize) -> Vec<TableRow> {
+        let Show::Table(by) = query.show else { return Vec::new() };
+        let need = coverage::need(query.subject, &query.filter, &[by]).listed();
+        self.table(query, by, &mut self.select(query.subject, &query.filter, false), need, Page::first(limit)).0.rows
+    }
+
+    /// A measure alone, for a profile.
     fn count(&self, query: &Query) -> i64 {
         let scoreboard = coverage::need(query.subject, &query.filter, &[]).is_scoreboard();
         self.measure(&self.select(query.subject, &query.filter, scoreboard).rows, query.measure).0

@@ -18,7 +18,7 @@ impl Sheet<'_, '_> {
 
     fn breakdown(&mut self, section: &'static str, query: Query, by: Field, top: Option<usize>) {
         let query = Query { show: Show::Table(by), pick: top.map(|count| (Pick::Top, count)), ..query };
-        let rows = self.engine.from_rows(&query, Page::first(top.map_or(0, |count| count * 2))).rows;
+        let rows = self.engine.rows(&query, top.map_or(0, |count| count * 2));
         self.rows.extend(rows.into_iter().map(|row| TableRow { section: Some(section), ..row }));
     }
 }

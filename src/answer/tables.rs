@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::coverage::Need;
 use super::lists::not_given;
-use super::row::match_order;
+use super::row::{Row, match_order};
 use super::sieve::Selection;
 use super::tally::{Group, sources};
 use super::{Answer, Engine, Page, Shape, TableRow};
@@ -35,7 +35,8 @@ impl Engine<'_> {
         groups.extend(all.into_iter().filter(|group| !counted.contains(&group.key)).map(|group| Group { value: 0, ..group }));
     }
 
-    pub(super) fn table(&self, query: &Query, by: Field, found: &mut Selection, need: Need, page: Page) -> Answer {
+    /// The table, and the groups at its head if it is a ranking.
+    pub(super) fn table(&self, query: &Query, by: Field, found: &mut Selection, need: Need, page: Page) -> (Answer, Vec<Group>) {
         let rank = query.pick.filter(|(pick, _)| matches!(pick, Pick::Top | Pick::Bottom));
         let fewest = matches!(rank, Some((Pick::Bottom, _)));
         if fewest {
@@ -46,7 +47,7 @@ impl Engine<'_> {
             found.rows.retain(|&row| self.key(row, field).is_ok());
             match before - found.rows.len() {
                 0 => {}
-                lacking if lacking == before => return not_given(field),
+                lacking if lacking == before => return (not_given(field), Vec::new()),
                 lacking => _ = found.doubts.insert(field, lacking),
             }
         }
@@ -54,7 +55,7 @@ impl Engine<'_> {
         let mut groups = tally.groups;
         if tally.unplaced > 0 {
             if groups.is_empty() {
-                return not_given(by);
+                return (not_given(by), Vec::new());
             }
             found.doubts.insert(by, tally.unplaced);
         }
@@ -82,10 +83,10 @@ impl Engine<'_> {
         if by != Field::Match {
             labelled.sort_by_cached_key(|(group, label)| (standing(group), if by.is_text() { fold(label) } else { String::new() }, group.key as i64));
         }
-        self.ranking(query, by, &labelled, [leaders, total], found, page)
+        (self.ranking(query, by, &labelled, [leaders, total], page), labelled.iter().take(leaders).map(|(group, _)| *group).collect())
     }
 
-    fn ranking(&self, query: &Query, by: Field, labelled: &[(Group, String)], [leaders, total]: [usize; 2], found: &mut Selection, page: Page) -> Answer {
+    fn ranking(&self, query: &Query, by: Field, labelled: &[(Group, String)], [leaders, total]: [usize; 2], page: Page) -> Answer {
         let shown = || labelled.iter().take(total).skip(page.skip).take(page.limit);
         let row = |(group, label): &(Group, String)| {
             let others = query.filter.parts().iter().filter(|&part| Some(part) != compared(query, by)).cloned();
@@ -106,16 +107,21 @@ impl Engine<'_> {
             let leads = leaders == 1 && self.test(&named, heads[0].0.row, &Default::default()) == super::sieve::Truth::Yes;
             (answer.shape, answer.value) = (Shape::YesNo, leads.into());
         }
-        if by == Field::Match {
-            answer.matches = shown().map(|(group, _)| self.game(group.row)).collect();
-            answer.behind = total;
-        } else {
-            let keys: FxHashSet<u64> = heads.iter().map(|(group, _)| group.key).collect();
-            found.rows.retain(|&row| sources(&by).iter().any(|&through| self.key(row, through).is_ok_and(|key| keys.contains(&key))));
-            // Rows that are many to a match would bury the table, so few stand behind it unless all are asked for.
-            let page = Page { skip: 0, limit: if page.limit <= 20 { page.limit.min(5) } else { page.limit } };
-            self.cite(&mut answer, &found.rows, query.subject.level() == Level::Event, page);
-        }
         answer
+    }
+
+    /// Attaches the matches of a ranking, or the rows that its leaders' figures count.
+    pub(super) fn cite_leaders(&self, answer: &mut Answer, by: Field, leaders: &[Group], found: &Selection, page: Page) {
+        if by == Field::Match {
+            answer.matches = leaders.iter().skip(page.skip).take(page.limit).map(|group| self.game(group.row)).collect();
+            answer.behind = leaders.len();
+        } else if let Some(first) = found.rows.first().filter(|_| !leaders.is_empty()) {
+            let keys: FxHashSet<u64> = leaders.iter().map(|group| group.key).collect();
+            let namesakes = self.namesakes(&found.rows, by);
+            let leads = |row: &Row| sources(&by).iter().any(|&through| self.key(*row, through).is_ok_and(|key| keys.contains(&self.in_era(key, *row, &namesakes))));
+            // A long list would bury the table, so few are shown unless more than usual are asked for.
+            let page = Page { skip: 0, limit: if page.limit <= 20 { page.limit.min(5) } else { page.limit } };
+            self.cite(answer, &found.rows.iter().copied().filter(leads).collect::<Vec<_>>(), first.level == Level::Event, page);
+        }
     }
 }

@@ -1,13 +1,13 @@
 //! An answer for a person at a terminal.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use crate::answer::wording::source;
 use crate::answer::{Answer, Engine, Highlighter, Shape, TableRow, wording};
-use crate::model::{Event, Kind, Match, Origin, Role, Side};
+use crate::model::{Event, Match, Origin, Player, Side};
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -51,11 +51,6 @@ fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
     let widths: [usize; N] = std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(48));
     let pad = |row: &[String; N]| std::array::from_fn(|column| format!("{}{}", row[column], " ".repeat(widths[column].saturating_sub(row[column].width()))));
     rows.iter().map(pad).collect()
-}
-
-fn source(origin: &Origin) -> String {
-    let file = Path::new(origin.source.as_str()).file_name().map_or(origin.source.as_str().into(), |name| name.to_string_lossy());
-    origin.record.as_ref().map_or(file.to_string(), |record| format!("{file} #{record}"))
 }
 
 fn who(game: &Match, event: &Event) -> String {
@@ -144,7 +139,7 @@ impl<'a> Printer<'a> {
 
     fn whole_match(&mut self, game: &Match) {
         wording::particulars(game).iter().for_each(|line| self.line(&printable(line)));
-        let key_events: Vec<&Event> = game.events.iter().filter(|event| event.kind.listing() != crate::model::Listing::Plays || event.penalty || event.kind == Kind::DisallowedGoal).collect();
+        let key_events: Vec<&Event> = game.key_events().collect();
         let row = |event: &&Event| {
             let score = event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| format!("{home}-{away}"));
             [event.when.to_string(), score.unwrap_or_default(), who(game, event), wording::event(game, event)]
@@ -152,11 +147,12 @@ impl<'a> Printer<'a> {
         self.gap(key_events.len());
         aligned(&key_events.iter().map(row).collect::<Vec<_>>()).iter().for_each(|row| self.line(&format!("  {}", row.join("  "))));
         for side in Side::BOTH {
-            let roles = [(Role::Starter, "Started"), (Role::Substitute, "Came on"), (Role::Unused, "Unused")];
-            let lists: Vec<_> = roles.map(|(role, label)| (label, wording::squad(game, side, role).join(", "))).into_iter().filter(|(_, names)| !names.is_empty()).collect();
+            let shirt = |player: &Player| player.number.map_or(player.name.to_string(), |number| format!("{number} {}", player.name));
+            let lists = wording::ROLES.map(|(role, label)| (label, game.squad(side, role).into_iter().map(shirt).collect::<Vec<_>>().join(", ")));
+            let lists: Vec<_> = lists.into_iter().filter(|(_, names)| !names.is_empty()).collect();
             if !lists.is_empty() {
                 self.line("");
-                self.line(&self.paint(STRONG, &wording::team_heading(game, side)));
+                self.line(&format!("{}  {}", self.paint(STRONG, game.fixture.team(side)), printable(&wording::set_up(game, side))));
                 lists.iter().for_each(|(label, names)| self.line(&format!("  {label:8} {}", printable(names))));
             }
         }

@@ -151,9 +151,10 @@ impl Ledger {
 
     pub fn insert(&mut self, event: Event) {
         let start = |when: &When| (when.period == Some(Period::Shootout), when.clock.unwrap_or(Clock::at(when.bounds().0)));
+        let end = |when: &When| (start(when).0, when.clock.unwrap_or(Clock::at(when.bounds().1)));
         let at = match event.when {
             when if when == When::default() => self.events.len(),
-            when => self.events.iter().rposition(|known| known.when != When::default() && start(&known.when) <= start(&when)).map_or(0, |at| at + 1),
+            when => self.events.iter().rposition(|known| end(&known.when) <= start(&when)).map_or(0, |at| at + 1),
         };
         self.events.insert(at, event);
     }

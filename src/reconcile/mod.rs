@@ -136,13 +136,13 @@ fn tell(game: &mut Match, tellings: Vec<Telling>) {
     scorers::place(claims, prose_reports, &mut ledger, &mut cast, game.fixture.score);
     game.complete = ledger.complete;
     (game.events, game.players) = (ledger.events, cast.players);
+    settle_players(game);
+    settle_result(game);
+    state::derive(game);
     game.notes.extend(ledger.notes.into_iter().map(|(quote, note)| {
         (game.events.iter().position(|event| event.evidence.first().is_some_and(|first| first.quote == quote)).map(|at| at as u32), note)
     }));
     game.notes.dedup();
-    settle_players(game);
-    settle_result(game);
-    state::derive(game);
 }
 
 /// Gives roles from substitutions, and drops people whom prose names but no event involves.

@@ -91,6 +91,18 @@ pub(super) fn derive(game: &mut Match) {
     }
     if settled {
         run_score(game, &places);
+        place_untimed_goals(game);
+    }
+}
+
+/// A goal with no minute goes at least before the goal that followed it.
+fn place_untimed_goals(game: &mut Match) {
+    let nth = |event: &Event| event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| u16::from(home) + u16::from(away));
+    for at in 0..game.events.len() {
+        let Some(own) = nth(&game.events[at]).filter(|_| game.events[at].when.clock.is_none()) else { continue };
+        if let Some(later) = game.events[..at].iter().position(|event| nth(event) > Some(own)) {
+            game.events[later..=at].rotate_right(1);
+        }
     }
 }
 

@@ -526,7 +526,7 @@ impl Composer {
         if ranked.is_some() && !matches!(query.show, Show::Table(_)) {
             return Err("pressbox cannot tell what to rank; try \"which player\" or \"which team\".".into());
         }
-        if query.filter.fields().contains(&Field::Finish) {
+        if query.filter.fields().contains(&Field::Finish) && !self.filters_on(Field::Season) && !self.filters_on(Field::Year) {
             notes.push("Places come from finals and third-place matches; an edition without them is left out.".into());
         }
         // The reading must be one that the field syntax accepts, and means the same.
