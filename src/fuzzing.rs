@@ -45,11 +45,15 @@ pub fn prose(text: &str) {
 pub fn query(text: &str) {
     static SAMPLES: LazyLock<Snapshot> = LazyLock::new(|| {
         let mut keeper = Keeper::in_memory(&()).expect("an archive");
-        keeper.add(&[concat!(env!("CARGO_MANIFEST_DIR"), "/samples").into()], &ReadOptions::default()).expect("the samples");
+        keeper
+            .add(&[concat!(env!("CARGO_MANIFEST_DIR"), "/samples").into()], &ReadOptions::default())
+            .expect("the samples");
         keeper.finish().expect("an index")
     });
     let engine = Engine::new(&SAMPLES);
-    if let Some(reading) = engine.ask(text, Page::first(3)).ok().map(|answer| answer.reading()).filter(|_| text.len() < 100) {
+    if let Some(reading) =
+        engine.ask(text, Page::first(3)).ok().map(|answer| answer.reading()).filter(|_| text.len() < 100)
+    {
         engine.ask(&reading, Page::first(3)).unwrap_or_else(|mistake| panic!("{reading}: {mistake}"));
     }
 }

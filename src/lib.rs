@@ -63,6 +63,8 @@ impl Archive {
 
     /// Answers a search or a question, in English or the field syntax, listing at most `limit` rows (0 lists all).
     pub fn ask(&self, question: &str, limit: usize) -> Result<Answer, Error> {
-        Ok(archive::reading(&self.0, &(), |snapshot| answer::Engine::new(snapshot).ask(question, answer::Page::first(limit)))?)
+        Ok(archive::reading(&self.0, &(), |snapshot| {
+            answer::Engine::new(snapshot).ask(question, answer::Page::first(limit))
+        })?)
     }
 }

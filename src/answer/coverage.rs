@@ -56,7 +56,8 @@ pub(super) fn need(subject: Subject, filter: &Filter, more: &[Field]) -> Need {
     let fields = [&filter.fields(), more].concat();
     let scoreboard = subject == Subject::Goals && fields.iter().all(|field| field.level() < Level::Player);
     let mut need = Need { scoreboard, stated_score: scoreboard, ..Need::default() };
-    let kinds: Vec<Kind> = Kind::ALL.iter().copied().filter(|&kind| filter.possible_kinds() >> kind as u32 & 1 == 1).collect();
+    let kinds: Vec<Kind> =
+        Kind::ALL.iter().copied().filter(|&kind| filter.possible_kinds() >> kind as u32 & 1 == 1).collect();
     match subject {
         Subject::Events => need.listings = Coverage::of(kinds.iter().map(|kind| kind.listing())),
         Subject::Goals => need.listings.set(Listing::Goals, !scoreboard),
@@ -68,8 +69,21 @@ pub(super) fn need(subject: Subject, filter: &Filter, more: &[Field]) -> Need {
             Field::Assist | Field::Involved | Field::Body => need.listings.set(Listing::Plays, true),
             _ if field.is_detail() => need.listings.set(Listing::Plays, true),
             Field::Men | Field::OpponentMen => need.listings.set(Listing::Cards, true),
-            Field::Goals | Field::Score | Field::Shootout | Field::Result | Field::Scored | Field::Conceded | Field::Margin | Field::Finish => need.stated_score = true,
-            Field::Trailed | Field::Led | Field::ScoredFirst | Field::State | Field::Opener | Field::Equaliser | Field::Winner => need.stated_score = true,
+            Field::Goals
+            | Field::Score
+            | Field::Shootout
+            | Field::Result
+            | Field::Scored
+            | Field::Conceded
+            | Field::Margin
+            | Field::Finish => need.stated_score = true,
+            Field::Trailed
+            | Field::Led
+            | Field::ScoredFirst
+            | Field::State
+            | Field::Opener
+            | Field::Equaliser
+            | Field::Winner => need.stated_score = true,
             _ => {}
         }
     }
@@ -95,9 +109,17 @@ pub(crate) struct Scope {
 
 impl Engine<'_> {
     pub(super) fn scope(&self, filter: &Filter, need: Need) -> Scope {
-        let coarse = |part: &&Filter| part.leaves().iter().any(|leaf| leaf.field().is_some_and(|field| field.level() < Level::Player || field.is_person()));
+        let coarse = |part: &&Filter| {
+            part.leaves()
+                .iter()
+                .any(|leaf| leaf.field().is_some_and(|field| field.level() < Level::Player || field.is_person()))
+        };
         // Which matches were won is part of the question, not of its scope.
-        let is_outcome = |part: &&Filter| part.fields().iter().any(|field| (Field::Result..=Field::ScoredFirst).contains(field) || matches!(field, Field::Goals | Field::Score));
+        let is_outcome = |part: &&Filter| {
+            part.fields().iter().any(|field| {
+                (Field::Result..=Field::ScoredFirst).contains(field) || matches!(field, Field::Goals | Field::Score)
+            })
+        };
         let filter = Filter::and(filter.parts().iter().filter(coarse).filter(|part| !is_outcome(part)).cloned());
         let test = self.compile(&filter, false);
         let mut scope = Scope::default();
@@ -105,7 +127,11 @@ impl Engine<'_> {
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
             for head in self.narrowed_heads(&test, place).unwrap_or_else(|| segment.tagged(Tag::Match)) {
                 let doubt = Cell::new(None);
-                if filter != Filter::ALL && Side::BOTH.iter().all(|&side| self.test(&test, Row::of_side(place as u16, head, side), &doubt) == Truth::No) {
+                if filter != Filter::ALL
+                    && Side::BOTH
+                        .iter()
+                        .all(|&side| self.test(&test, Row::of_side(place as u16, head, side), &doubt) == Truth::No)
+                {
                     continue;
                 }
                 if matches!(doubt.get(), Some(Field::Date | Field::Year | Field::Month | Field::Day)) {
@@ -133,7 +159,8 @@ impl Engine<'_> {
             let segment = self.segment(row);
             let Ok(team) = row.holder(segment, Field::Team) else { continue };
             let year = row.value(segment, Field::Year);
-            let (_, years) = spells.entry(segment.facts(team)).or_insert_with(|| (segment.name(Class::Team, team), Vec::new()));
+            let (_, years) =
+                spells.entry(segment.facts(team)).or_insert_with(|| (segment.name(Class::Team, team), Vec::new()));
             years.extend((!years.contains(&year)).then_some(year));
         }
         let mut unseen = 0;

@@ -10,9 +10,20 @@ pub(crate) struct Highlighter(Vec<String>);
 impl Highlighter {
     pub fn new(query: Option<&Query>) -> Highlighter {
         let mut words = Vec::new();
-        for leaf in query.iter().flat_map(|query| query.filter.parts()).filter(|part| !matches!(part, Filter::Not(_))).flat_map(Filter::leaves) {
+        for leaf in query
+            .iter()
+            .flat_map(|query| query.filter.parts())
+            .filter(|part| !matches!(part, Filter::Not(_)))
+            .flat_map(Filter::leaves)
+        {
             match leaf {
-                Filter::Named { field, text, .. } if *field == Field::Text => words.extend(synonyms(text).into_iter().filter(|word| !word.contains(' ')).chain([text.as_str()]).map(String::from)),
+                Filter::Named { field, text, .. } if *field == Field::Text => words.extend(
+                    synonyms(text)
+                        .into_iter()
+                        .filter(|word| !word.contains(' '))
+                        .chain([text.as_str()])
+                        .map(String::from),
+                ),
                 Filter::Named { field, text, .. } if field.is_person() || field.is_detail() => words.push(text.clone()),
                 Filter::Among(field @ (Field::Kind | Field::Body | Field::Outcome), spans) => {
                     words.extend(spans.iter().map(|span| match &*field.write(span.low) {
@@ -26,7 +37,13 @@ impl Highlighter {
                 _ => {}
             }
         }
-        Highlighter(stems(&words.join(" ")).into_iter().map(|(_, stem)| stem).filter(|stem| !matches!(&**stem, "the" | "of" | "a")).collect())
+        Highlighter(
+            stems(&words.join(" "))
+                .into_iter()
+                .map(|(_, stem)| stem)
+                .filter(|stem| !matches!(&**stem, "the" | "of" | "a"))
+                .collect(),
+        )
     }
 
     /// The text in pieces, each with whether it is matched.

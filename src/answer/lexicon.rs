@@ -54,7 +54,12 @@ impl Engine<'_> {
             distinct.sort_unstable();
             distinct.dedup();
             let names = segment.names(class, &distinct);
-            let equal: Vec<u64> = distinct.into_iter().zip(names).filter(|(_, name)| fold(name) == folded).map(|(ordinal, _)| ordinal).collect();
+            let equal: Vec<u64> = distinct
+                .into_iter()
+                .zip(names)
+                .filter(|(_, name)| fold(name) == folded)
+                .map(|(ordinal, _)| ordinal)
+                .collect();
             docs.iter().zip(ordinals).filter(|(_, ordinal)| equal.contains(ordinal)).map(|(&doc, _)| doc).collect()
         });
         let whole: Docs = whole.collect();
@@ -82,13 +87,17 @@ impl Engine<'_> {
         let in_segment = |(place, segment): (usize, &crate::index::Segment)| {
             let mut heads = self.heads_quoting(place, text);
             let stems: Vec<String> = stems(text).into_iter().map(|(_, stem)| stem).collect();
-            heads.extend(segment.passages_with_phrase(&stems).into_iter().map(|(doc, _)| doc - segment.link(doc) as u32));
+            heads.extend(
+                segment.passages_with_phrase(&stems).into_iter().map(|(doc, _)| doc - segment.link(doc) as u32),
+            );
             heads.sort_unstable();
             heads.dedup();
             heads.retain(|&head| crate::index::bits::head::IS_MATCH.is_set(segment.facts(head)));
             let quoted = |head| {
                 let events = segment.game(head).events.into_iter().zip(event_docs(segment, head));
-                events.filter(|(event, _)| event.evidence.iter().any(|evidence| has_phrase(&evidence.quote, text))).map(|(_, doc)| doc)
+                events
+                    .filter(|(event, _)| event.evidence.iter().any(|evidence| has_phrase(&evidence.quote, text)))
+                    .map(|(_, doc)| doc)
             };
             heads.into_iter().flat_map(quoted).collect()
         };
@@ -98,12 +107,16 @@ impl Engine<'_> {
     /// The matches whose commentary has all the words of `text`.
     pub(super) fn heads_quoting(&self, segment: usize, text: &str) -> Vec<u32> {
         let words: Vec<String> = words(text).map(|(_, word)| word).collect();
-        self.snapshot.segments[segment].with_words(Class::Quoted, &words.iter().map(String::as_str).collect::<Vec<_>>()).collect()
+        self.snapshot.segments[segment]
+            .with_words(Class::Quoted, &words.iter().map(String::as_str).collect::<Vec<_>>())
+            .collect()
     }
 
     pub(super) fn player_rows<'a>(&'a self, docs: &'a Docs) -> impl Iterator<Item = Row> + 'a {
         let segments = self.snapshot.segments.iter().zip(docs).enumerate();
-        segments.flat_map(|(place, (segment, docs))| docs.iter().map(move |&doc| Row::of_player(place as u16, segment, doc)))
+        segments.flat_map(|(place, (segment, docs))| {
+            docs.iter().map(move |&doc| Row::of_player(place as u16, segment, doc))
+        })
     }
 }
 
@@ -134,11 +147,20 @@ impl Lexicon for Engine<'_> {
     }
 
     fn is_team(&self, name: &str) -> bool {
-        self.snapshot.segments.iter().any(|segment| segment.with_words(Class::TeamKey, &[&teams::key(name)]).next().is_some())
+        self.snapshot
+            .segments
+            .iter()
+            .any(|segment| segment.with_words(Class::TeamKey, &[&teams::key(name)]).next().is_some())
     }
 
     fn respell(&self, word: &str) -> Vec<(usize, String)> {
         respellings(word, |start, visit| {
+            let is_held =
+                |name: &&str| self.is_team(name) || teams::nicknamed(name).iter().any(|team| self.is_team(team));
+            teams::single_words()
+                .filter(|name| name.starts_with(start) && typo_distance(word, name).is_some())
+                .filter(is_held)
+                .for_each(|name| visit(name, 1));
             for segment in &self.snapshot.segments {
                 for class in [Class::Player, Class::Team, Class::Manager, Class::Referee, Class::Venue, Class::City] {
                     segment.each_term(class, start, visit);
@@ -148,7 +170,8 @@ impl Lexicon for Engine<'_> {
     }
 
     fn in_text(&self, word: &str) -> bool {
-        let in_prose = |stem: &str| self.snapshot.segments.iter().any(|segment| !segment.passages_with(stem).is_empty());
+        let in_prose =
+            |stem: &str| self.snapshot.segments.iter().any(|segment| !segment.passages_with(stem).is_empty());
         stems(word).iter().all(|(_, stem)| in_prose(stem)) || self.knows(Field::Text, &[word])
     }
 

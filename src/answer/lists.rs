@@ -23,15 +23,26 @@ impl Engine<'_> {
 
     /// Keeps the first or last few rows, by the clock or by date, with ties.
     pub(super) fn pick(&self, query: &Query, found: &mut Selection) {
-        let Some((pick, count)) = query.pick.filter(|(pick, _)| !matches!(pick, Pick::Top | Pick::Bottom)) else { return };
+        let Some((pick, count)) = query.pick.filter(|(pick, _)| !matches!(pick, Pick::Top | Pick::Bottom)) else {
+            return;
+        };
         let by_clock = matches!(pick, Pick::First | Pick::Last);
-        let (field, sign) = (if by_clock { Field::Clock } else { Field::Date }, if matches!(pick, Pick::First | Pick::Oldest) { 1 } else { -1 });
+        let (field, sign) = (
+            if by_clock { Field::Clock } else { Field::Date },
+            if matches!(pick, Pick::First | Pick::Oldest) { 1 } else { -1 },
+        );
         let one_match = found.rows.first().map(|row| row.block()) == found.rows.last().map(|row| row.block());
         let (mut ranked, mut open) = (Vec::new(), Vec::new());
         for run in found.rows.chunk_by(|a, b| a.block() == b.block()) {
             for (at, &row) in run.iter().enumerate() {
                 // Within a day only the order inside each match is known.
-                let within = if by_clock || row.level != Level::Event { 0 } else if sign > 0 { at } else { run.len() - 1 - at };
+                let within = if by_clock || row.level != Level::Event {
+                    0
+                } else if sign > 0 {
+                    at
+                } else {
+                    run.len() - 1 - at
+                };
                 match row.value(self.segment(row), field) {
                     Value::Is(value) => ranked.push(((value * sign, within), row)),
                     _ if !by_clock && one_match => ranked.push(((0, within), row)),
@@ -50,7 +61,8 @@ impl Engine<'_> {
         let mut seen = FxHashSet::default();
         let mut is_new = |row| unit.is_none_or(|field| self.key(row, field).is_ok_and(|key| seen.insert(key)));
         let cut = ranked.iter().filter(|(_, row)| is_new(*row)).nth(count - 1).map(|(rank, _)| *rank);
-        found.rows = ranked.into_iter().take_while(|(rank, _)| cut.is_none_or(|cut| *rank <= cut)).map(|(_, row)| row).collect();
+        found.rows =
+            ranked.into_iter().take_while(|(rank, _)| cut.is_none_or(|cut| *rank <= cut)).map(|(_, row)| row).collect();
         found.rows.sort_unstable_by_key(|row| (row.segment, row.doc));
         let rivals = open.into_iter().filter(|&best| cut.is_none_or(|cut| best <= cut.0)).count();
         found.doubts.extend((rivals > 0).then_some((field, rivals)));
@@ -60,7 +72,8 @@ impl Engine<'_> {
     pub(super) fn cite(&self, answer: &mut Answer, rows: &[Row], as_events: bool, page: Page) {
         if !as_events {
             answer.behind = rows.chunk_by(|a, b| a.block() == b.block()).count();
-            answer.matches = self.by_match(rows, page.end()).into_iter().skip(page.skip).map(|run| self.game(run[0])).collect();
+            answer.matches =
+                self.by_match(rows, page.end()).into_iter().skip(page.skip).map(|run| self.game(run[0])).collect();
             return;
         }
         let listed: Vec<Row>;
@@ -74,7 +87,9 @@ impl Engine<'_> {
         answer.behind = rows.len();
         for &row in self.by_match(rows, page.end()).into_iter().flatten().skip(page.skip).take(page.limit) {
             let (game, place) = (self.game(row), (row.doc - event_docs(self.segment(row), row.head).start) as usize);
-            answer.notes.extend(game.notes.iter().filter(|(about, _)| *about == Some(place as u32)).map(|(_, note)| note.clone()));
+            answer.notes.extend(
+                game.notes.iter().filter(|(about, _)| *about == Some(place as u32)).map(|(_, note)| note.clone()),
+            );
             if game.events[place].other_guessed && !answer.notes.iter().any(|note| note == GUESSED) {
                 answer.notes.push(GUESSED.into());
             }
@@ -103,8 +118,21 @@ impl Engine<'_> {
                 }
                 answer.value = count.into();
             }
+            Shape::Events if query.pick.is_some() => {
+                answer.value = self
+                    .labels(Field::Player, &self.tally(&found.rows, Field::Player, Measure::Rows, None).groups)
+                    .into_iter()
+                    .collect::<std::collections::BTreeSet<_>>()
+                    .into_iter()
+                    .collect()
+            }
             Shape::YesNo => answer.value = (!found.rows.is_empty()).into(),
-            _ => answer.notes.extend(answer.sole_match().map(|game| game.notes.iter().map(|(_, note)| note.clone()).collect::<Vec<_>>()).unwrap_or_default()),
+            _ => answer.notes.extend(
+                answer
+                    .sole_match()
+                    .map(|game| game.notes.iter().map(|(_, note)| note.clone()).collect::<Vec<_>>())
+                    .unwrap_or_default(),
+            ),
         }
         answer
     }

@@ -31,7 +31,7 @@ pub(crate) use reply::{Bound, Candidate, Cited, Passage, Shape, TableRow};
 use crate::error::{Fault, Result};
 use crate::index::{Class, Segment, Snapshot};
 use crate::model::{Keyword, Match};
-use crate::query::{self, Field, Filter, Level, Measure, Pick, Query, Show};
+use crate::query::{self, Field, Filter, Level, Measure, Pick, Query, Show, Subject};
 use people::Unsettled;
 use row::Row;
 
@@ -66,7 +66,13 @@ pub(crate) struct Engine<'a> {
 
 impl<'a> Engine<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Engine<'a> {
-        Engine { snapshot, looked_up: Cache::default(), label_keys: Cache::default(), descriptions: Cache::default(), games: Cache::default() }
+        Engine {
+            snapshot,
+            looked_up: Cache::default(),
+            label_keys: Cache::default(),
+            descriptions: Cache::default(),
+            games: Cache::default(),
+        }
     }
 
     fn segment(&self, row: Row) -> &'a Segment {
@@ -83,8 +89,11 @@ impl<'a> Engine<'a> {
             Ok(query) => self.run(query, page),
             Err(reason) => Answer::new(Shape::Declined, reason),
         };
-        let knows_nothing = answer.shape != Shape::Ambiguous && !answer.exact && answer.behind == 0 && answer.total == 0;
-        if let Some(found) = understood.fallback.filter(|_| knows_nothing).map(|query| self.run(query, page)).filter(Answer::is_answered) {
+        let knows_nothing =
+            answer.shape != Shape::Ambiguous && !answer.exact && answer.behind == 0 && answer.total == 0;
+        if let Some(found) =
+            understood.fallback.filter(|_| knows_nothing).map(|query| self.run(query, page)).filter(Answer::is_answered)
+        {
             answer = Answer { notes: vec![format!("{} These passages may say more.", answer.text)], ..found };
         }
         answer.notes.splice(0..0, understood.notes);
@@ -119,19 +128,34 @@ impl<'a> Engine<'a> {
             used.push(field);
         }
         let mut need = coverage::need(query.subject, &query.filter, &used);
-        if query.show == Show::Events || matches!(query.pick, Some((Pick::First | Pick::Last | Pick::Oldest | Pick::Newest, _))) {
+        if query.show == Show::Events
+            || matches!(query.pick, Some((Pick::First | Pick::Last | Pick::Oldest | Pick::Newest, _)))
+        {
             need = need.listed();
         }
         let mut found = self.select(query.subject, &query.filter, need.is_scoreboard());
         self.pick(query, &mut found);
         let scope = self.scope(&query.filter, need);
-        if found.rows.is_empty() && (scope.total == 0 && query.subject.level() == Level::Event || scope.covered == 0 && scope.total > 0) {
+        let is_in_squad = query.subject == Subject::Players
+            && query.filter.fields().contains(&Field::Player)
+            && found.doubts.is_empty();
+        if found.rows.is_empty()
+            && (scope.total == 0 && query.subject.level() == Level::Event
+                || scope.covered == 0 && scope.total > 0 && !is_in_squad)
+        {
             let (things, matches) = (sentence::things(query), wording::counted(scope.total as i64, "match"));
             let text = match scope.total {
                 0 => format!("No match in the archive fits that, so there are no {things} to find."),
-                _ => format!("The reports cannot say: they show no {things}, but they give {} for 0 of {matches} in scope.", need.in_words()),
+                _ => format!(
+                    "The reports cannot say: they show no {things}, but they give {} for 0 of {matches} in scope.",
+                    need.in_words()
+                ),
             };
-            return Answer { scope, notes: undated_note(scope).into_iter().collect(), ..Answer::new(Shape::Declined, text) };
+            return Answer {
+                scope,
+                notes: undated_note(scope).into_iter().collect(),
+                ..Answer::new(Shape::Declined, text)
+            };
         }
         let mut answer = match query.show {
             Show::Table(by) => {
@@ -144,23 +168,45 @@ impl<'a> Engine<'a> {
         };
         answer.scope = scope;
         if scope.covered < scope.total {
-            answer.notes.push(format!("The reports give {} for {} of {} in scope.", need.in_words(), scope.covered, wording::counted(scope.total as i64, "match")));
+            answer.notes.push(format!(
+                "The reports give {} for {} of {} in scope.",
+                need.in_words(),
+                scope.covered,
+                wording::counted(scope.total as i64, "match")
+            ));
         }
         answer.notes.extend(undated_note(scope));
-        let worth_telling = found.doubts.iter().filter(|(field, _)| !matches!(field, Field::Complete | Field::Date | Field::Year | Field::Month | Field::Day));
+        let worth_telling = found.doubts.iter().filter(|(field, _)| {
+            !matches!(field, Field::Complete | Field::Date | Field::Year | Field::Month | Field::Day)
+        });
         answer.notes.extend(worth_telling.map(|(field, &count)| {
             let field = if *field == Field::Clock { "minute".into() } else { field.in_words() };
             format!("Left out {count} that might or might not fit: the reports do not settle their {field}.")
         }));
         if scope.mixes_categories {
-            answer.notes.push("This takes men's, women's or youth teams of one name together; category: keeps them apart.".into());
+            answer.notes.push(
+                "This takes men's, women's or youth teams of one name together; category: keeps them apart.".into(),
+            );
         }
-        answer.exact = answer.shape != Shape::Declined && scope.covered == scope.total && scope.undated == 0 && found.doubts.is_empty();
+        answer.exact = answer.shape != Shape::Declined
+            && scope.covered == scope.total
+            && scope.undated == 0
+            && found.doubts.is_empty();
         // One proof is enough for a yes.
-        answer.exact |= answer.value == true && query.leader.is_none() && found.rows.iter().any(|&row| need.is_met(self.segment(row), row.head) || row.level == Level::Event);
-        let may_be_fewer = query.pick.is_some() || query.leader.is_some() || need.listed() != need && query.show != Show::Count
-            || query.subject.level() < Level::Player && need != coverage::Need::default() && scope.covered < scope.total
-            || query.filter.leaves().iter().any(|leaf| matches!(leaf, Filter::Count(condition) if condition.span.high < i64::MAX));
+        answer.exact |= answer.value == true
+            && query.leader.is_none()
+            && found.rows.iter().any(|&row| need.is_met(self.segment(row), row.head) || row.level == Level::Event);
+        let may_be_fewer = query.pick.is_some()
+            || query.leader.is_some()
+            || need.listed() != need && query.show != Show::Count
+            || query.subject.level() < Level::Player
+                && need != coverage::Need::default()
+                && scope.covered < scope.total
+            || query
+                .filter
+                .leaves()
+                .iter()
+                .any(|leaf| matches!(leaf, Filter::Count(condition) if condition.span.high < i64::MAX));
         answer.bound = (!answer.exact && !may_be_fewer && answer.shape != Shape::Declined).then_some(Bound::AtLeast);
         if answer.shape != Shape::Declined {
             answer.text = sentence::sentence(query, &answer);
@@ -183,5 +229,10 @@ impl<'a> Engine<'a> {
 }
 
 fn undated_note(scope: Scope) -> Option<String> {
-    (scope.undated > 0).then(|| format!("Left out {}, which the date filter cannot place.", wording::counted(scope.undated as i64, "undated match")))
+    (scope.undated > 0).then(|| {
+        format!(
+            "Left out {}, which the date filter cannot place.",
+            wording::counted(scope.undated as i64, "undated match")
+        )
+    })
 }

@@ -55,14 +55,19 @@ impl Engine<'_> {
     fn sentences_with(&self, text: &str) -> Vec<(Address, u32)> {
         let stems: Vec<String> = stems(text).into_iter().map(|(_, stem)| stem).collect();
         let segments = self.snapshot.segments.iter().enumerate();
-        segments.flat_map(|(place, segment)| segment.passages_with_phrase(&stems).into_iter().map(move |(doc, count)| ((place as u16, doc), count))).collect()
+        segments
+            .flat_map(|(place, segment)| {
+                segment.passages_with_phrase(&stems).into_iter().map(move |(doc, count)| ((place as u16, doc), count))
+            })
+            .collect()
     }
 
     fn wanted(&self, texts: &[&str], all: usize) -> Wanted {
         let mut sentences: FxHashMap<Address, f32> = FxHashMap::default();
         let mut own = 0;
         let is_phrase = texts.iter().all(|text| text.contains(' '));
-        let alike = texts.iter().filter(|_| !is_phrase).flat_map(|text| synonyms(text)).map(|synonym| (synonym, SYNONYM));
+        let alike =
+            texts.iter().filter(|_| !is_phrase).flat_map(|text| synonyms(text)).map(|synonym| (synonym, SYNONYM));
         for (text, worth) in texts.iter().map(|text| (*text, 1.0)).chain(alike) {
             for (address, count) in self.sentences_with(text) {
                 let length = passage::WORDS.get(self.passage_facts(address)) as f32 / USUAL_WORDS;
@@ -73,7 +78,11 @@ impl Engine<'_> {
             }
         }
         let found = (own + sentences.len()) as f32 / 2.0;
-        Wanted { rarity: (1.0 + (all as f32 - found + 0.5).max(0.5) / (found + 0.5)).ln(), sentences, required: is_phrase }
+        Wanted {
+            rarity: (1.0 + (all as f32 - found + 0.5).max(0.5) / (found + 0.5)).ln(),
+            sentences,
+            required: is_phrase,
+        }
     }
 
     /// Whether the match of a block passes a test, seen from either side.
@@ -88,13 +97,22 @@ impl Engine<'_> {
 
     pub(super) fn passages(&self, query: &mut Query, page: Page) -> Answer {
         let notes = self.respell_text(query);
-        let (textual, others): (Vec<&Filter>, Vec<&Filter>) = query.filter.parts().iter().partition(|part| part.fields().contains(&Field::Text));
-        let texts = |part: &'_ Filter| part.leaves().into_iter().filter_map(text_of).map(String::from).collect::<Vec<_>>();
-        let (excluded, asked): (Vec<&Filter>, Vec<&Filter>) = textual.into_iter().partition(|part| matches!(part, Filter::Not(_)));
-        let excluded: FxHashSet<Address> = excluded.into_iter().flat_map(texts).flat_map(|text| self.sentences_with(&text)).map(|(address, _)| address).collect();
+        let (textual, others): (Vec<&Filter>, Vec<&Filter>) =
+            query.filter.parts().iter().partition(|part| part.fields().contains(&Field::Text));
+        let texts =
+            |part: &'_ Filter| part.leaves().into_iter().filter_map(text_of).map(String::from).collect::<Vec<_>>();
+        let (excluded, asked): (Vec<&Filter>, Vec<&Filter>) =
+            textual.into_iter().partition(|part| matches!(part, Filter::Not(_)));
+        let excluded: FxHashSet<Address> = excluded
+            .into_iter()
+            .flat_map(texts)
+            .flat_map(|text| self.sentences_with(&text))
+            .map(|(address, _)| address)
+            .collect();
         let asked: Vec<Vec<String>> = asked.into_iter().map(texts).collect();
         let all = self.snapshot.count(Tag::Passage);
-        let wanted: Vec<Wanted> = asked.iter().map(|texts| self.wanted(&texts.iter().map(String::as_str).collect::<Vec<_>>(), all)).collect();
+        let wanted: Vec<Wanted> =
+            asked.iter().map(|texts| self.wanted(&texts.iter().map(String::as_str).collect::<Vec<_>>(), all)).collect();
         let within = self.compile(&Filter::and(others.into_iter().cloned()), false);
         let preferred: Vec<Test> = query.prefer.iter().map(|filter| self.compile(filter, false)).collect();
 
@@ -106,7 +124,8 @@ impl Engine<'_> {
             if taken.contains(&(segment, doc)) {
                 continue;
             }
-            let around = [doc.saturating_sub(1), doc + 1].map(|near| taken.insert((segment, near)) && !excluded.contains(&(segment, near)));
+            let around = [doc.saturating_sub(1), doc + 1]
+                .map(|near| taken.insert((segment, near)) && !excluded.contains(&(segment, near)));
             taken.insert((segment, doc));
             if (page.skip..page.end()).contains(&answer.total) {
                 answer.passages.push(self.passage((segment, doc), around));
@@ -116,7 +135,9 @@ impl Engine<'_> {
         let words = asked.concat();
         answer.text = match answer.total {
             0 => self.commentary_lines(&words, &within, page, &mut answer),
-            total => format!("{} about {}, best first.", wording::counted(total as i64, "passage"), wording::quoted(&words)),
+            total => {
+                format!("{} about {}, best first.", wording::counted(total as i64, "passage"), wording::quoted(&words))
+            }
         };
         answer
     }
@@ -125,9 +146,15 @@ impl Engine<'_> {
     fn respell_text(&self, query: &mut Query) -> Vec<String> {
         let mut notes = Vec::new();
         for leaf in query.filter.clone().leaves() {
-            let Some(word) = text_of(leaf).filter(|word| !word.contains(' ') && !self.in_text(word) && synonyms(word).is_empty()) else { continue };
+            let Some(word) =
+                text_of(leaf).filter(|word| !word.contains(' ') && !self.in_text(word) && synonyms(word).is_empty())
+            else {
+                continue;
+            };
             let stem = stems(word).pop().map(|(_, stem)| stem).unwrap_or_default();
-            let near = respellings(&stem, |start, visit| self.snapshot.segments.iter().for_each(|segment| segment.each_stem(start, visit)));
+            let near = respellings(&stem, |start, visit| {
+                self.snapshot.segments.iter().for_each(|segment| segment.each_stem(start, visit))
+            });
             match near.first() {
                 Some((_, near)) => {
                     notes.push(format!("Read \"{word}\" as \"{near}\"."));
@@ -143,7 +170,9 @@ impl Engine<'_> {
         let mut blocks: FxHashMap<Address, (Vec<bool>, FxHashSet<u32>)> = FxHashMap::default();
         for (place, word) in wanted.iter().enumerate() {
             for &address in word.sentences.keys() {
-                let (has, docs) = blocks.entry(self.head_of_passage(address).block()).or_insert_with(|| (vec![false; wanted.len()], FxHashSet::default()));
+                let (has, docs) = blocks
+                    .entry(self.head_of_passage(address).block())
+                    .or_insert_with(|| (vec![false; wanted.len()], FxHashSet::default()));
                 has[place] = true;
                 docs.insert(address.1);
             }
@@ -154,8 +183,10 @@ impl Engine<'_> {
             if !self.match_fits(within, row) {
                 continue;
             }
-            let elsewhere: f32 = wanted.iter().zip(has).filter(|(_, has)| *has).map(|(word, _)| word.rarity * ELSEWHERE).sum();
-            let of_match = elsewhere + PREFERRED * preferred.iter().filter(|test| self.match_fits(test, row)).count() as f32;
+            let elsewhere: f32 =
+                wanted.iter().zip(has).filter(|(_, has)| *has).map(|(word, _)| word.rarity * ELSEWHERE).sum();
+            let of_match =
+                elsewhere + PREFERRED * preferred.iter().filter(|test| self.match_fits(test, row)).count() as f32;
             // Ties must not fall to a document's address, which a merge changes.
             let tie = match head::IS_MATCH.is_set(index.facts(head)) {
                 true => match_order(index, head),
@@ -182,28 +213,49 @@ impl Engine<'_> {
         let (article, place) = self.segment(row).article(address.1);
         let sentences = &article.sentences;
         let mut quote = sentences[place].text.clone();
-        let fits = |quote: &str, at: usize| sentences[at].kind == SentenceKind::Body && sentences[place].kind == SentenceKind::Body && quote.len() + sentences[at].text.len() < LONGEST_QUOTE;
+        let fits = |quote: &str, at: usize| {
+            sentences[at].kind == SentenceKind::Body
+                && sentences[place].kind == SentenceKind::Body
+                && quote.len() + sentences[at].text.len() < LONGEST_QUOTE
+        };
         if around[1] && sentences.get(place + 1).is_some_and(|next| next.runs_on) && fits(&quote, place + 1) {
             quote = format!("{quote} {}", sentences[place + 1].text);
         }
         if around[0] && place > 0 && sentences[place].runs_on && fits(&quote, place - 1) {
             quote = format!("{} {quote}", sentences[place - 1].text);
         }
-        Passage { origin: article.origin, quote, game: head::IS_MATCH.is_set(self.segment(row).facts(row.head)).then(|| self.game(row)) }
+        Passage {
+            origin: article.origin,
+            quote,
+            game: head::IS_MATCH.is_set(self.segment(row).facts(row.head)).then(|| self.game(row)),
+        }
     }
 
     /// Where no prose has the words, lines of commentary that have them all: one from each match, newest first.
     fn commentary_lines(&self, words: &[String], within: &Test, page: Page, answer: &mut Answer) -> String {
         /// Each match must be opened to find its line, so the search stops at this many.
         const MOST: usize = 20;
-        let heads = (0..self.snapshot.segments.len()).flat_map(|place| self.heads_quoting(place, &words.join(" ")).into_iter().map(move |head| Row::of_side(place as u16, head, Side::Home)));
+        let heads = (0..self.snapshot.segments.len()).flat_map(|place| {
+            self.heads_quoting(place, &words.join(" "))
+                .into_iter()
+                .map(move |head| Row::of_side(place as u16, head, Side::Home))
+        });
         let mut rows: Vec<Row> = heads.filter(|&row| self.match_fits(within, row)).collect();
         rows.sort_by_cached_key(|&row| std::cmp::Reverse(match_order(self.segment(row), row.head)));
         let line = |&row: &Row| {
             let game = self.game(row);
-            let quotes = game.events.iter().flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary);
-            let evidence = quotes.into_iter().find(|evidence| words.iter().all(|word| has_phrase(&evidence.quote, word)))?;
-            Some(Passage { origin: game.reports.get(evidence.report as usize)?.clone(), quote: evidence.quote.clone(), game: Some(game.clone()) })
+            let quotes = game
+                .events
+                .iter()
+                .flat_map(|event| &event.evidence)
+                .filter(|evidence| evidence.section == Section::Commentary);
+            let evidence =
+                quotes.into_iter().find(|evidence| words.iter().all(|word| has_phrase(&evidence.quote, word)))?;
+            Some(Passage {
+                origin: game.reports.get(evidence.report as usize)?.clone(),
+                quote: evidence.quote.clone(),
+                game: Some(game.clone()),
+            })
         };
         let lines: Vec<Passage> = rows.iter().take(50 * MOST).filter_map(line).take(MOST).collect();
         answer.total = lines.len();
@@ -212,7 +264,10 @@ impl Engine<'_> {
             return format!("No report has {}; try fewer or other words.", wording::quoted(words));
         }
         let every: Vec<String> = words.iter().map(|word| Filter::named(Field::Text, word).to_string()).collect();
-        answer.notes.push(format!("This is one line from each of up to {MOST} matches; `of:events {}` lists them all.", every.join(" ")));
+        answer.notes.push(format!(
+            "This is one line from each of up to {MOST} matches; `of:events {}` lists them all.",
+            every.join(" ")
+        ));
         format!("{} of commentary with {}.", wording::counted(answer.total as i64, "line"), wording::quoted(words))
     }
 
@@ -221,7 +276,10 @@ impl Engine<'_> {
         debug_assert!(appearances.iter().all(|row| row.level == Level::Player));
         let matches: FxHashSet<Address> = appearances.iter().map(|row| row.block()).collect();
         let mut found = self.sentences_with(name.rsplit(' ').next().unwrap_or(name));
-        found.retain(|&(address, _)| passage::KIND.keyword(self.passage_facts(address)) == Some(SentenceKind::Body) && matches.contains(&self.head_of_passage(address).block()));
+        found.retain(|&(address, _)| {
+            passage::KIND.keyword(self.passage_facts(address)) == Some(SentenceKind::Body)
+                && matches.contains(&self.head_of_passage(address).block())
+        });
         found.dedup_by_key(|(address, _)| self.head_of_passage(*address).block());
         found.sort_by_cached_key(|&(address, _)| {
             let row = self.head_of_passage(address);

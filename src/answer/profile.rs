@@ -12,7 +12,12 @@ struct Sheet<'a, 'e> {
 impl Sheet<'_, '_> {
     fn figure(&mut self, section: &'static str, label: &str, query: Query) -> i64 {
         let value = self.engine.count(&query);
-        self.rows.push(TableRow { label: label.into(), value, query: Query::listing(query.subject, query.filter).to_string(), section: Some(section) });
+        self.rows.push(TableRow {
+            label: label.into(),
+            value,
+            query: Query::listing(query.subject, query.filter).to_string(),
+            section: Some(section),
+        });
         value
     }
 
@@ -28,21 +33,33 @@ impl Engine<'_> {
         let named = |wanted: Field| query.filter.parts().iter().find(|part| part.field() == Some(wanted));
         let mut sheet = Sheet { engine: self, rows: Vec::new() };
         let (mut answer, need) = match (named(Field::Player), named(Field::Team)) {
-            (Some(player), _) => (self.player_profile(&query.filter, player, &mut sheet), coverage::need(Subject::Events, &Filter::ALL, &[])),
-            (_, Some(_)) => (self.team_profile(&query.filter, &mut sheet, page), coverage::need(Subject::Goals, &Filter::ALL, &[]).listed()),
+            (Some(player), _) => (
+                self.player_profile(&query.filter, player, &mut sheet),
+                coverage::need(Subject::Events, &Filter::ALL, &[]),
+            ),
+            (_, Some(_)) => (
+                self.team_profile(&query.filter, &mut sheet, page),
+                coverage::need(Subject::Goals, &Filter::ALL, &[]).listed(),
+            ),
             _ => return Answer::new(Shape::Declined, "A profile needs one player or one team."),
         };
         answer.scope = self.scope(&query.filter, need);
         answer.exact = answer.scope.covered == answer.scope.total;
         if !answer.exact {
             let matches = wording::counted(answer.scope.total as i64, "match");
-            answer.notes.push(format!("The figures may fall short: {} of {matches} have {}.", answer.scope.covered, need.in_words()));
+            answer.notes.push(format!(
+                "The figures may fall short: {} of {matches} have {}.",
+                answer.scope.covered,
+                need.in_words()
+            ));
         }
         Answer { total: sheet.rows.len(), rows: sheet.rows, ..answer }
     }
 
     fn player_profile(&self, filter: &Filter, player: &Filter, sheet: &mut Sheet) -> Answer {
-        let of = |subject, more: &[Filter]| Query::listing(subject, Filter::and([filter.clone()].into_iter().chain(more.iter().cloned())));
+        let of = |subject, more: &[Filter]| {
+            Query::listing(subject, Filter::and([filter.clone()].into_iter().chain(more.iter().cloned())))
+        };
         let kinds = |kinds: &[Kind]| of(Subject::Events, &[Filter::kinds(kinds.iter().copied())]);
         let played = of(Subject::Players, &[Filter::is(Field::Played, 1)]);
         let appearances = sheet.figure("Record", "appearances", played.clone());
@@ -53,8 +70,13 @@ impl Engine<'_> {
         }
         let goals = sheet.figure("Record", "goals", kinds(&[Kind::Goal]));
         if let Filter::Named { text, exact, .. } = player {
-            let assisted = filter.replacing(player, &Filter::Named { field: Field::Assist, text: text.clone(), exact: *exact });
-            sheet.figure("Record", "assists", Query::listing(Subject::Events, Filter::and([Filter::kinds([Kind::Goal]), assisted])));
+            let assisted =
+                filter.replacing(player, &Filter::Named { field: Field::Assist, text: text.clone(), exact: *exact });
+            sheet.figure(
+                "Record",
+                "assists",
+                Query::listing(Subject::Events, Filter::and([Filter::kinds([Kind::Goal]), assisted])),
+            );
         }
         sheet.figure("Record", "shots", kinds(&[Kind::Goal, Kind::Attempt]));
         sheet.figure("Record", "yellow cards", kinds(&[Kind::YellowCard, Kind::SecondYellow]));
@@ -65,17 +87,34 @@ impl Engine<'_> {
         sheet.breakdown("Goals by season", kinds(&[Kind::Goal]), Field::Season, None);
 
         let rows = self.select(Subject::Players, filter, false).rows;
-        let Some(person) = self.people(&rows).into_iter().next() else { return Answer::new(Shape::Declined, "No player in the archive fits that.") };
-        let teams = if person.teams.is_empty() { String::new() } else { format!(" ({})", wording::list(&person.teams.iter().collect::<Vec<_>>())) };
-        let text = format!("{}{teams}: {} and {}.", person.name, wording::counted(appearances, "known appearance"), wording::counted(goals, "goal"));
-        Answer { passages: self.latest_passages(&person.name, &rows), value: vec![person.name].into(), ..Answer::new(Shape::Profile, text) }
+        let Some(person) = self.people(&rows).into_iter().next() else {
+            return Answer::new(Shape::Declined, "No player in the archive fits that.");
+        };
+        let teams = if person.teams.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", wording::list(&person.teams.iter().collect::<Vec<_>>()))
+        };
+        let text = format!(
+            "{}{teams}: {} and {}.",
+            person.name,
+            wording::counted(appearances, "known appearance"),
+            wording::counted(goals, "goal")
+        );
+        Answer {
+            passages: self.latest_passages(&person.name, &rows),
+            value: vec![person.name].into(),
+            ..Answer::new(Shape::Profile, text)
+        }
     }
 
     fn team_profile(&self, filter: &Filter, sheet: &mut Sheet, page: Page) -> Answer {
         let of = |subject, more: Filter| Query::listing(subject, Filter::and([filter.clone(), more]));
         let played = sheet.figure("Record", "played", of(Subject::Matches, Filter::ALL));
-        let [won, drawn, lost] = [(Verdict::Won, "won"), (Verdict::Drawn, "drawn"), (Verdict::Lost, "lost")]
-            .map(|(verdict, label)| sheet.figure("Record", label, of(Subject::Matches, Filter::is(Field::Result, verdict as i64))));
+        let [won, drawn, lost] =
+            [(Verdict::Won, "won"), (Verdict::Drawn, "drawn"), (Verdict::Lost, "lost")].map(|(verdict, label)| {
+                sheet.figure("Record", label, of(Subject::Matches, Filter::is(Field::Result, verdict as i64)))
+            });
         for (field, label) in [(Field::Scored, "goals for"), (Field::Conceded, "goals against")] {
             sheet.figure("Record", label, Query { measure: Measure::Sum(field), ..of(Subject::Matches, Filter::ALL) });
         }
@@ -86,7 +125,8 @@ impl Engine<'_> {
         let rows = self.select(Subject::Matches, filter, false).rows;
         let latest = Page { skip: rows.len().saturating_sub(page.limit), ..page };
         self.cite(&mut answer, &rows, false, latest);
-        let name = rows.first().and_then(|&row| Some(self.game(row).team_of(row.side)?.to_string())).unwrap_or_default();
+        let name =
+            rows.first().and_then(|&row| Some(self.game(row).team_of(row.side)?.to_string())).unwrap_or_default();
         answer.text = format!("{name}: played {played}, won {won}, drew {drawn} and lost {lost}.");
         Answer { value: vec![name].into(), ..answer }
     }

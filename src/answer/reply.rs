@@ -135,7 +135,8 @@ impl Answer {
             let origin = &passage.origin;
             json!({"source": origin.source, "record": origin.record, "quote": passage.quote, "match": passage.game.as_ref().map(|game| game.brief_json())})
         };
-        let game = |game: &Arc<Match>| if self.sole_match().is_some() { game.whole_json() } else { game.summary_json() };
+        let game =
+            |game: &Arc<Match>| if self.sole_match().is_some() { game.whole_json() } else { game.summary_json() };
         json!({
             "question": self.question,
             "reading": self.reading(),

@@ -83,7 +83,13 @@ impl Row {
     }
 
     pub fn of_player(segment: u16, index: &Segment, doc: u32) -> Row {
-        Row { segment, level: Level::Player, side: player::SIDE.keyword(index.link(doc)), head: index.head_of(doc), doc }
+        Row {
+            segment,
+            level: Level::Player,
+            side: player::SIDE.keyword(index.link(doc)),
+            head: index.head_of(doc),
+            doc,
+        }
     }
 
     pub fn block(self) -> (u16, u32) {
@@ -113,7 +119,10 @@ impl Row {
             let facts = segment.facts(self.doc);
             let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
             let has_one = match field {
-                Field::Other => matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner) || event::OUTCOME.keyword(facts) == Some(Outcome::Saved),
+                Field::Other => {
+                    matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner)
+                        || event::OUTCOME.keyword(facts) == Some(Outcome::Saved)
+                }
                 Field::Assist => false,
                 _ => kind <= Kind::ShootoutKick && kind != Kind::Corner,
             };
@@ -143,8 +152,15 @@ impl Row {
         let (earliest, latest) = (event::EARLIEST.get(facts) as i64, event::LATEST.get(facts) as i64);
         let timed = event::TIMED.is_set(facts);
         let of_goal = |value: Option<u64>| if kind.is_goal() { value.into() } else { is(false) };
-        let men = |side: Option<Side>| side.and_then(|side| [event::HOME_SENT_OFF, event::AWAY_SENT_OFF][side].option(facts)).map(|off| 11 - off).into();
-        let on_the_clock = matches!(field, Field::Minute | Field::Clock | Field::Added | Field::Interval | Field::Earliest | Field::Latest);
+        let men = |side: Option<Side>| {
+            side.and_then(|side| [event::HOME_SENT_OFF, event::AWAY_SENT_OFF][side].option(facts))
+                .map(|off| 11 - off)
+                .into()
+        };
+        let on_the_clock = matches!(
+            field,
+            Field::Minute | Field::Clock | Field::Added | Field::Interval | Field::Earliest | Field::Latest
+        );
         match field {
             Field::Kind => is(kind as u8),
             _ if on_the_clock && event::PERIOD.keyword(facts) == Some(Period::Shootout) => Value::Absent,
@@ -152,7 +168,8 @@ impl Row {
             Field::Clock if timed => is(earliest * 100 + event::ADDED.get(facts) as i64),
             Field::Added if timed => is(event::ADDED.get(facts) as i64),
             Field::Clock | Field::Added => {
-                let stoppage = |minute: i64| if [45, 90, 105, 120].contains(&minute) { i64::from(Clock::MOST_ADDED) } else { 0 };
+                let stoppage =
+                    |minute: i64| if [45, 90, 105, 120].contains(&minute) { i64::from(Clock::MOST_ADDED) } else { 0 };
                 match field {
                     Field::Clock => Value::Between(earliest * 100, latest * 100 + stoppage(latest)),
                     _ => Value::Between(0, (earliest..=latest).map(stoppage).max().unwrap_or_default()),
@@ -174,7 +191,11 @@ impl Row {
             Field::Opener => of_goal(event::OPENER.option(facts)),
             Field::Equaliser => of_goal(event::EQUALISER.option(facts)),
             Field::Winner => of_goal(event::WINNER.option(facts)),
-            Field::State => event::LEAD.option(facts).zip(self.side).map(|(lead, side)| if side == Side::Home { lead } else { 2 - lead }).into(),
+            Field::State => event::LEAD
+                .option(facts)
+                .zip(self.side)
+                .map(|(lead, side)| if side == Side::Home { lead } else { 2 - lead })
+                .into(),
             Field::Men => men(self.side),
             Field::OpponentMen => men(self.side.map(Side::other)),
             Field::ProseOnly => is(event::PROSE_ONLY.is_set(facts)),
@@ -187,11 +208,13 @@ impl Row {
         let facts = segment.facts(self.head);
         let link = || segment.link(self.head + FIRST_SIDE + of as u32);
         let score = score(facts).map(|score| (score[of], score[of.other()]));
-        let verdict = score.map(|(scored, conceded)| match (scored.cmp(&conceded), head::SHOOTOUT_WINNER.keyword::<Side>(facts)) {
-            (std::cmp::Ordering::Greater, _) => Verdict::Won,
-            (std::cmp::Ordering::Less, _) => Verdict::Lost,
-            (_, None) => Verdict::Drawn,
-            (_, Some(winner)) => [Verdict::Lost, Verdict::Won][usize::from(winner == of)],
+        let verdict = score.map(|(scored, conceded)| {
+            match (scored.cmp(&conceded), head::SHOOTOUT_WINNER.keyword::<Side>(facts)) {
+                (std::cmp::Ordering::Greater, _) => Verdict::Won,
+                (std::cmp::Ordering::Less, _) => Verdict::Lost,
+                (_, None) => Verdict::Drawn,
+                (_, Some(winner)) => [Verdict::Lost, Verdict::Won][usize::from(winner == of)],
+            }
         });
         match field {
             Field::Side => head::HOME_KNOWN.is_set(facts).then_some(of as u64).into(),
@@ -226,10 +249,15 @@ impl Row {
             Field::Goals => score(facts).map_or(Value::Unknown, |[home, away]| is(home + away)),
             Field::Score => score(facts).map_or(Value::Unknown, |[home, away]| is(home * 100 + away)),
             // Records list the events of extra time, so a match with all its goals and none there had none.
-            Field::ExtraTime => head::EXTRA_TIME.option(facts).or(score(facts).filter(|[home, away]| home != away && head::COMPLETE.get(facts) & 1 == 1).map(|_| 0)).into(),
+            Field::ExtraTime => head::EXTRA_TIME
+                .option(facts)
+                .or(score(facts).filter(|[home, away]| home != away && head::COMPLETE.get(facts) & 1 == 1).map(|_| 0))
+                .into(),
             Field::Shootout => is(head::SHOOTOUT.is_set(facts)),
             Field::HomeKnown => is(head::HOME_KNOWN.is_set(facts)),
-            Field::ScoreBasis if score(facts).is_some() => is(head::COMPLETE.get(facts) as u8 & head::STATED_SCORE == 0),
+            Field::ScoreBasis if score(facts).is_some() => {
+                is(head::COMPLETE.get(facts) as u8 & head::STATED_SCORE == 0)
+            }
             _ => Value::Absent,
         }
     }

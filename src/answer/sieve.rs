@@ -35,7 +35,12 @@ pub(super) enum Test {
     Not(Box<Test>),
     Among(Field, Vec<Span>),
     Held(Field, Rc<Docs>),
-    Count { per: Vec<Field>, counts: FxHashMap<u64, i64>, span: Span, need: Need },
+    Count {
+        per: Vec<Field>,
+        counts: FxHashMap<u64, i64>,
+        span: Span,
+        need: Need,
+    },
     /// A condition, where only the scope is wanted.
     Open,
 }
@@ -60,12 +65,19 @@ impl Engine<'_> {
             Filter::Or(parts) => Test::Any(each(parts)),
             Filter::Not(inner) => Test::Not(Box::new(self.compile(inner, with_conditions))),
             Filter::Among(field, spans) => Test::Among(*field, spans.clone()),
-            Filter::Named { field, .. } if !with_conditions && (field.is_detail() || *field == Field::Text) => Test::Open,
+            Filter::Named { field, .. } if !with_conditions && (field.is_detail() || *field == Field::Text) => {
+                Test::Open
+            }
             Filter::Named { field, text, exact } => Test::Held(*field, self.docs(*field, text, *exact)),
             Filter::Count(condition) if with_conditions => {
                 let need = coverage::need(condition.subject, &condition.filter, &condition.per);
                 let rows = self.select(condition.subject, &condition.filter, need.is_scoreboard()).rows;
-                Test::Count { per: condition.per.clone(), counts: self.count_by(&rows, &condition.per), span: condition.span, need }
+                Test::Count {
+                    per: condition.per.clone(),
+                    counts: self.count_by(&rows, &condition.per),
+                    span: condition.span,
+                    need,
+                }
             }
             Filter::Count(_) => Test::Open,
         }
@@ -94,7 +106,9 @@ impl Engine<'_> {
             Test::Not(inner) => [Truth::Yes, Truth::Maybe, Truth::No][self.test(inner, row, doubt) as usize],
             Test::Open => Truth::Maybe,
             Test::Among(field, _) if field.level() > row.level => Truth::Maybe,
-            Test::Among(Field::Complete, spans) => spans.iter().any(|span| head::COMPLETE.get(segment.facts(row.head)) >> span.low & 1 == 1).into(),
+            Test::Among(Field::Complete, spans) => {
+                spans.iter().any(|span| head::COMPLETE.get(segment.facts(row.head)) >> span.low & 1 == 1).into()
+            }
             Test::Among(field, spans) => match row.value(segment, *field) {
                 Value::Is(value) => spans.iter().any(|span| span.holds(value)).into(),
                 Value::Between(low, high) if spans.iter().any(|span| span.holds(low) && span.holds(high)) => Truth::Yes,
@@ -120,7 +134,11 @@ impl Engine<'_> {
                 let Some(key) = self.joint_key(row, per) else { return Truth::No };
                 let count = counts.get(&key).copied().unwrap_or_default();
                 // "None" and "at most" can be said only of a match that lists the thing in full.
-                if span.holds(count) && span.high < i64::MAX && !need.is_met(segment, row.head) { unknown(Field::Complete) } else { span.holds(count).into() }
+                if span.holds(count) && span.high < i64::MAX && !need.is_met(segment, row.head) {
+                    unknown(Field::Complete)
+                } else {
+                    span.holds(count).into()
+                }
             }
         }
     }
@@ -136,14 +154,16 @@ impl Engine<'_> {
                 parts.into_iter().find_map(|part| self.narrowed_heads(part, place))
             }
             Test::Any(parts) => {
-                let mut heads = parts.iter().map(|part| self.narrowed_heads(part, place)).collect::<Option<Vec<_>>>()?.concat();
+                let mut heads =
+                    parts.iter().map(|part| self.narrowed_heads(part, place)).collect::<Option<Vec<_>>>()?.concat();
                 heads.sort_unstable();
                 heads.dedup();
                 Some(heads)
             }
             Test::Held(field, docs) => {
                 let is_head = field.level() == Level::Match && !field.is_team();
-                let mut heads: Vec<u32> = docs[place].iter().map(|&doc| if is_head { doc } else { segment.head_of(doc) }).collect();
+                let mut heads: Vec<u32> =
+                    docs[place].iter().map(|&doc| if is_head { doc } else { segment.head_of(doc) }).collect();
                 heads.dedup();
                 Some(heads)
             }
@@ -168,7 +188,8 @@ impl Engine<'_> {
             if subject.level() != Level::Event {
                 for head in heads.unwrap_or_else(|| segment.tagged(Tag::Match)) {
                     match subject {
-                        Subject::Players => (head + FIRST_PLAYER..event_docs(segment, head).start).for_each(|doc| offer(Row::of_player(number, segment, doc))),
+                        Subject::Players => (head + FIRST_PLAYER..event_docs(segment, head).start)
+                            .for_each(|doc| offer(Row::of_player(number, segment, doc))),
                         _ => Side::BOTH.into_iter().for_each(|side| offer(Row::of_side(number, head, side))),
                     }
                 }
@@ -196,10 +217,17 @@ impl Engine<'_> {
 /// The events of the named blocks, or those of the wanted kinds, whichever are fewer.
 fn candidate_events(segment: &Segment, heads: Option<Vec<u32>>, kinds: u32) -> Vec<u32> {
     const EVENTS_A_MATCH: usize = 60;
-    let tags: Vec<Tag> = Kind::ALL.iter().filter(|&&kind| kinds >> kind as u32 & 1 == 1).map(|&kind| Tag::Event(kind)).collect();
-    let of_kinds = || if tags.len() == Kind::ALL.len() { usize::MAX - 1 } else { tags.iter().map(|&tag| segment.estimate(tag)).sum() };
+    let tags: Vec<Tag> =
+        Kind::ALL.iter().filter(|&&kind| kinds >> kind as u32 & 1 == 1).map(|&kind| Tag::Event(kind)).collect();
+    let of_kinds = || {
+        if tags.len() == Kind::ALL.len() { usize::MAX - 1 } else { tags.iter().map(|&tag| segment.estimate(tag)).sum() }
+    };
     if heads.as_ref().map_or(tags.len() == Kind::ALL.len(), |heads| heads.len() * EVENTS_A_MATCH <= of_kinds()) {
-        return heads.unwrap_or_else(|| segment.tagged(Tag::Match)).into_iter().flat_map(|head| event_docs(segment, head)).collect();
+        return heads
+            .unwrap_or_else(|| segment.tagged(Tag::Match))
+            .into_iter()
+            .flat_map(|head| event_docs(segment, head))
+            .collect();
     }
     let mut docs: Vec<u32> = tags.iter().flat_map(|&tag| segment.tagged(tag)).collect();
     // The stable sort merges the runs that are already in order.

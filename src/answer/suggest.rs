@@ -15,7 +15,8 @@ impl Engine<'_> {
     pub fn suggest(&self, line: &str) -> (usize, Vec<String>) {
         let start = line.rfind([' ', '(']).map_or(0, |at| at + 1);
         let word = &line[start..];
-        if let Some((field, typed)) = word.split_once(':').and_then(|(name, typed)| Some((Field::named(name)?, typed))) {
+        if let Some((field, typed)) = word.split_once(':').and_then(|(name, typed)| Some((Field::named(name)?, typed)))
+        {
             let quoted = |name: String| if name.contains(' ') { format!("\"{name}\"") } else { name };
             let keywords = field.keywords().into_iter().filter(|keyword| keyword.starts_with(typed)).map(String::from);
             let names = if field.is_text() { self.complete(&[field], typed, MOST) } else { Vec::new() };
@@ -40,13 +41,18 @@ impl Engine<'_> {
     fn complete(&self, fields: &[Field], typed: &str, most: usize) -> Vec<String> {
         let start = fold(typed);
         let mut terms = Vec::new();
-        for (segment, &field) in self.snapshot.segments.iter().flat_map(|segment| fields.iter().map(move |field| (segment, field))) {
-            segment.each_term(class_of(field), &start, &mut |term, count| terms.push((std::cmp::Reverse(count), term.to_string(), class_of(field), segment)));
+        for (segment, &field) in
+            self.snapshot.segments.iter().flat_map(|segment| fields.iter().map(move |field| (segment, field)))
+        {
+            segment.each_term(class_of(field), &start, &mut |term, count| {
+                terms.push((std::cmp::Reverse(count), term.to_string(), class_of(field), segment))
+            });
         }
         terms.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
         let mut names = Vec::new();
         for (_, term, class, segment) in terms.into_iter().take(most) {
-            let ordinals: BTreeSet<u64> = segment.with_words(class, &[&term]).take(200).filter_map(|doc| segment.ordinal(class, doc)).collect();
+            let ordinals: BTreeSet<u64> =
+                segment.with_words(class, &[&term]).take(200).filter_map(|doc| segment.ordinal(class, doc)).collect();
             for name in segment.names(class, &ordinals.into_iter().take(most).collect::<Vec<_>>()) {
                 if names.len() < most && !names.contains(&name) {
                     names.push(name);

@@ -78,14 +78,22 @@ impl Engine<'_> {
 
     /// A key for several fields together. A person is the same person whichever field names them.
     pub(super) fn joint_key(&self, row: Row, fields: &[Field]) -> Option<u64> {
-        let as_seen = |field: Field| if field.is_person() && row.level == Level::Player { Field::Player } else { field };
-        fields.iter().map(|&field| as_seen(field)).try_fold(0, |joint, field| Some(mix(joint, self.key(row, field).ok().filter(|_| field.level() <= row.level)?)))
+        let as_seen =
+            |field: Field| if field.is_person() && row.level == Level::Player { Field::Player } else { field };
+        fields.iter().map(|&field| as_seen(field)).try_fold(0, |joint, field| {
+            Some(mix(joint, self.key(row, field).ok().filter(|_| field.level() <= row.level)?))
+        })
     }
 
     pub(super) fn count_by(&self, rows: &[Row], fields: &[Field]) -> FxHashMap<u64, i64> {
         let mut counts = FxHashMap::default();
         let credits: Vec<Vec<Field>> = match fields.contains(&Field::Involved) {
-            true => sources(&Field::Involved).iter().map(|&source| fields.iter().map(|&field| if field == Field::Involved { source } else { field }).collect()).collect(),
+            true => sources(&Field::Involved)
+                .iter()
+                .map(|&source| {
+                    fields.iter().map(|&field| if field == Field::Involved { source } else { field }).collect()
+                })
+                .collect(),
             false => vec![fields.into()],
         };
         for fields in &credits {
@@ -103,14 +111,20 @@ impl Engine<'_> {
 
     /// For each name that several people have borne, the years in which a new one starts.
     pub(super) fn namesakes(&self, rows: &[Row], by: Field) -> FxHashMap<u64, Vec<u64>> {
-        let dated = || rows.iter().filter(|_| by.is_person()).filter_map(|&row| Some((row, self.key(row, Field::Year).ok()?)));
+        let dated =
+            || rows.iter().filter(|_| by.is_person()).filter_map(|&row| Some((row, self.key(row, Field::Year).ok()?)));
         let (first, last) = dated().fold((u64::MAX, 0), |(first, last), (_, year)| (first.min(year), last.max(year)));
         let mut starts: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
         if last.saturating_sub(first) as i64 > LONGEST_ABSENCE {
-            let seen = dated().flat_map(|(row, year)| sources(&by).iter().filter_map(move |&through| Some((self.key(row, through).ok()?, year))));
+            let seen = dated().flat_map(|(row, year)| {
+                sources(&by).iter().filter_map(move |&through| Some((self.key(row, through).ok()?, year)))
+            });
             let mut seen: Vec<(u64, u64)> = seen.collect();
             seen.sort_unstable();
-            for pair in seen.windows(2).filter(|pair| pair[0].0 == pair[1].0 && (pair[1].1 - pair[0].1) as i64 > LONGEST_ABSENCE) {
+            for pair in seen
+                .windows(2)
+                .filter(|pair| pair[0].0 == pair[1].0 && (pair[1].1 - pair[0].1) as i64 > LONGEST_ABSENCE)
+            {
                 starts.entry(pair[1].0).or_default().push(pair[1].1);
             }
         }
@@ -118,7 +132,9 @@ impl Engine<'_> {
     }
 
     pub(super) fn in_era(&self, key: u64, row: Row, namesakes: &FxHashMap<u64, Vec<u64>>) -> u64 {
-        let era = |starts: &Vec<u64>| starts.partition_point(|&start| self.key(row, Field::Year).is_ok_and(|year| start <= year));
+        let era = |starts: &Vec<u64>| {
+            starts.partition_point(|&start| self.key(row, Field::Year).is_ok_and(|year| start <= year))
+        };
         key ^ namesakes.get(&key).map_or(0, era) as u64
     }
 
@@ -131,7 +147,9 @@ impl Engine<'_> {
         let namesakes = self.namesakes(rows, by);
         for (&row, &through) in rows.iter().flat_map(|row| sources(&by).iter().map(move |through| (row, through))) {
             let same_match = last.filter(|(.., before)| before.block() == row.block());
-            let key = same_match.filter(|_| by.level() == Level::Match).map_or_else(|| self.key(row, through), |(key, ..)| Ok(key));
+            let key = same_match
+                .filter(|_| by.level() == Level::Match)
+                .map_or_else(|| self.key(row, through), |(key, ..)| Ok(key));
             let key = match key {
                 Ok(key) => self.in_era(key, row, &namesakes),
                 Err(none) => {
@@ -152,10 +170,13 @@ impl Engine<'_> {
                 (tally.groups[place].row, tally.groups[place].through) = (row, through);
             }
             let Ok(unit) = per.map_or(Ok(0), |per| self.key(row, per)) else { continue };
-            let other_side = row.level == Level::Side && repeats.is_some() && per.is_none_or(|per| per.level() == Level::Match);
+            let other_side =
+                row.level == Level::Side && repeats.is_some() && per.is_none_or(|per| per.level() == Level::Match);
             let amount = match measure {
                 Measure::Rows => i64::from(!other_side),
-                Measure::Distinct(field) => i64::from(self.key(row, field).is_ok_and(|value| seen.insert((mix(key, unit), value)))),
+                Measure::Distinct(field) => {
+                    i64::from(self.key(row, field).is_ok_and(|value| seen.insert((mix(key, unit), value))))
+                }
                 Measure::Sum(field) if other_side && field.level() == Level::Match => 0,
                 Measure::Sum(field) => self.key(row, field).map(|value| value as i64).unwrap_or_else(|_| {
                     tally.unplaced += 1;
@@ -164,7 +185,9 @@ impl Engine<'_> {
             };
             let group = &mut tally.groups[place];
             group.value = match per {
-                Some(_) => group.value.max(*within.entry((key, unit)).and_modify(|sum| *sum += amount).or_insert(amount)),
+                Some(_) => {
+                    group.value.max(*within.entry((key, unit)).and_modify(|sum| *sum += amount).or_insert(amount))
+                }
                 None => group.value + amount,
             };
         }
@@ -184,7 +207,8 @@ impl Engine<'_> {
             }
             Measure::Sum(field) => {
                 let summed: Vec<Row> = if field.level() == Level::Match { matches().collect() } else { rows.into() };
-                let values: Vec<i64> = summed.iter().filter_map(|&row| self.key(row, field).ok()).map(|value| value as i64).collect();
+                let values: Vec<i64> =
+                    summed.iter().filter_map(|&row| self.key(row, field).ok()).map(|value| value as i64).collect();
                 (values.iter().sum(), summed.len() - values.len())
             }
         }
@@ -204,7 +228,8 @@ impl Engine<'_> {
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
             let here = groups.iter().enumerate().filter(|(_, group)| usize::from(group.row.segment) == place);
             let ordinal = |group: &Group| segment.ordinal(class_of(by), group.row.holder(segment, group.through).ok()?);
-            let (places, ordinals): (Vec<usize>, Vec<u64>) = here.filter_map(|(at, group)| Some((at, ordinal(group)?))).unzip();
+            let (places, ordinals): (Vec<usize>, Vec<u64>) =
+                here.filter_map(|(at, group)| Some((at, ordinal(group)?))).unzip();
             places.into_iter().zip(segment.names(class_of(by), &ordinals)).for_each(|(at, name)| labels[at] = name);
         }
         labels
@@ -212,7 +237,8 @@ impl Engine<'_> {
 
     /// The category of a team's group, where it is not the men's.
     pub(super) fn category(&self, by: Field, group: &Group) -> Option<Category> {
-        let category = Category::ALL.get(self.key(group.row, Field::Category).ok().filter(|_| by.is_team())? as usize)?;
+        let category =
+            Category::ALL.get(self.key(group.row, Field::Category).ok().filter(|_| by.is_team())? as usize)?;
         Some(*category).filter(|&category| category != Category::Men)
     }
 
@@ -224,8 +250,13 @@ impl Engine<'_> {
             Field::Appearance => Filter::and([Filter::exactly(Field::Player, label), of_match()]),
             // A one-word name is a different person in each team.
             Field::Player | Field::Assist | Field::Involved if !fold(label).contains(' ') => {
-                let team = self.labels(Field::Team, &[Group { through: Field::Team, ..*group }]).pop().filter(|team| !team.is_empty());
-                Filter::and([Filter::exactly(by, label)].into_iter().chain(team.map(|team| Filter::exactly(Field::Team, team))))
+                let team = self
+                    .labels(Field::Team, &[Group { through: Field::Team, ..*group }])
+                    .pop()
+                    .filter(|team| !team.is_empty());
+                Filter::and(
+                    [Filter::exactly(by, label)].into_iter().chain(team.map(|team| Filter::exactly(Field::Team, team))),
+                )
             }
             _ if by.is_text() => {
                 let category = self.category(by, group).map(|category| Filter::is(Field::Category, category as i64));

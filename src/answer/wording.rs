@@ -38,8 +38,7 @@ pub(crate) fn counted(count: i64, noun: &str) -> String {
 
 pub(crate) fn noun(field: Field) -> String {
     match field {
-        Field::Other => "second player".into(),
-        Field::Assist | Field::Involved => "player".into(),
+        Field::Other | Field::Assist | Field::Involved => "player".into(),
         Field::Home | Field::Away => format!("{field} team"),
         Field::Number => "shirt number".into(),
         Field::Body => "body part".into(),
@@ -63,28 +62,46 @@ pub(crate) fn years(years: &[i64]) -> String {
 
 /// "World Cup, Final".
 pub(crate) fn setting(game: &Match) -> String {
-    [&game.fixture.competition, &game.fixture.stage].into_iter().flatten().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
+    [&game.fixture.competition, &game.fixture.stage]
+        .into_iter()
+        .flatten()
+        .map(|name| name.as_str())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// The lines under a match's title.
 pub(crate) fn particulars(game: &Match) -> Vec<String> {
     let fixture = &game.fixture;
     let place = [&fixture.venue, &fixture.city].into_iter().flatten().map(ToString::to_string);
-    let people = [fixture.attendance.map(|crowd| format!("attendance {crowd}")), fixture.referee.as_ref().map(|name| format!("referee {name}"))];
+    let people = [
+        fixture.attendance.map(|crowd| format!("attendance {crowd}")),
+        fixture.referee.as_ref().map(|name| format!("referee {name}")),
+    ];
     let doubts = [
         (!game.home_known).then_some("No report says who was at home."),
         (game.score_basis == Some(ScoreBasis::Counted)).then_some("The score is counted from the goals listed."),
     ];
-    let lines = [setting(game), place.chain(people.into_iter().flatten()).collect::<Vec<_>>().join(", "), doubts.into_iter().flatten().collect::<Vec<_>>().join(" ")];
+    let lines = [
+        setting(game),
+        place.chain(people.into_iter().flatten()).collect::<Vec<_>>().join(", "),
+        doubts.into_iter().flatten().collect::<Vec<_>>().join(" "),
+    ];
     lines.into_iter().filter(|line| !line.is_empty()).map(capitalised).collect()
 }
 
 /// A side's formation and manager.
 pub(crate) fn set_up(game: &Match, side: Side) -> String {
-    [&game.fixture.formations[side], &game.fixture.managers[side]].into_iter().flatten().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
+    [&game.fixture.formations[side], &game.fixture.managers[side]]
+        .into_iter()
+        .flatten()
+        .map(|name| name.as_str())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
-pub(crate) const ROLES: [(Role, &str); 3] = [(Role::Starter, "Started"), (Role::Substitute, "Came on"), (Role::Unused, "Unused")];
+pub(crate) const ROLES: [(Role, &str); 3] =
+    [(Role::Starter, "Started"), (Role::Substitute, "Came on"), (Role::Unused, "Unused")];
 
 /// A report by its file's name and its record.
 pub(crate) fn source(origin: &Origin) -> String {
@@ -104,7 +121,12 @@ pub(crate) fn event(game: &Match, event: &Event) -> String {
         (kind, _) => kind.in_words(),
     }];
     parts.extend(event.penalty.then(|| "penalty".into()));
-    parts.extend(event.body.filter(|&body| body != Body::Other).map(|body| if body == Body::Head { "header".into() } else { body.in_words() }));
+    parts.extend(
+        event
+            .body
+            .filter(|&body| body != Body::Other)
+            .map(|body| if body == Body::Head { "header".into() } else { body.in_words() }),
+    );
     parts.extend(game.name_of(event.assist).map(|assist| format!("assist {assist}")));
     parts.extend(event.detail(Detail::Situation).map(|situation| format!("from a {situation}")));
     parts.extend(event.detail(Detail::Reason).map(ToString::to_string));

@@ -84,7 +84,8 @@ impl Folder {
         let path = self.0.join(ALIASES);
         match fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Aliases::default()),
-            read => Aliases::parse(&read.map_err(Fault::file(&path))?).map_err(|cause| Fault::Usage(format!("{}: {cause}", path.display()))),
+            read => Aliases::parse(&read.map_err(Fault::file(&path))?)
+                .map_err(|cause| Fault::Usage(format!("{}: {cause}", path.display()))),
         }
     }
 

@@ -57,7 +57,12 @@ impl Tally {
 }
 
 /// Runs a job for each item, and adds up their tallies.
-fn each<T: Sync>(items: &[T], progress: &dyn Progress, tally: Tally, job: impl Fn(&T) -> Result<Tally> + Sync) -> Result<Tally> {
+fn each<T: Sync>(
+    items: &[T],
+    progress: &dyn Progress,
+    tally: Tally,
+    job: impl Fn(&T) -> Result<Tally> + Sync,
+) -> Result<Tally> {
     progress.begin("reading", items.len() as u64);
     let shared = Mutex::new((items.iter(), tally));
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -74,7 +79,14 @@ fn each<T: Sync>(items: &[T], progress: &dyn Progress, tally: Tally, job: impl F
     Ok(tally)
 }
 
-pub(super) fn add(store: &Store, sources: &[Source], options: &ReadOptions, aliases: &Aliases, progress: &dyn Progress, tally: Tally) -> Result<Tally> {
+pub(super) fn add(
+    store: &Store,
+    sources: &[Source],
+    options: &ReadOptions,
+    aliases: &Aliases,
+    progress: &dyn Progress,
+    tally: Tally,
+) -> Result<Tally> {
     let written = serde_json::to_string(options).map_err(io::Error::other)?;
     each(sources, progress, tally, |source| {
         let (name, named, copy) = match source {
@@ -88,10 +100,16 @@ pub(super) fn add(store: &Store, sources: &[Source], options: &ReadOptions, alia
         let source = if let Source::Stdin = source { format!("stdin:{}", &digest[..16]) } else { name.into() };
         let mut file = StoredFile { id: 0, source, options: written.clone(), digest, size, current: false };
         let earlier = store.current_file(&file.source)?;
-        let is_sound = |earlier: &StoredFile| store.copy_file(earlier, &mut io::sink()).is_ok();
-        if earlier.as_ref().is_some_and(|earlier| (&earlier.digest, &earlier.options) == (&file.digest, &file.options) && is_sound(earlier)) {
-            return Ok(Tally { unchanged: 1, ..Tally::default() });
+        let same =
+            earlier.as_ref().filter(|earlier| (&earlier.digest, &earlier.options) == (&file.digest, &file.options));
+        if let Some(same) = same {
+            match store.copy_file(same, &mut io::sink()) {
+                Ok(()) => return Ok(Tally { unchanged: 1, ..Tally::default() }),
+                // These are the very bytes that the damaged copy should hold.
+                Err(_) => store.remove_file(same.id)?,
+            }
         }
+        let earlier = earlier.as_ref().filter(|_| same.is_none());
         file.id = store.add_file(&file)?;
         match read_into(store, &file, &mut bytes, options, aliases)? {
             Ok(tally) if tally.reports > 0 || tally.errors.is_empty() => {
@@ -103,7 +121,9 @@ pub(super) fn add(store: &Store, sources: &[Source], options: &ReadOptions, alia
                 store.remove_file(file.id)?;
                 Ok(match unread {
                     Ok(tally) => Tally { files: 0, ..tally },
-                    Err(Unread::NotAReport(why)) if !named => Tally { skipped: vec![(name.into(), why.into())], ..Tally::default() },
+                    Err(Unread::NotAReport(why)) if !named => {
+                        Tally { skipped: vec![(name.into(), why.into())], ..Tally::default() }
+                    }
                     Err(cause) => Tally::failed(name, cause),
                 })
             }
@@ -121,7 +141,8 @@ pub(super) fn read_again(store: &Store, derivation: &str, aliases: &Aliases, pro
             copied => copied?,
         }
         let options = serde_json::from_str(&file.options).map_err(io::Error::other)?;
-        Ok(read_into(store, file, &mut bytes, &options, aliases)?.unwrap_or_else(|cause| Tally::failed(&file.source, cause)))
+        Ok(read_into(store, file, &mut bytes, &options, aliases)?
+            .unwrap_or_else(|cause| Tally::failed(&file.source, cause)))
     })
 }
 
@@ -152,7 +173,13 @@ fn store_bytes(store: &Store, file: i64, bytes: &mut SpooledTempFile) -> Result<
 }
 
 /// Stores an account of each report in a file. The outer error is the store's, and the inner one the file's.
-fn read_into(store: &Store, file: &StoredFile, bytes: &mut SpooledTempFile, options: &ReadOptions, aliases: &Aliases) -> Result<std::result::Result<Tally, Unread>> {
+fn read_into(
+    store: &Store,
+    file: &StoredFile,
+    bytes: &mut SpooledTempFile,
+    options: &ReadOptions,
+    aliases: &Aliases,
+) -> Result<std::result::Result<Tally, Unread>> {
     let mut tally = Tally { files: 1, ..Tally::default() };
     let (mut batch, mut held, mut errors, mut stored) = (Vec::new(), 0, Vec::new(), Ok(()));
     let mut broken = 0;
@@ -188,7 +215,8 @@ fn store_batch(store: &Store, file: i64, reports: Vec<Report>, aliases: &Aliases
     };
     // Files are already read side by side. Only prose is slow enough to be worth sharing out within one.
     let is_heavy = reports.len() > 1 && reports.iter().any(|report| report.text.len() > 1000);
-    let packed: io::Result<Vec<_>> = if is_heavy { reports.par_iter().map(pack).collect() } else { reports.iter().map(pack).collect() };
+    let packed: io::Result<Vec<_>> =
+        if is_heavy { reports.par_iter().map(pack).collect() } else { reports.iter().map(pack).collect() };
     let (accounts, counts): (Vec<_>, Vec<_>) = packed?.into_iter().unzip();
     for (is_article, lines, unread) in counts {
         tally.reports += 1;

@@ -15,8 +15,8 @@ mod store;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 
-pub(crate) use intake::Tally;
 use folder::{Folder, WriteLock};
+pub(crate) use intake::Tally;
 use store::Store;
 
 use crate::error::{Fault, Result};
@@ -44,7 +44,13 @@ fn derivation(aliases: &Aliases) -> String {
 /// Runs a reading of the index. tantivy trusts its files, so damage can surface anywhere as a panic.
 pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|panic| {
-        Err(Fault::damaged(panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or("unreadable")))
+        Err(Fault::damaged(
+            panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied())
+                .unwrap_or("unreadable"),
+        ))
     })
 }
 
@@ -118,8 +124,12 @@ impl<'a> Keeper<'a> {
         let unusable = match &stamp {
             Err(Fault::Underived(cause)) => Some(cause.as_str()),
             Err(_) => Some("cannot be opened"),
-            Ok(stamp) if stamp.archive != state.archive || stamp.generation > state.generation => Some("is not of these reports"),
-            Ok(stamp) if stamp.derivation != derivation(&aliases) => Some("is from other aliases or another version of pressbox"),
+            Ok(stamp) if stamp.archive != state.archive || stamp.generation > state.generation => {
+                Some("is not of these reports")
+            }
+            Ok(stamp) if stamp.derivation != derivation(&aliases) => {
+                Some("is from other aliases or another version of pressbox")
+            }
             Ok(_) => None,
         };
         if let Some(cause) = unusable.filter(|_| state.generation > 0) {
@@ -127,7 +137,8 @@ impl<'a> Keeper<'a> {
         }
         let published = stamp.as_ref().ok().filter(|_| unusable.is_none()).map(|stamp| stamp.generation);
         let index_opens = stamp.is_ok_and(|stamp| stamp.derivation.starts_with(&format!("{DERIVATION}-")));
-        let mut keeper = Keeper { store, index, aliases, published, index_opens, progress, folder: Some((folder, lock)) };
+        let mut keeper =
+            Keeper { store, index, aliases, published, index_opens, progress, folder: Some((folder, lock)) };
         if state.derivation != derivation(&keeper.aliases) {
             keeper.read_again()?;
         }
@@ -159,7 +170,16 @@ impl<'a> Keeper<'a> {
     /// Brings the index up to the store.
     pub fn finish(self) -> Result<Snapshot> {
         let publish = |published, index_opens| {
-            guarded(|| publish::publish(&self.store, &self.index, derivation(&self.aliases), published, index_opens, self.progress))
+            guarded(|| {
+                publish::publish(
+                    &self.store,
+                    &self.index,
+                    derivation(&self.aliases),
+                    published,
+                    index_opens,
+                    self.progress,
+                )
+            })
         };
         match publish(self.published, self.index_opens) {
             Err(Fault::Underived(cause)) if self.index_opens => {
@@ -173,8 +193,8 @@ impl<'a> Keeper<'a> {
 }
 
 pub(crate) use check::check;
-pub(crate) use originals::export_originals;
 pub(crate) use folder::FORMAT;
+pub(crate) use originals::export_originals;
 
 /// Runs `work` on as many threads as there are cores and jobs, and returns the first fault.
 fn on_all_cores(jobs: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
@@ -182,6 +202,9 @@ fn on_all_cores(jobs: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()>
     std::thread::scope(|scope| {
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
         let own = work();
-        others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).fold(own, Result::and)
+        others
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .fold(own, Result::and)
     })
 }

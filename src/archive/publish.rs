@@ -13,7 +13,14 @@ use crate::reconcile::reconcile;
 /// Fewer pairs than this are not worth a thread, and its segment.
 const PAIRS_A_THREAD: usize = 500;
 
-pub(super) fn publish(store: &Store, index: &Location, derivation: String, published: Option<i64>, index_opens: bool, progress: &dyn Progress) -> Result<()> {
+pub(super) fn publish(
+    store: &Store,
+    index: &Location,
+    derivation: String,
+    published: Option<i64>,
+    index_opens: bool,
+    progress: &dyn Progress,
+) -> Result<()> {
     let state = store.state()?;
     if published == Some(state.generation) {
         return Ok(());
@@ -22,7 +29,7 @@ pub(super) fn publish(store: &Store, index: &Location, derivation: String, publi
     store.steady(|| {
         let groups = groups(store, store.pairs_since(published)?)?;
         match published {
-            Some(_) => groups.iter().flatten().for_each(|&pair| writer.delete(pair)),
+            Some(_) => writer.delete(groups.iter().flatten().copied())?,
             None => writer.delete_all()?,
         }
         progress.begin("indexing", groups.len() as u64);
@@ -42,7 +49,12 @@ pub(super) fn publish(store: &Store, index: &Location, derivation: String, publi
             feeder.flush()
         })
     })?;
-    writer.commit(&Stamp { derivation, archive: state.archive, generation: state.generation, files: store.count_files()? })
+    writer.commit(&Stamp {
+        derivation,
+        archive: state.archive,
+        generation: state.generation,
+        files: store.count_files()?,
+    })
 }
 
 /// Each pair with the pairs that must be reconciled along with it. The first names the group in the index.

@@ -23,7 +23,9 @@ pub(super) fn name_of(path: &Path) -> String {
         return path.display().to_string();
     }
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let real = absolute.ancestors().find_map(|ancestor| Some(ancestor.canonicalize().ok()?.join(absolute.strip_prefix(ancestor).ok()?)));
+    let real = absolute
+        .ancestors()
+        .find_map(|ancestor| Some(ancestor.canonicalize().ok()?.join(absolute.strip_prefix(ancestor).ok()?)));
     real.unwrap_or(absolute).components().collect::<PathBuf>().display().to_string()
 }
 
@@ -56,7 +58,9 @@ pub(super) fn find(paths: &[PathBuf], archive: Option<&Folder>, tally: &mut Tall
             match entry.file_type() {
                 kind if kind.is_dir() && passed_over => walk.skip_current_dir(),
                 kind if kind.is_dir() || passed_over => {}
-                kind if kind.is_file() || named => sources.push(Source::File { name: path.display().to_string(), path: entry.into_path(), named }),
+                kind if kind.is_file() || named => {
+                    sources.push(Source::File { name: path.display().to_string(), path: entry.into_path(), named })
+                }
                 _ => tally.skipped.push((path.display().to_string(), "it is not a regular file".into())),
             }
         }

@@ -65,14 +65,18 @@ impl Store {
     pub fn open(path: &Path, create: bool) -> Result<Store> {
         // SQLite falls back to reading alone where it may not write.
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(path, if create { flags | OpenFlags::SQLITE_OPEN_CREATE } else { flags })?;
+        let connection =
+            Connection::open_with_flags(path, if create { flags | OpenFlags::SQLITE_OPEN_CREATE } else { flags })?;
         connection.busy_timeout(std::time::Duration::from_secs(60))?;
         let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
-        let (application, found, is_empty) = (pragma("application_id")?, pragma("user_version")?, pragma("schema_version")? == 0);
+        let (application, found, is_empty) =
+            (pragma("application_id")?, pragma("user_version")?, pragma("schema_version")? == 0);
         let store = Store(Mutex::new(connection));
         match application {
             0 if is_empty && create => store.create_tables()?,
-            APPLICATION if found > FORMAT => return Err(Fault::NewerFormat { path: path.into(), found, known: FORMAT }),
+            APPLICATION if found > FORMAT => {
+                return Err(Fault::NewerFormat { path: path.into(), found, known: FORMAT });
+            }
             APPLICATION => {}
             _ => return Err(Fault::Usage(format!("{} is not a pressbox store", path.display()))),
         }
@@ -129,15 +133,25 @@ impl Store {
     }
 
     pub fn state(&self) -> Result<State> {
-        let state = |row: &rusqlite::Row| Ok(State { archive: row.get(0)?, generation: row.get(1)?, derivation: row.get(2)? });
+        let state =
+            |row: &rusqlite::Row| Ok(State { archive: row.get(0)?, generation: row.get(1)?, derivation: row.get(2)? });
         Ok(self.sql().query_row("SELECT archive, generation, derivation FROM state", [], state)?)
     }
 
     fn files_where(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<StoredFile>> {
         let file = |row: &rusqlite::Row| {
-            Ok(StoredFile { id: row.get(0)?, source: row.get(1)?, options: row.get(2)?, digest: row.get(3)?, size: row.get(4)?, current: row.get(5)? })
+            Ok(StoredFile {
+                id: row.get(0)?,
+                source: row.get(1)?,
+                options: row.get(2)?,
+                digest: row.get(3)?,
+                size: row.get(4)?,
+                current: row.get(5)?,
+            })
         };
-        let query = format!("SELECT id, source, options, digest, size, current FROM files WHERE {condition} ORDER BY source, id");
+        let query = format!(
+            "SELECT id, source, options, digest, size, current FROM files WHERE {condition} ORDER BY source, id"
+        );
         Ok(self.sql().prepare_cached(&query)?.query_map(values, file)?.collect::<rusqlite::Result<_>>()?)
     }
 
@@ -155,7 +169,10 @@ impl Store {
 
     /// Adds a file that is not yet current, and returns its id.
     pub fn add_file(&self, file: &StoredFile) -> Result<i64> {
-        self.write("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, false)", params![file.source, file.options, file.digest, file.size])?;
+        self.write(
+            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, false)",
+            params![file.source, file.options, file.digest, file.size],
+        )?;
         Ok(self.sql().query_row("SELECT max(id) FROM files WHERE source = ?", [&file.source], |row| row.get(0))?)
     }
 
@@ -164,7 +181,13 @@ impl Store {
     }
 
     pub fn add_accounts(&self, file: i64, accounts: &[Packed]) -> Result<()> {
-        let add = |packed: &Packed| self.write("INSERT INTO accounts VALUES (?, ?, ?, ?)", params![file, packed.pair, packed.match_id, packed.account]).map(drop);
+        let add = |packed: &Packed| {
+            self.write(
+                "INSERT INTO accounts VALUES (?, ?, ?, ?)",
+                params![file, packed.pair, packed.match_id, packed.account],
+            )
+            .map(drop)
+        };
         accounts.iter().try_for_each(add)
     }
 
@@ -211,11 +234,20 @@ impl Store {
 
     /// Writes out a file's bytes, and fails if they are not the bytes that were given.
     pub fn copy_file(&self, file: &StoredFile, out: &mut dyn Write) -> Result<()> {
-        let damaged = || Fault::Usage(format!("the stored copy of {} is damaged; index the file again or restore a backup", file.source));
+        let damaged = || {
+            Fault::Usage(format!(
+                "the stored copy of {} is damaged; index the file again or restore a backup",
+                file.source
+            ))
+        };
         let mut digest = xxhash_rust::xxh3::Xxh3::new();
         for number in 0.. {
             let query = "SELECT zstd FROM chunks WHERE file = ? AND number = ?";
-            let Some(chunk) = self.sql().query_row(query, [file.id, number], |row| row.get::<_, Vec<u8>>(0)).optional()? else { break };
+            let Some(chunk) =
+                self.sql().query_row(query, [file.id, number], |row| row.get::<_, Vec<u8>>(0)).optional()?
+            else {
+                break;
+            };
             let bytes = blob::decompress(&chunk).map_err(|_| damaged())?;
             digest.update(&bytes);
             out.write_all(&bytes)?;

@@ -11,12 +11,16 @@ use crate::read::ReadOptions;
 
 /// Search football match reports: each event once, and every answer with the words that prove it.
 #[derive(Parser)]
-#[command(name = "pressbox", version, after_help = "Examples:
+#[command(
+    name = "pressbox",
+    version,
+    after_help = "Examples:
   pressbox index reports/
   pressbox search \"yellow cards after 60'\"
   pressbox search --from samples \"who scored the most equalisers\"
 
-Exit status: 0 answered, 1 nothing found, ambiguous or declined, 2 an error.")]
+Exit status: 0 answered, 1 nothing found, ambiguous or declined, 2 an error."
+)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -61,11 +65,14 @@ pub(super) enum Command {
         reading: Reading,
     },
     /// Answer a search or a question
-    #[command(visible_alias = "ask", after_help = "Examples:
+    #[command(
+        visible_alias = "ask",
+        after_help = "Examples:
   pressbox search Mitrovic header
   pressbox search \"how many goals did Serbia score in the second half\"
   pressbox search 'kind:yellow_card team:Serbia minute:>60'
-  pressbox search --format json --file queries/rankings.txt")]
+  pressbox search --format json --file queries/rankings.txt"
+    )]
     Search(Search),
     /// Write out the archive's matches, events, players or original files
     #[command(after_help = "Examples:
@@ -184,8 +191,19 @@ pub(super) struct Reading {
 
 impl Reading {
     pub fn options(&self) -> Result<ReadOptions> {
-        let facts = [("date", &self.date), ("competition", &self.competition), ("season", &self.season), ("category", &self.category), ("home", &self.home), ("away", &self.away)];
-        let pair = |pair: &String| pair.split_once('=').map(|(field, column)| (field.into(), column.into())).ok_or(Fault::Usage(format!("--map {pair}: write it as FIELD=COLUMN")));
+        let facts = [
+            ("date", &self.date),
+            ("competition", &self.competition),
+            ("season", &self.season),
+            ("category", &self.category),
+            ("home", &self.home),
+            ("away", &self.away),
+        ];
+        let pair = |pair: &String| {
+            pair.split_once('=')
+                .map(|(field, column)| (field.into(), column.into()))
+                .ok_or(Fault::Usage(format!("--map {pair}: write it as FIELD=COLUMN")))
+        };
         let options = ReadOptions {
             facts: facts.into_iter().filter_map(|(name, value)| Some((name.into(), value.clone()?))).collect(),
             path_pattern: self.path_pattern.clone(),

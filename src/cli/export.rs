@@ -18,7 +18,9 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
         (Documents::Reports, Some(to)) => {
             let written = archive::export_originals(&common.index, to, export.earlier)?;
             match common.format {
-                Some(Format::Json) => written.iter().try_for_each(|path| writeln!(out, "{}", json!({"path": path.display().to_string()})))?,
+                Some(Format::Json) => written
+                    .iter()
+                    .try_for_each(|path| writeln!(out, "{}", json!({"path": path.display().to_string()})))?,
                 _ => writeln!(out, "Wrote {} to {}.", wording::counted(written.len() as i64, "file"), to.display())?,
             }
             return Ok(Status::Answered);

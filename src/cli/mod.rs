@@ -64,7 +64,8 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
         Command::Check => upkeep::check(common, out),
         Command::Shell => shell::shell(common, out),
         Command::Serve { port, host, allow_host } => {
-            let server = crate::web::Server::bind(&common.index, (host, port).into(), allow_host, &progress::Bar::default())?;
+            let server =
+                crate::web::Server::bind(&common.index, (host, port).into(), allow_host, &progress::Bar::default())?;
             writeln!(out, "Serving http://{}/ (Ctrl-C stops it)", server.address).and_then(|()| out.flush())?;
             server.run();
             Ok(Status::Answered)

@@ -28,7 +28,8 @@ pub(super) fn answer(snapshot: &Snapshot, question: &str, common: &Common, conte
 }
 
 pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> Result<Status> {
-    let saved = search.file.as_ref().map(|path| std::fs::read_to_string(path).map_err(Fault::file(path))).transpose()?;
+    let saved =
+        search.file.as_ref().map(|path| std::fs::read_to_string(path).map_err(Fault::file(path))).transpose()?;
     let answer_all = |snapshot: &Snapshot| {
         let Some(saved) = &saved else { return answer(snapshot, &search.query.join(" "), common, search.context) };
         let (mut printed, mut status) = (Vec::new(), Status::Answered);
@@ -55,7 +56,9 @@ pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> R
     let (bar, options) = (Bar::default(), search.reading.options()?);
     let (printed, status) = if search.from.is_empty() {
         if options != Default::default() {
-            return Err(Fault::Usage("flags such as --season describe files for --from; to filter, write season:2015-16 in the query".into()));
+            return Err(Fault::Usage(
+                "flags such as --season describe files for --from; to filter, write season:2015-16 in the query".into(),
+            ));
         }
         archive::reading(&common.index, &bar, answer_all)?
     } else {

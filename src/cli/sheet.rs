@@ -18,13 +18,16 @@ pub(super) const MATCH_COLUMNS: &str = "id date category competition season stag
     home_manager=/managers/home away_manager=/managers/away complete source=/reports/0/source";
 pub(super) const PLAYER_COLUMNS: &str = "name team number position role minutes match_id=/match/id date=/match/date \
     home=/match/home away=/match/away competition=/match/competition";
-const PASSAGE_COLUMNS: &str = "quote source record match_id=/match/id date=/match/date home=/match/home away=/match/away";
+const PASSAGE_COLUMNS: &str =
+    "quote source record match_id=/match/id date=/match/date home=/match/home away=/match/away";
 
 pub(super) fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         // A leading apostrophe keeps a spreadsheet from reading the text as a formula.
-        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{}", super::text::printable(text)),
+        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{}", super::text::printable(text))
+        }
         Value::String(text) => super::text::printable(text),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("; "),
         other => super::text::json_line(other),
@@ -33,14 +36,22 @@ pub(super) fn cell(value: &Value) -> String {
 
 impl Sheet<'_> {
     pub fn write(&self, rows: impl Iterator<Item = Value>, out: &mut dyn Write) -> io::Result<()> {
-        let columns = self.0.split_whitespace().map(|column| column.split_once('=').map_or((column, format!("/{column}")), |(heading, pointer)| (heading, pointer.into())));
+        let columns = self.0.split_whitespace().map(|column| {
+            column
+                .split_once('=')
+                .map_or((column, format!("/{column}")), |(heading, pointer)| (heading, pointer.into()))
+        });
         let (headings, pointers): (Vec<&str>, Vec<String>) = columns.unzip();
         // The crate's own conversion hides a closed pipe.
-        let plain = |error: csv::Error| if let csv::ErrorKind::Io(error) = error.into_kind() { error } else { io::ErrorKind::InvalidData.into() };
+        let plain = |error: csv::Error| {
+            if let csv::ErrorKind::Io(error) = error.into_kind() { error } else { io::ErrorKind::InvalidData.into() }
+        };
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(headings).map_err(plain)?;
         for row in rows {
-            writer.write_record(pointers.iter().map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default())).map_err(plain)?;
+            writer
+                .write_record(pointers.iter().map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default()))
+                .map_err(plain)?;
         }
         writer.flush()
     }
@@ -62,7 +73,9 @@ pub(crate) fn answer_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()>
         Shape::Table => ("label value query", json["rows"].take()),
         Shape::Profile => ("section label value query", json["rows"].take()),
         Shape::Ambiguous => ("name teams years query", json["candidates"].take()),
-        Shape::Names if answer.value.is_array() => ("name", answer.names().iter().map(|name| json!({"name": name})).collect()),
+        Shape::Names if answer.value.is_array() => {
+            ("name", answer.names().iter().map(|name| json!({"name": name})).collect())
+        }
         _ => ("value exact bound text", json!([json])),
     };
     Sheet(columns).write(rows.as_array().into_iter().flatten().cloned(), out)

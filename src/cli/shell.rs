@@ -21,7 +21,9 @@ impl Completer for Names<'_> {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let (start, choices) = archive::reading(self.0, &(), |snapshot| Ok(Engine::new(snapshot).suggest(&line[..cursor]))).unwrap_or_default();
+        let (start, choices) =
+            archive::reading(self.0, &(), |snapshot| Ok(Engine::new(snapshot).suggest(&line[..cursor])))
+                .unwrap_or_default();
         Ok((start, choices.iter().map(|choice| text::printable(choice)).collect()))
     }
 }
@@ -58,7 +60,9 @@ pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
             Err(error) => return Err(io::Error::other(error).into()),
         };
         history.iter().for_each(|path| _ = editor.append_history(path));
-        match archive::reading(&common.index, &Bar::default(), |snapshot| search::answer(snapshot, &line, common, false)) {
+        match archive::reading(&common.index, &Bar::default(), |snapshot| {
+            search::answer(snapshot, &line, common, false)
+        }) {
             Ok((printed, _)) => out.write_all(&printed)?,
             Err(Fault::Usage(mistake)) => complain(&mistake),
             Err(fault) => return Err(fault),

@@ -21,7 +21,17 @@ fn is_unsafe(c: char) -> bool {
 
 /// Text that a terminal will only show: no control codes, and nothing that reverses the line.
 pub(super) fn printable(text: &str) -> String {
-    text.chars().map(|c| if !is_unsafe(c) { c } else if c.is_whitespace() { ' ' } else { '\u{fffd}' }).collect()
+    text.chars()
+        .map(|c| {
+            if !is_unsafe(c) {
+                c
+            } else if c.is_whitespace() {
+                ' '
+            } else {
+                '\u{fffd}'
+            }
+        })
+        .collect()
 }
 
 /// JSON escapes the low control codes itself. This escapes the rest.
@@ -48,8 +58,13 @@ pub(super) struct Printer<'a> {
 /// Pads each cell to the widest in its column.
 fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
     let rows: Vec<[String; N]> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
-    let widths: [usize; N] = std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(48));
-    let pad = |row: &[String; N]| std::array::from_fn(|column| format!("{}{}", row[column], " ".repeat(widths[column].saturating_sub(row[column].width()))));
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(48));
+    let pad = |row: &[String; N]| {
+        std::array::from_fn(|column| {
+            format!("{}{}", row[column], " ".repeat(widths[column].saturating_sub(row[column].width())))
+        })
+    };
     rows.iter().map(pad).collect()
 }
 
@@ -90,9 +105,15 @@ impl<'a> Printer<'a> {
         }
         self.events();
         self.passages();
-        let listed = [(answer.rows.len(), answer.total), (answer.passages.len(), answer.total), (answer.events.len() + answer.matches.len(), answer.behind)];
+        let listed = [
+            (answer.rows.len(), answer.total),
+            (answer.passages.len(), answer.total),
+            (answer.events.len() + answer.matches.len(), answer.behind),
+        ];
         self.line("");
-        if let Some((shown, all)) = listed.into_iter().find(|&(shown, all)| 0 < shown && shown < all).filter(|_| answer.shape != Shape::Profile) {
+        if let Some((shown, all)) =
+            listed.into_iter().find(|&(shown, all)| 0 < shown && shown < all).filter(|_| answer.shape != Shape::Profile)
+        {
             self.line(&self.paint(FAINT, &format!("Showing {shown} of {all}; --limit 0 lists all.")));
         }
         answer.notes.iter().for_each(|note| self.line(&format!("Note: {}", printable(note))));
@@ -104,10 +125,19 @@ impl<'a> Printer<'a> {
     }
 
     fn candidates(&mut self) {
-        let row = |candidate: &crate::answer::Candidate| [candidate.name.clone(), candidate.teams.join(", "), wording::years(&candidate.years), candidate.query.clone()];
+        let row = |candidate: &crate::answer::Candidate| {
+            [
+                candidate.name.clone(),
+                candidate.teams.join(", "),
+                wording::years(&candidate.years),
+                candidate.query.clone(),
+            ]
+        };
         let rows = aligned(&self.answer.candidates.iter().map(row).collect::<Vec<_>>());
         self.gap(rows.len());
-        rows.iter().for_each(|[name, teams, years, query]| self.line(&format!("  {name}  {teams}  {years}  {}", self.paint(FAINT, query.trim_end()))));
+        rows.iter().for_each(|[name, teams, years, query]| {
+            self.line(&format!("  {name}  {teams}  {years}  {}", self.paint(FAINT, query.trim_end())))
+        });
     }
 
     fn gap(&mut self, rows: usize) {
@@ -119,9 +149,15 @@ impl<'a> Printer<'a> {
         rows[0].section.inspect(|section| self.line(&self.paint(STRONG, section)));
         let most = rows.iter().map(|row| row.value.abs()).max().unwrap_or(0).max(1);
         let digits = rows.iter().map(|row| row.value.to_string().len()).max().unwrap_or(0);
-        for (row, [label]) in rows.iter().zip(aligned(&rows.iter().map(|row| [row.label.replace('_', " ")]).collect::<Vec<_>>())) {
+        for (row, [label]) in
+            rows.iter().zip(aligned(&rows.iter().map(|row| [row.label.replace('_', " ")]).collect::<Vec<_>>()))
+        {
             // A record's figures are of different things, and bars would compare them.
-            let length = if row.section == Some("Record") { 0 } else { (row.value.abs() * BAR_WIDTH.min(most * 4) + most - 1) / most };
+            let length = if row.section == Some("Record") {
+                0
+            } else {
+                (row.value.abs() * BAR_WIDTH.min(most * 4) + most - 1) / most
+            };
             self.line(&format!("  {label}  {:>digits$}  {}", row.value, self.paint(BAR, &"▇".repeat(length as usize))));
         }
     }
@@ -130,11 +166,18 @@ impl<'a> Printer<'a> {
         let row = |game: &std::sync::Arc<Match>| {
             let fixture = &game.fixture;
             let counted = if game.score_basis == Some(crate::model::ScoreBasis::Counted) { " (counted)" } else { "" };
-            [fixture.date.map(|date| date.to_string()).unwrap_or_default(), format!("{fixture}{counted}"), wording::setting(game), game.reports.first().map(source).unwrap_or_default()]
+            [
+                fixture.date.map(|date| date.to_string()).unwrap_or_default(),
+                format!("{fixture}{counted}"),
+                wording::setting(game),
+                game.reports.first().map(source).unwrap_or_default(),
+            ]
         };
         let rows = aligned(&self.answer.matches.iter().map(row).collect::<Vec<_>>());
         self.gap(rows.len());
-        rows.iter().for_each(|[date, result, setting, source]| self.line(&format!("  {date}  {result}  {setting}  {}", self.paint(FAINT, source.trim_end()))));
+        rows.iter().for_each(|[date, result, setting, source]| {
+            self.line(&format!("  {date}  {result}  {setting}  {}", self.paint(FAINT, source.trim_end())))
+        });
     }
 
     fn whole_match(&mut self, game: &Match) {
@@ -145,14 +188,24 @@ impl<'a> Printer<'a> {
             [event.when.to_string(), score.unwrap_or_default(), who(game, event), wording::event(game, event)]
         };
         self.gap(key_events.len());
-        aligned(&key_events.iter().map(row).collect::<Vec<_>>()).iter().for_each(|row| self.line(&format!("  {}", row.join("  "))));
+        aligned(&key_events.iter().map(row).collect::<Vec<_>>())
+            .iter()
+            .for_each(|row| self.line(&format!("  {}", row.join("  "))));
         for side in Side::BOTH {
-            let shirt = |player: &Player| player.number.map_or(player.name.to_string(), |number| format!("{number} {}", player.name));
-            let lists = wording::ROLES.map(|(role, label)| (label, game.squad(side, role).into_iter().map(shirt).collect::<Vec<_>>().join(", ")));
+            let shirt = |player: &Player| {
+                player.number.map_or(player.name.to_string(), |number| format!("{number} {}", player.name))
+            };
+            let lists = wording::ROLES.map(|(role, label)| {
+                (label, game.squad(side, role).into_iter().map(shirt).collect::<Vec<_>>().join(", "))
+            });
             let lists: Vec<_> = lists.into_iter().filter(|(_, names)| !names.is_empty()).collect();
             if !lists.is_empty() {
                 self.line("");
-                self.line(&format!("{}  {}", self.paint(STRONG, game.fixture.team(side)), printable(&wording::set_up(game, side))));
+                self.line(&format!(
+                    "{}  {}",
+                    self.paint(STRONG, game.fixture.team(side)),
+                    printable(&wording::set_up(game, side))
+                ));
                 lists.iter().for_each(|(label, names)| self.line(&format!("  {label:8} {}", printable(names))));
             }
         }
@@ -161,7 +214,11 @@ impl<'a> Printer<'a> {
     }
 
     fn quote(&self, game: Option<&Match>, origin: &Origin, quote: &str) -> String {
-        let pieces = self.highlighter.split(quote).into_iter().map(|(piece, matched)| if matched { self.paint(MATCHED, piece) } else { printable(piece) });
+        let pieces = self
+            .highlighter
+            .split(quote)
+            .into_iter()
+            .map(|(piece, matched)| if matched { self.paint(MATCHED, piece) } else { printable(piece) });
         let [before, after] = self.context.and_then(|engine| engine.context(game, origin, quote)).unwrap_or_default();
         let faint = |text: String| if text.trim().is_empty() { String::new() } else { self.paint(FAINT, &text) };
         format!("{}“{}”{}", faint(before + " "), pieces.collect::<String>(), faint(format!(" {after}")))
@@ -174,15 +231,28 @@ impl<'a> Printer<'a> {
             [event.when.to_string(), who(game, event), wording::event(game, event), wording::match_title(game)]
         };
         self.gap(events.len());
-        for (cited, [when, who, what, game]) in events.iter().zip(aligned(&events.iter().map(row).collect::<Vec<_>>())) {
+        for (cited, [when, who, what, game]) in events.iter().zip(aligned(&events.iter().map(row).collect::<Vec<_>>()))
+        {
             self.line(&format!("  {when}  {}  {what}  {game}", self.paint(STRONG, &who)));
             let event = &cited.game.events[cited.place];
             let shown = if self.context.is_some() { event.evidence.len() } else { 1 };
             for evidence in event.evidence.iter().take(shown) {
                 let origin = &cited.game.reports[evidence.report as usize];
-                let more = Some(event.evidence.len() - shown).filter(|&more| more > 0).map(|more| format!(", and {}", wording::counted(more as i64, "more quote")));
-                let credit = format!("{}{}{}", source(origin), more.unwrap_or_default(), if event.rests_on_prose() { ", prose only" } else { "" });
-                self.line(&format!("  {}  {}  {}", " ".repeat(when.width()), self.quote(Some(&cited.game), origin, &evidence.quote), self.paint(FAINT, &credit)));
+                let more = Some(event.evidence.len() - shown)
+                    .filter(|&more| more > 0)
+                    .map(|more| format!(", and {}", wording::counted(more as i64, "more quote")));
+                let credit = format!(
+                    "{}{}{}",
+                    source(origin),
+                    more.unwrap_or_default(),
+                    if event.rests_on_prose() { ", prose only" } else { "" }
+                );
+                self.line(&format!(
+                    "  {}  {}  {}",
+                    " ".repeat(when.width()),
+                    self.quote(Some(&cited.game), origin, &evidence.quote),
+                    self.paint(FAINT, &credit)
+                ));
             }
         }
     }

@@ -45,7 +45,14 @@ fn summarise(common: &Common, tally: &Tally, snapshot: &Snapshot, out: &mut dyn 
     let count = |count: usize, noun| counted(count as i64, noun);
     let mut lines = vec![format!("Read {} with {}.", count(tally.files, "file"), count(tally.reports, "report"))];
     let mut add = |when: usize, line: String| lines.extend((when > 0).then_some(line));
-    add(tally.lines, format!("  {} of commentary, {} not understood (kept as kind:other)", count(tally.lines, "line"), tally.lines_not_understood));
+    add(
+        tally.lines,
+        format!(
+            "  {} of commentary, {} not understood (kept as kind:other)",
+            count(tally.lines, "line"),
+            tally.lines_not_understood
+        ),
+    );
     add(tally.articles, format!("  {} of no match, kept as searchable text", count(tally.articles, "report")));
     add(tally.unchanged, format!("  {} unchanged", count(tally.unchanged, "file")));
     add(tally.errors.len(), format!("  {}, named above", count(tally.errors.len(), "error")));
@@ -53,7 +60,9 @@ fn summarise(common: &Common, tally: &Tally, snapshot: &Snapshot, out: &mut dyn 
     let more = tally.skipped.len().saturating_sub(SKIPS_NAMED);
     add(more, format!("  skipped {more} more; --format json names them all"));
     lines.push(format!("The archive holds {} and {}.", count(matches, "match"), count(events, "event")));
-    let named = |list: &[(String, String)]| list.iter().map(|(file, cause)| json!({"source": file, "reason": cause})).collect::<Vec<_>>();
+    let named = |list: &[(String, String)]| {
+        list.iter().map(|(file, cause)| json!({"source": file, "reason": cause})).collect::<Vec<_>>()
+    };
     let result = json!({
         "files": tally.files, "unchanged": tally.unchanged, "reports": tally.reports, "articles": tally.articles,
         "lines": tally.lines, "lines_not_understood": tally.lines_not_understood,
@@ -90,7 +99,12 @@ pub(super) fn remove(common: &Common, paths: &[PathBuf], out: &mut dyn Write) ->
         complain(&format!("the archive holds nothing from {}", path.display()));
     }
     let files: usize = removed.iter().sum();
-    let line = format!("Removed {}. The archive holds {} and {}.", counted(files as i64, "file"), counted(matches as i64, "match"), counted(events as i64, "event"));
+    let line = format!(
+        "Removed {}. The archive holds {} and {}.",
+        counted(files as i64, "file"),
+        counted(matches as i64, "match"),
+        counted(events as i64, "event")
+    );
     report(common, &json!({"removed": files, "matches": matches, "events": events}), &[line], out)?;
     Ok(if removed.contains(&0) { Status::Unanswered } else { Status::Answered })
 }

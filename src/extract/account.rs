@@ -37,7 +37,8 @@ impl Telling {
 
     /// The player of that name and side, who is added if new.
     pub fn enlist(&mut self, name: &str, side: Option<Side>) -> Option<PlayerId> {
-        let fits = |player: &Player| player.name == name && (player.side == side || player.side.is_none() || side.is_none());
+        let fits =
+            |player: &Player| player.name == name && (player.side == side || player.side.is_none() || side.is_none());
         match self.players.iter().position(fits) {
             Some(place) => {
                 self.players[place].side = self.players[place].side.or(side);
@@ -74,7 +75,8 @@ impl Telling {
 
 /// Whether `fixture` names these two teams the other way round.
 pub(super) fn is_reversed(fixture: &Fixture, teams: [&str; 2]) -> bool {
-    let votes = Side::BOTH.map(|side| fixture.teams[side].as_deref().and_then(|name| teams::side_of(name, teams)).map(|fit| fit != side));
+    let votes = Side::BOTH
+        .map(|side| fixture.teams[side].as_deref().and_then(|name| teams::side_of(name, teams)).map(|fit| fit != side));
     votes.contains(&Some(true)) && !votes.contains(&Some(false))
 }
 

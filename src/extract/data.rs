@@ -11,7 +11,8 @@ pub(super) fn teams_named(report: &Report) -> Fixture {
     let mut fixture = Fixture::default();
     let mut named = named.flatten();
     if let Some(first) = named.next() {
-        fixture.teams = [Some(first.clone()), named.find(|team| *team != first && teams::key(team) != teams::key(first)).cloned()];
+        fixture.teams =
+            [Some(first.clone()), named.find(|team| *team != first && teams::key(team) != teams::key(first)).cloned()];
     }
     fixture
 }
@@ -30,12 +31,17 @@ pub(super) fn telling(report: &Report, teams: [&str; 2]) -> Telling {
         event.player = player.and_then(|name| telling.enlist(name, side_of(&listed.team)));
         event.side = side_of(&listed.team).or_else(|| telling.players[event.player?.place()].side);
         let team_mate = event.kind == Kind::Substitution;
-        event.other = other.and_then(|name| telling.enlist(name, if team_mate { event.side } else { event.side.map(Side::other) }));
+        event.other = other
+            .and_then(|name| telling.enlist(name, if team_mate { event.side } else { event.side.map(Side::other) }));
         event.assist = assist.and_then(|name| telling.enlist(name, event.side.filter(|_| event.kind != Kind::OwnGoal)));
         telling.events.push(event);
     }
     if report.exported_id.is_some() {
-        let weakest = telling.events.iter().filter_map(|event| event.evidence.iter().map(|evidence| evidence.section).min()).max();
+        let weakest = telling
+            .events
+            .iter()
+            .filter_map(|event| event.evidence.iter().map(|evidence| evidence.section).min())
+            .max();
         telling.section = weakest.unwrap_or(Section::Data);
     }
     telling

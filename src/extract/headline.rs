@@ -18,9 +18,14 @@ fn result(text: &str) -> Option<Fixture> {
     let score = |word: &str| word.split_once(['-', '–']).and_then(|(home, away)| Some([goals(home)?, goals(away)?]));
     let at = words.iter().position(|word| score(word).is_some())?;
     let team = |words: &[&str]| {
-        let name_like = |word: &&str| !word.starts_with(char::is_lowercase) || matches!(*word, "and" | "of" | "the" | "de");
+        let name_like =
+            |word: &&str| !word.starts_with(char::is_lowercase) || matches!(*word, "and" | "of" | "the" | "de");
         let capitalised = words.first().is_some_and(|word| !word.starts_with(char::is_lowercase));
         (capitalised && words.len() <= 5 && words.iter().all(name_like)).then(|| tidy(&words.join(" ")))?
     };
-    Some(Fixture { teams: [Some(team(&words[..at])?), Some(team(&words[at + 1..])?)], score: score(words[at]), ..Fixture::default() })
+    Some(Fixture {
+        teams: [Some(team(&words[..at])?), Some(team(&words[at + 1..])?)],
+        score: score(words[at]),
+        ..Fixture::default()
+    })
 }

@@ -14,7 +14,8 @@ use super::Telling;
 use crate::model::{Clock, Event, Fixture, Kind, Listing, Period, Player, PlayerId, Role, Section, Side, When};
 use crate::names::{teams, tidy};
 
-const CARDS: [(&str, Kind); 3] = [("Booked", Kind::YellowCard), ("Dismissed", Kind::RedCard), ("Sent off", Kind::RedCard)];
+const CARDS: [(&str, Kind); 3] =
+    [("Booked", Kind::YellowCard), ("Dismissed", Kind::RedCard), ("Sent off", Kind::RedCard)];
 const REPLACED: &str = "Substituted for";
 
 struct Remark<'a> {
@@ -63,9 +64,12 @@ fn second_team(text: &str, known: &Fixture) -> Option<usize> {
         return Some(line);
     }
     let from = before.ceil_char_boundary(line.max(before.len().saturating_sub(80)));
-    let glued = |&(at, c): &(usize, char)| !c.is_lowercase() && c != ' ' && before[..from + at].ends_with(|c: char| c.is_lowercase() || c == '.');
+    let glued = |&(at, c): &(usize, char)| {
+        !c.is_lowercase() && c != ' ' && before[..from + at].ends_with(|c: char| c.is_lowercase() || c == '.')
+    };
     let seams: Vec<usize> = before[from..].char_indices().filter(glued).map(|(at, _)| from + at).collect();
-    let is_team = |&&at: &&usize| known.teams.iter().flatten().any(|team| teams::key(team) == teams::key(&before[at..]));
+    let is_team =
+        |&&at: &&usize| known.teams.iter().flatten().any(|team| teams::key(team) == teams::key(&before[at..]));
     seams.iter().find(is_team).or(seams.iter().rfind(|&&at| before[at..].starts_with(char::is_uppercase))).copied()
 }
 
@@ -92,7 +96,10 @@ fn entries(mut text: &str) -> Vec<Entry<'_>> {
 /// The name at the start of `text`, and the rest.
 fn name(text: &str) -> (&str, &str) {
     let ends = |&(at, c): &(usize, char)| {
-        c.is_ascii_digit() || matches!(c, '\n' | '(') || text[at..].starts_with(REPLACED) || CARDS.iter().any(|(word, _)| text[at..].starts_with(word))
+        c.is_ascii_digit()
+            || matches!(c, '\n' | '(')
+            || text[at..].starts_with(REPLACED)
+            || CARDS.iter().any(|(word, _)| text[at..].starts_with(word))
     };
     let end = text.char_indices().find(ends).map_or(text.len(), |(at, _)| at);
     (text[..end].trim(), &text[end..])
@@ -101,11 +108,18 @@ fn name(text: &str) -> (&str, &str) {
 fn remark(text: &str) -> Option<(Remark<'_>, &str)> {
     fn timed(text: &str) -> Option<(Clock, &str)> {
         let (clock, rest) = Clock::leading(text.trim_start())?;
-        Some((clock, ["minutes", "mins", "min"].iter().find_map(|unit| rest.trim_start().strip_prefix(unit)).unwrap_or(rest)))
+        Some((
+            clock,
+            ["minutes", "mins", "min"].iter().find_map(|unit| rest.trim_start().strip_prefix(unit)).unwrap_or(rest),
+        ))
     }
     let text = text.trim_start_matches([' ', '\n', ')']);
     if let Some((rest, kind)) = CARDS.iter().find_map(|(word, kind)| Some((text.strip_prefix(word)?, *kind))) {
-        let (clock, rest) = rest.trim_start().strip_prefix("at").and_then(timed).map_or((None, rest), |(clock, rest)| (Some(clock), rest));
+        let (clock, rest) = rest
+            .trim_start()
+            .strip_prefix("at")
+            .and_then(timed)
+            .map_or((None, rest), |(clock, rest)| (Some(clock), rest));
         return Some((Remark { kind, clock, name: "" }, rest));
     }
     let (named, rest) = name(text.strip_prefix(REPLACED).or(text.strip_prefix('('))?.trim_start());
@@ -115,8 +129,15 @@ fn remark(text: &str) -> Option<(Remark<'_>, &str)> {
 }
 
 fn tell_side(telling: &mut Telling, side: Side, starters: Vec<Entry>, bench: Vec<Entry>) {
-    let listed = starters.iter().map(|entry| (entry, Role::Starter)).chain(bench.iter().map(|entry| (entry, Role::Unused)));
-    let mut add = |entry: &Entry, role| telling.add(Player { number: Some(entry.number), role: Some(role), ..Player::new(tidy(entry.name)?, Some(side)) });
+    let listed =
+        starters.iter().map(|entry| (entry, Role::Starter)).chain(bench.iter().map(|entry| (entry, Role::Unused)));
+    let mut add = |entry: &Entry, role| {
+        telling.add(Player {
+            number: Some(entry.number),
+            role: Some(role),
+            ..Player::new(tidy(entry.name)?, Some(side))
+        })
+    };
     let listed: Vec<_> = listed.filter_map(|(entry, role)| Some((entry, add(entry, role)?))).collect();
     for (entry, mut current) in listed {
         for remark in &entry.remarks {
@@ -137,7 +158,8 @@ fn tell_side(telling: &mut Telling, side: Side, starters: Vec<Entry>, bench: Vec
 
 /// Adds an event. A player's second booking is a sending-off, whether or not "Dismissed" follows it.
 pub(super) fn tell(telling: &mut Telling, mut event: Event) {
-    let earlier = |kind| telling.events.iter().rev().take(200).any(|other| other.kind == kind && other.player == event.player);
+    let earlier =
+        |kind| telling.events.iter().rev().take(200).any(|other| other.kind == kind && other.player == event.player);
     match event.kind {
         Kind::YellowCard | Kind::RedCard if earlier(Kind::SecondYellow) => return,
         Kind::YellowCard if earlier(Kind::YellowCard) => event.kind = Kind::SecondYellow,
@@ -148,7 +170,8 @@ pub(super) fn tell(telling: &mut Telling, mut event: Event) {
 
 fn bring_on(telling: &mut Telling, name: &str, side: Side) -> Option<PlayerId> {
     let name = tidy(name)?;
-    let on_bench = |player: &Player| player.side == Some(side) && player.role == Some(Role::Unused) && player.name == name;
+    let on_bench =
+        |player: &Player| player.side == Some(side) && player.role == Some(Role::Unused) && player.name == name;
     let Some(place) = telling.players.iter().position(on_bench) else {
         return telling.add(Player { role: Some(Role::Substitute), ..Player::new(name, Some(side)) });
     };

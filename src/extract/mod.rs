@@ -33,7 +33,9 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Account {
     // Whichever source names the teams first fixes their order; the others are turned to fit.
     account.hear(&Fixture { teams: report.supplied.teams.clone(), ..Fixture::default() }, Trust::Stated, true, false);
     account.hear(&feed.fixture, Trust::Stated, feed.home_known, true);
-    if let Some(headline) = report.title.as_deref().into_iter().chain(page.prose.first().copied()).find_map(headline::read) {
+    if let Some(headline) =
+        report.title.as_deref().into_iter().chain(page.prose.first().copied()).find_map(headline::read)
+    {
         account.hear(&headline, Trust::Stated, true, true);
     }
     let lineups = page.lineups.and_then(|text| lineup::read(text, &account.fixture));
@@ -58,14 +60,21 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Account {
         account.tellings.extend(lineups.map(|(fixture, telling)| telling.turned_to(&fixture, names)));
         account.tellings.extend(teamsheet::read(&page.sheet, &report.scorers, &mut account.fixture));
         account.tellings.extend(story.map(|story| story.telling));
-        account.tellings.retain(|telling| !telling.players.is_empty() || !telling.events.is_empty() || telling.complete != Coverage::default());
+        account.tellings.retain(|telling| {
+            !telling.players.is_empty() || !telling.events.is_empty() || telling.complete != Coverage::default()
+        });
         complete(&mut account, aliases);
     } else {
         // A feed that names no teams makes no match, but its words can still be found.
         account.sentences.extend(feed.into_sentences());
     }
-    let unread = account.tellings.iter().flat_map(|telling| &telling.events).filter(|event| event.kind == crate::model::Kind::Other);
-    let unread: Vec<_> = unread.flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary).collect();
+    let unread = account
+        .tellings
+        .iter()
+        .flat_map(|telling| &telling.events)
+        .filter(|event| event.kind == crate::model::Kind::Other);
+    let unread: Vec<_> =
+        unread.flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary).collect();
     account.sentences.extend(unread.into_iter().map(|evidence| Sentence::aside(&evidence.quote)));
     account
 }
@@ -75,16 +84,24 @@ fn complete(account: &mut Account, aliases: &Aliases) {
     let fixture = &mut account.fixture;
     fixture.season = fixture.season.take().map(|season| season_name(&season).unwrap_or(season));
     if fixture.category.is_none() {
-        fixture.category = fixture.competition.iter().chain(fixture.teams.iter().flatten()).find_map(|name| category_of(name));
+        fixture.category =
+            fixture.competition.iter().chain(fixture.teams.iter().flatten()).find_map(|name| category_of(name));
     }
     // A headline's "Man Utd" is written out. A name that is no abbreviation stays as the report has it.
     for team in fixture.teams.iter_mut().flatten() {
-        if let Some(full) = teams::known(team).filter(|full| full.len() > team.len() && full.get(..1) == team.get(..1)) {
+        if let Some(full) = teams::known(team).filter(|full| full.len() > team.len() && full.get(..1) == team.get(..1))
+        {
             *team = full.into();
         }
     }
     for telling in &mut account.tellings {
-        let starters = |side| telling.players.iter().filter(|p| p.side == Some(side) && p.role == Some(crate::model::Role::Starter)).count();
+        let starters = |side| {
+            telling
+                .players
+                .iter()
+                .filter(|p| p.side == Some(side) && p.role == Some(crate::model::Role::Starter))
+                .count()
+        };
         if Side::BOTH.map(starters) == [11, 11] {
             telling.complete.set(Listing::Lineups, true);
         }
@@ -93,7 +110,8 @@ fn complete(account: &mut Account, aliases: &Aliases) {
         return;
     }
     for team in fixture.teams.iter_mut().flatten() {
-        *team = aliases.rename(team, None).or_else(|| aliases.rename(teams::known(team)?, None)).unwrap_or(team).clone();
+        *team =
+            aliases.rename(team, None).or_else(|| aliases.rename(teams::known(team)?, None)).unwrap_or(team).clone();
     }
     for player in account.tellings.iter_mut().flat_map(|telling| &mut telling.players) {
         if let Some(name) = aliases.rename(&player.name, player.side.map(|side| fixture.team(side))) {

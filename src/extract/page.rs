@@ -41,7 +41,8 @@ impl<'a> Page<'a> {
         let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let timed = |line: &'a str| timed_line(line).map_or((None, line), |(clock, rest)| (Some(clock), rest));
         let is_live = |line: &&'a str| is_commentary(timed(line).1);
-        let mut zone = lines.iter().position(is_live).zip(lines.iter().rposition(is_live)).map(|(first, last)| first..last + 1);
+        let mut zone =
+            lines.iter().position(is_live).zip(lines.iter().rposition(is_live)).map(|(first, last)| first..last + 1);
         let clocked: Vec<usize> = (0..lines.len()).filter(|&at| timed_line(lines[at]).is_some()).collect();
         if let (3.., Some(&first), Some(&last)) = (clocked.len(), clocked.first(), clocked.last()) {
             zone = Some(zone.map_or(first..last + 1, |zone| zone.start.min(first)..zone.end.max(last + 1)));
@@ -77,7 +78,9 @@ impl<'a> Page<'a> {
             self.facts.attendance = teamsheet::attendance(crowd);
         } else if let Some(venue) = labelled(&["Venue:"]) {
             self.facts.venue = tidy(venue);
-        } else if let Some(date) = Date::parse(labelled(&["Date:"]).unwrap_or(prose)).filter(|_| prose.len() < 36 && self.prose.len() < 4) {
+        } else if let Some(date) =
+            Date::parse(labelled(&["Date:"]).unwrap_or(prose)).filter(|_| prose.len() < 36 && self.prose.len() < 4)
+        {
             self.facts.date.get_or_insert(date);
         } else if !prose.is_empty() {
             self.prose.push(prose);
@@ -91,8 +94,11 @@ fn lineups_heading(text: &str) -> Option<(usize, usize)> {
         text.match_indices(heading).take(20).find_map(|(start, _)| {
             let (rest_of_line, below) = text[start + heading.len()..].split_once('\n')?;
             let opening = below.lines().filter(|line| !line.trim().is_empty()).skip(1).take(2);
-            let numbered = opening.map(str::trim).any(|line| line.starts_with("Formation") || line.starts_with(|c: char| c.is_ascii_digit()));
-            (numbered && (heading.contains(',') || rest_of_line.trim().is_empty())).then_some((start, text.len() - below.len()))
+            let numbered = opening
+                .map(str::trim)
+                .any(|line| line.starts_with("Formation") || line.starts_with(|c: char| c.is_ascii_digit()));
+            (numbered && (heading.contains(',') || rest_of_line.trim().is_empty()))
+                .then_some((start, text.len() - below.len()))
         })
     })
 }
@@ -106,5 +112,6 @@ fn timed_line(line: &str) -> Option<(Clock, &str)> {
     let text = after.trim_start_matches([' ', '\t', ':', '-', '–', ']', ')', '.', ',', '|']);
     let set_off = after.len() > text.len() || text.is_empty();
     let punctuated = after.starts_with([':', '\t']);
-    (marked && (set_off || text.starts_with(char::is_uppercase)) || punctuated || set_off && is_commentary(text)).then_some((clock, text))
+    (marked && (set_off || text.starts_with(char::is_uppercase)) || punctuated || set_off && is_commentary(text))
+        .then_some((clock, text))
 }

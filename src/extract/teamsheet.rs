@@ -55,7 +55,9 @@ fn items(text: &str) -> impl Iterator<Item = &str> {
 fn is_eleven(text: &str) -> bool {
     let is_name = |item: &&str| {
         let (name, remark) = item.split_once('(').unwrap_or((item, ""));
-        name.len() < 35 && name.split_whitespace().next_back().is_some_and(|word| word.contains(char::is_uppercase)) && !remark.starts_with(|c: char| c.is_ascii_digit())
+        name.len() < 35
+            && name.split_whitespace().next_back().is_some_and(|word| word.contains(char::is_uppercase))
+            && !remark.starts_with(|c: char| c.is_ascii_digit())
     };
     items(&text[..text.floor_char_boundary(800)]).take(10).filter(is_name).count() == 10
 }
@@ -85,7 +87,8 @@ fn parts<'a>(sheet: &'a str, names: [&str; 2]) -> Vec<(Part, &'a str, &'a str)> 
         let mut labels = vec![(0, 0, Part::Unlabelled)];
         for (colon, _) in line.match_indices(':').take(50) {
             let before = line[..colon].to_ascii_lowercase();
-            let ends_with = |label: &str| before.strip_suffix(label).is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
+            let ends_with =
+                |label: &str| before.strip_suffix(label).is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
             if let Some((label, part)) = LABELS.iter().find(|(label, _)| ends_with(label)) {
                 labels.push((colon - label.len(), colon + 1, *part));
             } else if is_eleven(&line[colon + 1..]) {
@@ -124,7 +127,9 @@ pub(super) fn read(sheet: &str, scorers: &[(Side, String)], fixture: &mut Fixtur
             }
             (Part::Listed(kind), _) => lists.push((kind, side, text, quote)),
             // Where a page has lost its labels, names with minutes can only be goals if they add up to the score.
-            (Part::Unlabelled, _) if text.starts_with(char::is_alphabetic) && text.contains(|c: char| c.is_ascii_digit()) => {
+            (Part::Unlabelled, _)
+                if text.starts_with(char::is_alphabetic) && text.contains(|c: char| c.is_ascii_digit()) =>
+            {
                 let goals = fixture.score.zip(side).map(|(score, side)| usize::from(score[side]));
                 if goals == Some(timed_names(text).iter().filter(|entry| entry.clock.is_some()).count()) {
                     lists.push((Kind::Goal, side, text, quote));
@@ -150,8 +155,13 @@ fn starter(telling: &mut Telling, item: &str, side: Side) {
     let (name, changes) = item.split_once('(').unwrap_or((item, ""));
     let Some(name) = tidy(name) else { return };
     // "Cole (Jarosik 79)" after "Robben (Cole 11)" is the substitute going off again.
-    let listed = telling.players.iter().position(|player| player.name == name && player.side == Some(side) && player.role == Some(Role::Substitute));
-    let mut current = listed.and_then(PlayerId::new).or_else(|| telling.add(Player { role: Some(Role::Starter), ..Player::new(name, Some(side)) }));
+    let listed = telling
+        .players
+        .iter()
+        .position(|player| player.name == name && player.side == Some(side) && player.role == Some(Role::Substitute));
+    let mut current = listed
+        .and_then(PlayerId::new)
+        .or_else(|| telling.add(Player { role: Some(Role::Starter), ..Player::new(name, Some(side)) }));
     for change in timed_names(changes).into_iter().filter(|change| change.clock.is_some()) {
         let on = telling.add(Player { role: Some(Role::Substitute), ..Player::new(change.name, Some(side)) });
         let when = change.clock.map(When::at).unwrap_or_default();
@@ -176,10 +186,12 @@ fn timed_names(mut text: &str) -> Vec<TimedName> {
     let (mut words, mut next) = (Vec::new(), TimedName::default());
     while entries.len() < 200 {
         text = text.trim_start_matches([' ', '(', ')', '.', '\n']);
-        let clock = Clock::leading(text).or_else(|| text.strip_prefix("ht").or(text.strip_prefix("h-t")).map(|rest| (Clock::at(46), rest)));
+        let clock = Clock::leading(text)
+            .or_else(|| text.strip_prefix("ht").or(text.strip_prefix("h-t")).map(|rest| (Clock::at(46), rest)));
         if clock.is_some() || text.is_empty() || text.starts_with([',', ';']) {
             // A comma straight after a name may still be followed by that name's minute.
-            let minute_follows = clock.is_none() && Clock::leading(text.get(1..).unwrap_or_default().trim_start()).is_some();
+            let minute_follows =
+                clock.is_none() && Clock::leading(text.get(1..).unwrap_or_default().trim_start()).is_some();
             let name = tidy(&words.join(" ")).or_else(|| clock.and(entries.last()).map(|last| last.name.clone()));
             if let Some(name) = name.filter(|_| !minute_follows) {
                 entries.push(TimedName { name, clock: clock.map(|(clock, _)| clock), ..std::mem::take(&mut next) });
@@ -192,7 +204,8 @@ fn timed_names(mut text: &str) -> Vec<TimedName> {
             }
             continue;
         }
-        let end = text.char_indices().skip(1).find(|&(_, c)| matches!(c, ' ' | '(' | ')' | ',' | ';') || c.is_ascii_digit());
+        let end =
+            text.char_indices().skip(1).find(|&(_, c)| matches!(c, ' ' | '(' | ')' | ',' | ';') || c.is_ascii_digit());
         let (word, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
         let marked = if words.is_empty() { entries.last_mut().unwrap_or(&mut next) } else { &mut next };
         match word.to_lowercase().replace('.', "").trim_start_matches("minutes") {
@@ -217,9 +230,16 @@ fn list(telling: &mut Telling, kind: Kind, under: Option<Side>, text: &str, quot
             let fit = likeness(&name, &fold(&player.name)).filter(|&fit| fit <= Likeness::ShortForm)?;
             Some((fit, player.side != likely, place))
         });
-        let player = fits.min().and_then(|(.., place)| PlayerId::new(place)).or_else(|| telling.enlist(&entry.name, likely));
+        let player =
+            fits.min().and_then(|(.., place)| PlayerId::new(place)).or_else(|| telling.enlist(&entry.name, likely));
         let side = player.and_then(|player| telling.players[player.place()].side);
-        let mut event = Event { side, player, penalty: entry.penalty, when: entry.clock.map(When::at).unwrap_or_default(), ..Event::new(kind) };
+        let mut event = Event {
+            side,
+            player,
+            penalty: entry.penalty,
+            when: entry.clock.map(When::at).unwrap_or_default(),
+            ..Event::new(kind)
+        };
         event.cite(Section::Lineup, quote);
         lineup::tell(telling, event);
     }

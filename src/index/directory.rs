@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use tantivy::Directory;
 use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
-use tantivy::directory::{DirectoryLock, FileHandle, Lock, MmapDirectory, RamDirectory, WatchCallback, WatchHandle, WritePtr};
+use tantivy::directory::{
+    DirectoryLock, FileHandle, Lock, MmapDirectory, RamDirectory, WatchCallback, WatchHandle, WritePtr,
+};
 
 use crate::error::{Fault, Result};
 
@@ -27,7 +29,9 @@ impl Location {
     pub(super) fn open(&self) -> Result<Box<dyn Directory>> {
         match self {
             Location::Folder(path) if !path.is_dir() => Err(Fault::Underived("is missing".into())),
-            Location::Folder(path) => Ok(Box::new(Shared { files: MmapDirectory::open(path).map_err(Fault::damaged)?, path: path.clone() })),
+            Location::Folder(path) => {
+                Ok(Box::new(Shared { files: MmapDirectory::open(path).map_err(Fault::damaged)?, path: path.clone() }))
+            }
             Location::Memory(memory) => Ok(Box::new(memory.clone())),
         }
     }
@@ -36,10 +40,16 @@ impl Location {
     pub(super) fn clear(&self) -> Result<()> {
         let Location::Folder(path) = self else { return Ok(()) };
         fs::create_dir_all(path).map_err(Fault::file(path))?;
-        let is_segment = |name: &str| name.split_once('.').is_some_and(|(id, _)| id.len() == 32 && id.bytes().all(|b| b.is_ascii_hexdigit()));
+        let is_segment = |name: &str| {
+            name.split_once('.').is_some_and(|(id, _)| id.len() == 32 && id.bytes().all(|b| b.is_ascii_hexdigit()))
+        };
         for entry in fs::read_dir(path).map_err(Fault::file(path))? {
             let entry = entry?;
-            if entry.file_name().to_str().is_some_and(|name| is_segment(name) || ["meta.json", ".managed.json", HALF_WRITTEN].contains(&name)) {
+            if entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| is_segment(name) || ["meta.json", ".managed.json", HALF_WRITTEN].contains(&name))
+            {
                 fs::remove_file(entry.path()).map_err(Fault::file(&entry.path()))?;
             }
         }

@@ -82,7 +82,8 @@ fn unlisted_goals(game: &Match) -> Vec<Side> {
 fn add_head(block: &mut Block, game: &Match, events: usize) {
     let fixture = &game.fixture;
     let stated = if game.score_basis == Some(ScoreBasis::Stated) { head::STATED_SCORE } else { 0 };
-    let shootout_winner = fixture.shootout.and_then(|kicks| Side::BOTH.into_iter().find(|&side| kicks[side] > kicks[side.other()]));
+    let shootout_winner =
+        fixture.shootout.and_then(|kicks| Side::BOTH.into_iter().find(|&side| kicks[side] > kicks[side.other()]));
     let facts = head::IS_MATCH.put(true)
         | head::DATE.put(fixture.date.map_or(0, |date| date.number()))
         | head::HOME_GOALS.put_option(fixture.score.map(|score| score[0]))
@@ -94,7 +95,9 @@ fn add_head(block: &mut Block, game: &Match, events: usize) {
         | head::SHOOTOUT_WINNER.put_option(shootout_winner.map(|side| side as u8))
         | head::CATEGORY.put_option(fixture.category.map(|category| category as u8))
         | head::ROUND.put_option(fixture.stage.as_deref().and_then(Round::of).map(|round| round as u8));
-    let link = head::PLAYERS.put(game.players.len() as u64) | head::EVENTS.put(events as u64) | head::ATTENDANCE.put_option(fixture.attendance);
+    let link = head::PLAYERS.put(game.players.len() as u64)
+        | head::EVENTS.put(events as u64)
+        | head::ATTENDANCE.put_option(fixture.attendance);
     block.start(Some(Tag::Match), facts, link);
     block.term(Class::MatchId, &fold(&game.id));
     let season = fixture.season.clone().or_else(|| Some(fixture.date?.season().into()));
@@ -112,11 +115,14 @@ fn add_head(block: &mut Block, game: &Match, events: usize) {
     }
 
     // A match repeats its few hundred words thousands of times, so they are thinned out before they are folded.
-    let quotes = game.events.iter().flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary);
+    let quotes =
+        game.events.iter().flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary);
     let mut pieces = FxHashSet::with_capacity_and_hasher(256, Default::default());
     pieces.extend(quotes.flat_map(|evidence| evidence.quote.split_ascii_whitespace()));
     let mut word = String::new();
-    for piece in pieces.into_iter().flat_map(|piece| piece.split(['-', '.', ',', '(', ')'])).filter(|piece| !piece.is_empty()) {
+    for piece in
+        pieces.into_iter().flat_map(|piece| piece.split(['-', '.', ',', '(', ')'])).filter(|piece| !piece.is_empty())
+    {
         fold_word(piece, &mut word);
         block.term(Class::Quoted, &word);
     }
@@ -125,11 +131,18 @@ fn add_head(block: &mut Block, game: &Match, events: usize) {
 /// Returns the team's hash.
 fn add_side(block: &mut Block, game: &Match, of: Side) -> u64 {
     let goals = || game.events.iter().filter(|event| event.kind.is_goal());
-    let all_known = game.fixture.score.is_some_and(|[a, b]| goals().filter(|goal| goal.score.is_some()).count() == usize::from(a) + usize::from(b));
+    let all_known = game
+        .fixture
+        .score
+        .is_some_and(|[a, b]| goals().filter(|goal| goal.score.is_some()).count() == usize::from(a) + usize::from(b));
     let ever = |leader: Side| {
         let mut scores = goals().filter_map(|goal| goal.score).chain(game.fixture.score);
         let never_scored = game.fixture.score.is_some_and(|score| score[leader] == 0);
-        if scores.any(|score| score[leader] > score[leader.other()]) { Some(true) } else { (all_known || never_scored).then_some(false) }
+        if scores.any(|score| score[leader] > score[leader.other()]) {
+            Some(true)
+        } else {
+            (all_known || never_scored).then_some(false)
+        }
     };
     let scored_first = match game.fixture.score.map(|score| (score[of], score[of.other()])) {
         Some((0, _)) => Some(false),
@@ -137,7 +150,10 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> u64 {
         _ => goals().find(|goal| goal.state.opener == Some(true)).and_then(Event::gainer).map(|gainer| gainer == of),
     };
     let half_key = hash(&game.id) >> (32 * of as u8) & u64::from(u32::MAX);
-    let link = side::TRAILED.put_option(ever(of.other())) | side::LED.put_option(ever(of)) | side::SCORED_FIRST.put_option(scored_first) | side::HALF_KEY.put(half_key);
+    let link = side::TRAILED.put_option(ever(of.other()))
+        | side::LED.put_option(ever(of))
+        | side::SCORED_FIRST.put_option(scored_first)
+        | side::HALF_KEY.put(half_key);
     let name = game.fixture.team(of);
     let key = teams::key(name);
     let team = hash(&key) ^ game.fixture.category.unwrap_or(Category::Men) as u64;
@@ -173,7 +189,8 @@ fn add_events(block: &mut Block, game: &Match, unlisted: &[Side]) {
     debug_assert_eq!(block.documents.len(), FIRST_PLAYER as usize + game.players.len());
     // Per side, or `None` once a sending-off of unknown time makes it uncertain.
     let sendings_off = || game.events.iter().filter(|event| event.kind.is_sending_off());
-    let mut sent_off = Side::BOTH.map(|side| (!sendings_off().any(|card| card.side == Some(side) && card.when.clock.is_none())).then_some(0u8));
+    let mut sent_off = Side::BOTH
+        .map(|side| (!sendings_off().any(|card| card.side == Some(side) && card.when.clock.is_none())).then_some(0u8));
     let mut gone = Vec::new();
     for happening in &game.events {
         let (earliest, latest) = happening.when.bounds();
@@ -214,7 +231,9 @@ fn add_events(block: &mut Block, game: &Match, unlisted: &[Side]) {
         }
         // A card on the bench leaves eleven on the pitch.
         let benched = |id: PlayerId| gone.contains(&Some(id)) || game.players[id.place()].role == Some(Role::Unused);
-        if let Some(side) = happening.side.filter(|_| happening.kind.is_sending_off() && !happening.player.is_some_and(benched)) {
+        if let Some(side) =
+            happening.side.filter(|_| happening.kind.is_sending_off() && !happening.player.is_some_and(benched))
+        {
             sent_off[side] = sent_off[side].map(|count| count.saturating_add(1));
         }
     }

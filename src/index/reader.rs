@@ -54,7 +54,9 @@ impl Snapshot {
     }
 
     pub fn count(&self, tag: Tag) -> usize {
-        let count = |segment: &Segment| if segment.reader.has_deletes() { segment.tagged(tag).len() } else { segment.estimate(tag) };
+        let count = |segment: &Segment| {
+            if segment.reader.has_deletes() { segment.tagged(tag).len() } else { segment.estimate(tag) }
+        };
         self.segments.iter().map(count).sum()
     }
 }
@@ -104,13 +106,18 @@ impl Segment {
     }
 
     fn alive(&self, mut docs: impl DocSet) -> impl Iterator<Item = u32> {
-        let all = std::iter::successors(Some(docs.doc()), move |_| Some(docs.advance())).take_while(|&doc| doc != TERMINATED);
+        let all =
+            std::iter::successors(Some(docs.doc()), move |_| Some(docs.advance())).take_while(|&doc| doc != TERMINATED);
         all.filter(|&doc| !self.reader.is_deleted(doc))
     }
 
     pub fn tagged(&self, tag: Tag) -> Vec<u32> {
         let index = sound(self.reader.inverted_index(TAG));
-        let Some(mut blocks) = sound(index.read_block_postings(&Term::from_field_u64(TAG, tag.number()), IndexRecordOption::Basic)) else { return Vec::new() };
+        let Some(mut blocks) =
+            sound(index.read_block_postings(&Term::from_field_u64(TAG, tag.number()), IndexRecordOption::Basic))
+        else {
+            return Vec::new();
+        };
         let mut docs = Vec::with_capacity(blocks.doc_freq() as usize);
         while !blocks.docs().is_empty() {
             docs.extend(blocks.docs().iter().filter(|&&doc| !self.reader.is_deleted(doc)));
@@ -127,7 +134,8 @@ impl Segment {
     /// The documents that have every one of the words.
     pub fn with_words<'a>(&'a self, class: Class, words: &[&str]) -> impl Iterator<Item = u32> + use<'a> {
         let term = |word: &&str| Term::from_field_text(TERM, &format!("{}{word}", class.letter()));
-        let lists: Option<Vec<_>> = words.iter().map(|word| sound(self.terms.read_postings(&term(word), IndexRecordOption::Basic))).collect();
+        let lists: Option<Vec<_>> =
+            words.iter().map(|word| sound(self.terms.read_postings(&term(word), IndexRecordOption::Basic))).collect();
         let mut lists = lists.unwrap_or_default();
         lists.sort_by_key(|list| std::cmp::Reverse(list.doc_freq()));
         let rarest = lists.pop().into_iter().flat_map(|rarest| self.alive(rarest));
@@ -154,7 +162,9 @@ impl Segment {
 
     /// The passages that have a stem, and how often.
     pub fn passages_with(&self, stem: &str) -> Vec<(u32, u32)> {
-        let Some(mut postings) = self.postings(&Term::from_field_text(TEXT, stem), IndexRecordOption::WithFreqs) else { return Vec::new() };
+        let Some(mut postings) = self.postings(&Term::from_field_text(TEXT, stem), IndexRecordOption::WithFreqs) else {
+            return Vec::new();
+        };
         let mut found = Vec::new();
         while postings.doc() != TERMINATED {
             if !self.reader.is_deleted(postings.doc()) {
@@ -194,9 +204,16 @@ impl Segment {
         sorted.dedup();
         let mut names = Vec::with_capacity(sorted.len());
         if let Some(column) = self.column(class) {
-            sound(column.dictionary().sorted_ords_to_term_cb(&sorted, |name| names.push(String::from_utf8_lossy(name).into_owned())));
+            sound(
+                column
+                    .dictionary()
+                    .sorted_ords_to_term_cb(&sorted, |name| names.push(String::from_utf8_lossy(name).into_owned())),
+            );
         }
-        ordinals.iter().map(|ordinal| sorted.binary_search(ordinal).ok().and_then(|at| names.get(at).cloned()).unwrap_or_default()).collect()
+        ordinals
+            .iter()
+            .map(|ordinal| sorted.binary_search(ordinal).ok().and_then(|at| names.get(at).cloned()).unwrap_or_default())
+            .collect()
     }
 
     pub fn name(&self, class: Class, doc: u32) -> Option<String> {
@@ -204,7 +221,8 @@ impl Segment {
     }
 
     fn stored<T: DeserializeOwned>(&self, doc: u32) -> T {
-        let document: TantivyDocument = sound(self.store.get_or_init(|| sound(self.reader.get_store_reader(1))).get(doc));
+        let document: TantivyDocument =
+            sound(self.store.get_or_init(|| sound(self.reader.get_store_reader(1))).get(doc));
         sound(blob::unpack(document.get_first(BLOB).and_then(|value| value.as_bytes()).unwrap_or_default()))
     }
 

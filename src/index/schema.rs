@@ -89,7 +89,9 @@ pub(crate) struct Stamp {
 
 pub(super) fn schema() -> Schema {
     let indexed = |tokenizer, record, norms| {
-        TextOptions::default().set_indexing_options(TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(record).set_fieldnorms(norms))
+        TextOptions::default().set_indexing_options(
+            TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(record).set_fieldnorms(norms),
+        )
     };
     let mut schema = Schema::builder();
     schema.add_u64_field("facts", FAST);
@@ -111,7 +113,9 @@ pub(super) fn analyzer() -> TextAnalyzer {
 /// The words of a text as the index holds them, each with the bytes that it stands on.
 pub(crate) fn stems(text: &str) -> Vec<(std::ops::Range<usize>, String)> {
     let mut stems = Vec::new();
-    analyzer().token_stream(text).process(&mut |token| stems.push((token.offset_from..token.offset_to, token.text.clone())));
+    analyzer()
+        .token_stream(text)
+        .process(&mut |token| stems.push((token.offset_from..token.offset_to, token.text.clone())));
     stems
 }
 

@@ -1,8 +1,12 @@
 //! Replaces blocks of documents, and publishes them all in one commit.
 
+use std::sync::Arc;
+
+use tantivy::index::SegmentId;
 use tantivy::indexer::{AddOperation, IndexWriterOptions, LogMergePolicy, NoMergePolicy, SegmentWriter};
+use tantivy::query::{EmptyScorer, EnableScoring, Explanation, Query, Scorer, TermSetQuery, Weight};
 use tantivy::store::Compressor;
-use tantivy::{Index, IndexSettings, IndexWriter, Term};
+use tantivy::{Index, IndexSettings, IndexWriter, SegmentReader, Term};
 
 use super::schema::{self, Stamp, TAG, TOKENIZER, Tag};
 use super::{Location, documents};
@@ -27,13 +31,19 @@ impl Writer {
     pub fn create(location: &Location) -> Result<Writer> {
         location.clear()?;
         // Blobs are compressed already; this is for the store's offsets, one for each document.
-        let settings = IndexSettings { docstore_compression: Compressor::Lz4, docstore_compress_dedicated_thread: false, docstore_blocksize: 8 << 10, ..IndexSettings::default() };
+        let settings = IndexSettings {
+            docstore_compression: Compressor::Lz4,
+            docstore_compress_dedicated_thread: false,
+            docstore_blocksize: 8 << 10,
+            ..IndexSettings::default()
+        };
         Self::over(Index::create(location.open()?, schema::schema(), settings)?)
     }
 
     fn over(index: Index) -> Result<Writer> {
         index.tokenizers().register(TOKENIZER, schema::analyzer());
-        let writer = index.writer_with_options(IndexWriterOptions::builder().num_worker_threads(1).num_merge_threads(1).build())?;
+        let writer = index
+            .writer_with_options(IndexWriterOptions::builder().num_worker_threads(1).num_merge_threads(1).build())?;
         writer.set_merge_policy(Box::new(NoMergePolicy));
         Ok(Writer { writer })
     }
@@ -43,9 +53,13 @@ impl Writer {
         Ok(())
     }
 
-    /// Every deletion must come before the first `Feeder`.
-    pub fn delete(&self, group: i64) {
-        self.writer.delete_term(Term::from_field_u64(TAG, Tag::Group(group).number()));
+    /// Deletes what earlier commits hold of these groups.
+    pub fn delete(&self, groups: impl Iterator<Item = i64>) -> Result<()> {
+        let terms = TermSetQuery::new(groups.map(|group| Term::from_field_u64(TAG, Tag::Group(group).number())));
+        let weight = terms.weight(EnableScoring::disabled_from_schema(&schema::schema()))?.into();
+        self.writer
+            .delete_query(Box::new(Committed { weight, segments: self.writer.index().searchable_segment_ids()? }))?;
+        Ok(())
     }
 
     pub fn feeder(&self) -> Feeder<'_> {
@@ -96,5 +110,39 @@ impl Feeder<'_> {
         let documents = writer.max_doc();
         writer.finalize()?;
         Ok(self.writer.add_segment(self.writer.index().new_segment_meta(segment.id(), documents))?)
+    }
+}
+
+/// A query over the segments of earlier commits alone. tantivy applies a deletion to every segment that is added
+/// whole in the same commit, which would take the new blocks with the old.
+#[derive(Clone)]
+struct Committed {
+    weight: Arc<dyn Weight>,
+    segments: Vec<SegmentId>,
+}
+
+impl std::fmt::Debug for Committed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.segments.fmt(f)
+    }
+}
+
+impl Query for Committed {
+    fn weight(&self, _: EnableScoring<'_>) -> tantivy::Result<Box<dyn Weight>> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Weight for Committed {
+    fn scorer(&self, reader: &SegmentReader, boost: f32) -> tantivy::Result<Box<dyn Scorer>> {
+        if self.segments.contains(&reader.segment_id()) {
+            self.weight.scorer(reader, boost)
+        } else {
+            Ok(Box::new(EmptyScorer))
+        }
+    }
+
+    fn explain(&self, reader: &SegmentReader, doc: u32) -> tantivy::Result<Explanation> {
+        self.weight.explain(reader, doc)
     }
 }

@@ -60,7 +60,9 @@ impl Clock {
     /// Reads `61`, `61'`, `90+2`, `90'+2'`, `61.0` or a stopwatch's `60:14`, with nothing after it.
     pub fn parse(text: &str) -> Option<Clock> {
         let text = text.trim();
-        Self::leading(text.strip_suffix(".0").unwrap_or(text)).filter(|(_, rest)| rest.is_empty()).map(|(clock, _)| clock)
+        Self::leading(text.strip_suffix(".0").unwrap_or(text))
+            .filter(|(_, rest)| rest.is_empty())
+            .map(|(clock, _)| clock)
     }
 
     /// The clock at the start of `text`, and the text after it.
@@ -86,7 +88,8 @@ impl Clock {
     pub fn distance(self, other: Clock) -> u8 {
         let run = |clock: Clock| clock.minute.saturating_add(clock.added);
         let both_precise = self.added > 0 && other.added > 0;
-        let by_minute = if both_precise && self.minute == other.minute { u8::MAX } else { self.minute.abs_diff(other.minute) };
+        let by_minute =
+            if both_precise && self.minute == other.minute { u8::MAX } else { self.minute.abs_diff(other.minute) };
         by_minute.min(run(self).abs_diff(run(other)))
     }
 }

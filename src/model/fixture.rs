@@ -170,12 +170,15 @@ impl Match {
 
     /// What a timeline shows: all but the run of ordinary play.
     pub fn key_events(&self) -> impl Iterator<Item = &Event> {
-        self.events.iter().filter(|event| event.kind.listing() != Listing::Plays || event.penalty || event.kind == Kind::DisallowedGoal)
+        self.events.iter().filter(|event| {
+            event.kind.listing() != Listing::Plays || event.penalty || event.kind == Kind::DisallowedGoal
+        })
     }
 
     /// A side's players in a role, by shirt number.
     pub fn squad(&self, side: Side, role: Role) -> Vec<&Player> {
-        let mut players: Vec<_> = self.players.iter().filter(|player| player.side == Some(side) && player.role == Some(role)).collect();
+        let mut players: Vec<_> =
+            self.players.iter().filter(|player| player.side == Some(side) && player.role == Some(role)).collect();
         players.sort_by_key(|player| player.number.unwrap_or(u8::MAX));
         players
     }

@@ -26,7 +26,10 @@ impl Aliases {
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
-            let rule = line.split_once('=').and_then(|(from, to)| Some((from, tidy(to)?))).filter(|(from, _)| !fold(from).is_empty());
+            let rule = line
+                .split_once('=')
+                .and_then(|(from, to)| Some((from, tidy(to)?)))
+                .filter(|(from, _)| !fold(from).is_empty());
             let (from, to) = rule.ok_or(format!("line {}: write `name = name` or `name @ team = name`", number + 1))?;
             let (name, team) = from.split_once('@').map_or((from, None), |(name, team)| (name, Some(teams::key(team))));
             aliases.digest = super::hash(&format!("{} {line}", aliases.digest));
@@ -42,6 +45,7 @@ impl Aliases {
     /// What to call a team, or a player of `team`, if a rule says.
     pub fn rename(&self, name: &str, team: Option<&str>) -> Option<&Name> {
         let name = fold(name);
-        team.and_then(|team| self.rules.get(&(name.clone(), Some(teams::key(team))))).or_else(|| self.rules.get(&(name, None)))
+        team.and_then(|team| self.rules.get(&(name.clone(), Some(teams::key(team)))))
+            .or_else(|| self.rules.get(&(name, None)))
     }
 }

@@ -31,7 +31,9 @@ pub(crate) fn likeness(a: &str, b: &str) -> Option<Likeness> {
         return Some(Likeness::ShortForm);
     }
     let cut_short = |s: &str, l: &str| s.len().min(l.len()) > 2 && (s.starts_with(l) || l.starts_with(s));
-    let one_slip = |s: &str, l: &str| s.len() > 4 && s.as_bytes().first() == l.as_bytes().first() && typo_distance(s, l) == Some(1);
+    let one_slip = |s: &str, l: &str| {
+        s.len() > 4 && s.as_bytes().first() == l.as_bytes().first() && typo_distance(s, l) == Some(1)
+    };
     if all_fit(&|s, l| s == l || one_slip(s, l) || short.len() > 1 && cut_short(s, l)) {
         return Some(Likeness::Respelt);
     }

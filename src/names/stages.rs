@@ -29,7 +29,10 @@ impl Round {
             (Round::QuarterFinal, says(&[" quarter", " last 8 "])),
             (Round::Last16, says(&[" of 16 ", " last 16 ", " eighth final"])),
             (Round::Last32, says(&[" of 32 ", " last 32 "])),
-            (Round::Final, matches!(stage.trim(), "final" | "finals" | "the final" | "grand final" | "gold medal match")),
+            (
+                Round::Final,
+                matches!(stage.trim(), "final" | "finals" | "the final" | "grand final" | "gold medal match"),
+            ),
             (Round::Early, says(&[" round ", " play off", " playoff", " knockout"])),
         ]
         .into_iter()
@@ -52,9 +55,13 @@ pub(crate) fn season_name(text: &str) -> Option<Name> {
 
 /// The category that a competition's or a team's name gives away.
 pub(crate) fn category_of(name: &str) -> Option<Category> {
-    let age_group = |word: &str| word.strip_prefix('u').and_then(|age| age.parse::<u8>().ok()).is_some_and(|age| (14..=23).contains(&age));
+    let age_group = |word: &str| {
+        word.strip_prefix('u').and_then(|age| age.parse::<u8>().ok()).is_some_and(|age| (14..=23).contains(&age))
+    };
     fold(name).split(' ').find_map(|word| match word {
-        "women" | "womens" | "ladies" | "w" | "wsl" | "nwsl" | "weuro" | "wworld" | "femenina" | "frauen" => Some(Category::Women),
+        "women" | "womens" | "ladies" | "w" | "wsl" | "nwsl" | "weuro" | "wworld" | "femenina" | "frauen" => {
+            Some(Category::Women)
+        }
         _ => (word == "youth" || age_group(word)).then_some(Category::Youth),
     })
 }

@@ -49,6 +49,11 @@ pub(crate) fn nicknamed(nickname: &str) -> &'static [&'static str] {
     TABLE.nicknames.get(nickname).map_or(&[], Vec::as_slice)
 }
 
+/// Every one-word name, nickname and demonym, folded.
+pub(crate) fn single_words() -> impl Iterator<Item = &'static str> {
+    TABLE.names.keys().chain(TABLE.nicknames.keys()).map(String::as_str).filter(|name| !name.contains(' '))
+}
+
 /// Equal for all the names of one team.
 pub(crate) fn key(name: &str) -> String {
     plain(known(name).unwrap_or(name))

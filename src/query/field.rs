@@ -1,6 +1,8 @@
 //! The fields of the syntax, and how their values are written.
 
-use crate::model::{Body, Category, Clock, Date, Keyword, Kind, Listing, Outcome, Period, Position, Role, ScoreBasis, Side, keywords};
+use crate::model::{
+    Body, Category, Clock, Date, Keyword, Kind, Listing, Outcome, Period, Position, Role, ScoreBasis, Side, keywords,
+};
 use crate::names::Round;
 
 /// What a field describes, from the coarsest. A row has the fields of its own level and those above it.
@@ -93,13 +95,21 @@ impl Field {
     /// Holds words, not a number or a keyword.
     pub fn is_text(self) -> bool {
         use Field::{Appearance, City, Competition, Country, Manager, Match, Referee, Season, Stage, Text, Venue};
-        self.is_person() || self.is_team() || self.is_detail()
-            || matches!(self, Match | Competition | Season | Stage | Venue | City | Country | Referee | Manager | Appearance | Text)
+        self.is_person()
+            || self.is_team()
+            || self.is_detail()
+            || matches!(
+                self,
+                Match | Competition | Season | Stage | Venue | City | Country | Referee | Manager | Appearance | Text
+            )
     }
 
     /// The keywords that the field can hold. A keyword's number is its place here.
     pub fn keywords(self) -> Vec<&'static str> {
-        use Field::{Equaliser, ExtraTime, HalfTime, HomeKnown, Led, Opener, Penalty, Played, ProseOnly, ScoredFirst, Shootout, Trailed, Winner};
+        use Field::{
+            Equaliser, ExtraTime, HalfTime, HomeKnown, Led, Opener, Penalty, Played, ProseOnly, ScoredFirst, Shootout,
+            Trailed, Winner,
+        };
         match self {
             Field::Kind => words::<Kind>(),
             Field::Period => words::<Period>(),
@@ -115,7 +125,8 @@ impl Field {
             Field::ScoreBasis => words::<ScoreBasis>(),
             Field::Complete => words::<Listing>(),
             Field::Interval => INTERVALS.into(),
-            ExtraTime | Shootout | HomeKnown | Trailed | Led | ScoredFirst | Played | HalfTime | Penalty | Opener | Equaliser | Winner | ProseOnly => {
+            ExtraTime | Shootout | HomeKnown | Trailed | Led | ScoredFirst | Played | HalfTime | Penalty | Opener
+            | Equaliser | Winner | ProseOnly => {
                 vec!["false", "true"]
             }
             _ => Vec::new(),
@@ -136,10 +147,16 @@ impl Field {
         }
         let number = |text: &str| text.parse::<i32>().ok().map(i64::from);
         match (self, &text.split('-').collect::<Vec<_>>()[..]) {
-            (Field::Clock, _) => Clock::parse(text).map(|clock| Span::only(i64::from(clock.minute) * 100 + i64::from(clock.added))),
-            (Field::Score, [home, away]) => Some(Span::only(number(home).filter(|&n| n < 100)? * 100 + number(away).filter(|&n| n < 100)?)),
+            (Field::Clock, _) => {
+                Clock::parse(text).map(|clock| Span::only(i64::from(clock.minute) * 100 + i64::from(clock.added)))
+            }
+            (Field::Score, [home, away]) => {
+                Some(Span::only(number(home).filter(|&n| n < 100)? * 100 + number(away).filter(|&n| n < 100)?))
+            }
             (Field::Score, _) => None,
-            (Field::Date, [year]) if year.len() == 4 => number(year).map(|year| Span { low: year * 10_000 + 101, high: year * 10_000 + 1231 }),
+            (Field::Date, [year]) if year.len() == 4 => {
+                number(year).map(|year| Span { low: year * 10_000 + 101, high: year * 10_000 + 1231 })
+            }
             (Field::Date, [year, month]) => {
                 let (year, month) = (year.parse().ok()?, month.parse().ok()?);
                 let last = (28..=31).rev().find_map(|day| Date::new(year, month, day))?;

@@ -44,7 +44,11 @@ pub(crate) enum Filter {
     /// A number, or a keyword by its place, lies in one of the spans.
     Among(Field, Vec<Span>),
     /// A name or description has all of these words or, when `exact`, is these words.
-    Named { field: Field, text: String, exact: bool },
+    Named {
+        field: Field,
+        text: String,
+        exact: bool,
+    },
     Count(Box<Condition>),
 }
 
@@ -71,7 +75,8 @@ impl Filter {
     }
 
     pub fn or(parts: impl IntoIterator<Item = Filter>) -> Filter {
-        let mut flat: Vec<Filter> = parts.into_iter().flat_map(|part| if let Filter::Or(inner) = part { inner } else { vec![part] }).collect();
+        let mut flat: Vec<Filter> =
+            parts.into_iter().flat_map(|part| if let Filter::Or(inner) = part { inner } else { vec![part] }).collect();
         flat.dedup();
         if flat.len() == 1 { flat.remove(0) } else { Filter::Or(flat) }
     }
@@ -133,7 +138,9 @@ impl Filter {
         match self {
             Filter::And(parts) => parts.iter().fold(u32::MAX, |kinds, part| kinds & part.possible_kinds()),
             Filter::Or(parts) => parts.iter().fold(0, |kinds, part| kinds | part.possible_kinds()),
-            Filter::Among(Field::Kind, spans) => (0..32).filter(|&kind| spans.iter().any(|span| span.holds(kind))).fold(0, |kinds, kind| kinds | 1 << kind),
+            Filter::Among(Field::Kind, spans) => (0..32)
+                .filter(|&kind| spans.iter().any(|span| span.holds(kind)))
+                .fold(0, |kinds, kind| kinds | 1 << kind),
             _ => u32::MAX,
         }
     }
@@ -145,7 +152,10 @@ impl Filter {
             Filter::And(parts) => Filter::and(parts.iter().map(|part| part.replacing(old, new))),
             Filter::Or(parts) => Filter::or(parts.iter().map(|part| part.replacing(old, new))),
             Filter::Not(inner) => inner.replacing(old, new).not(),
-            Filter::Count(condition) => Filter::Count(Box::new(Condition { filter: condition.filter.replacing(old, new), ..(**condition).clone() })),
+            Filter::Count(condition) => Filter::Count(Box::new(Condition {
+                filter: condition.filter.replacing(old, new),
+                ..(**condition).clone()
+            })),
             leaf => leaf.clone(),
         }
     }
@@ -202,7 +212,11 @@ impl Query {
     pub fn usual_subject(filter: &Filter) -> Subject {
         match filter.level() {
             Level::Event => Subject::Events,
-            Level::Player if filter.fields().iter().all(|&field| field == Field::Player || field.level() < Level::Player) => Subject::Events,
+            Level::Player
+                if filter.fields().iter().all(|&field| field == Field::Player || field.level() < Level::Player) =>
+            {
+                Subject::Events
+            }
             Level::Player => Subject::Players,
             Level::Side | Level::Match => Subject::Matches,
         }

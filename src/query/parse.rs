@@ -13,7 +13,9 @@
 //!
 //! Plain words and phrases are read as English. A colon followed by a space is punctuation.
 
-use super::{Condition, Field, Filter, Level, Lexicon, Measure, Pick, Query, Show, Span, Subject, Understanding, english};
+use super::{
+    Condition, Field, Filter, Level, Lexicon, Measure, Pick, Query, Show, Span, Subject, Understanding, english,
+};
 use crate::model::Keyword;
 use crate::names::season_name;
 
@@ -47,14 +49,18 @@ type Mixed = (Vec<Filter>, String);
 
 fn field_prefix(text: &str) -> Option<(&str, &str)> {
     let (name, value) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic() && c != '_')?);
-    let value = value.strip_prefix(':').filter(|value| !value.is_empty() && !value.starts_with(char::is_whitespace) && !value.starts_with("//"))?;
+    let value = value
+        .strip_prefix(':')
+        .filter(|value| !value.is_empty() && !value.starts_with(char::is_whitespace) && !value.starts_with("//"))?;
     (!name.is_empty()).then_some((name, value))
 }
 
 fn uses_syntax(text: &str) -> bool {
     let shouted = !text.contains(char::is_lowercase);
     let unquoted = text.split('"').step_by(2).map(|part| format!("{part}\"")).collect::<String>();
-    unquoted.split([' ', '(', '\t', '\n']).any(|word| field_prefix(word).is_some() || !shouted && matches!(word, "OR" | "NOT" | "AND"))
+    unquoted
+        .split([' ', '(', '\t', '\n'])
+        .any(|word| field_prefix(word).is_some() || !shouted && matches!(word, "OR" | "NOT" | "AND"))
 }
 
 /// A filter and its subject, from a piece of syntax with no plain words.
@@ -77,8 +83,10 @@ pub(super) fn understand(text: &str, lexicon: &dyn Lexicon) -> Result<Understand
         let filter = Filter::and(filters);
         let subject = parser.directives.subject_for(&filter);
         let fields = filter.fields();
-        let only_text = fields.contains(&Field::Text) && fields.iter().all(|&field| field == Field::Text || field.level() < Level::Event);
-        let show = if only_text && parser.directives.subject.is_none() { Show::Passages } else { Query::usual_show(subject) };
+        let only_text = fields.contains(&Field::Text)
+            && fields.iter().all(|&field| field == Field::Text || field.level() < Level::Event);
+        let show =
+            if only_text && parser.directives.subject.is_none() { Show::Passages } else { Query::usual_show(subject) };
         Understanding { query: Ok(Query::new(subject, filter, show)), fallback: None, notes: Vec::new() }
     } else {
         Understanding { fallback: None, ..english::understand(&words, filters, lexicon) }
@@ -110,7 +118,11 @@ impl Directives {
         if let Some(subject) = self.subject.filter(|&subject| subject != query.subject) {
             (query.subject, query.show) = (subject, Query::usual_show(subject));
         }
-        query.show = self.show.unwrap_or(if self.measure.is_some() && query.show == Query::usual_show(query.subject) { Show::Count } else { query.show });
+        query.show = self.show.unwrap_or(if self.measure.is_some() && query.show == Query::usual_show(query.subject) {
+            Show::Count
+        } else {
+            query.show
+        });
         query.measure = self.measure.unwrap_or(query.measure);
         query.per = self.per.first().copied().or(query.per);
         query.pick = self.pick.or(query.pick);
@@ -131,11 +143,21 @@ impl Directives {
         fit(query.subject, &fields)?;
         let is_table = matches!(query.show, Show::Table(_));
         match query.pick {
-            Some((pick @ (Pick::Top | Pick::Bottom), _)) if !is_table => Err(format!("{pick}: ranks a table; add by:player, by:team or the like")),
-            Some((pick @ (Pick::First | Pick::Last), _)) if query.subject.level() != Level::Event => Err(format!("{pick}: orders events by the clock; for matches use oldest: or newest:")),
-            _ if !is_table && (query.per.is_some() || query.leader.is_some()) => Err("per: and leader: need a table; add by:player, by:team or the like".into()),
-            _ if query.show == Show::Events && query.subject.level() != Level::Event => Err(format!("of:{} has no events to show", query.subject)),
-            _ if matches!(query.measure, Measure::Sum(field) if field.is_text()) => Err("sum: needs a field that holds a number".into()),
+            Some((pick @ (Pick::Top | Pick::Bottom), _)) if !is_table => {
+                Err(format!("{pick}: ranks a table; add by:player, by:team or the like"))
+            }
+            Some((pick @ (Pick::First | Pick::Last), _)) if query.subject.level() != Level::Event => {
+                Err(format!("{pick}: orders events by the clock; for matches use oldest: or newest:"))
+            }
+            _ if !is_table && (query.per.is_some() || query.leader.is_some()) => {
+                Err("per: and leader: need a table; add by:player, by:team or the like".into())
+            }
+            _ if query.show == Show::Events && query.subject.level() != Level::Event => {
+                Err(format!("of:{} has no events to show", query.subject))
+            }
+            _ if matches!(query.measure, Measure::Sum(field) if field.is_text()) => {
+                Err("sum: needs a field that holds a number".into())
+            }
             _ => Ok(()),
         }
     }
@@ -143,7 +165,9 @@ impl Directives {
 
 fn fit(subject: Subject, fields: &[Field]) -> Result<(), String> {
     match fields.iter().find(|field| field.level() > subject.level()) {
-        Some(field) => Err(format!("`{field}` is not a field of {subject}; leave out of:{subject}, or put it inside count(...)")),
+        Some(field) => {
+            Err(format!("`{field}` is not a field of {subject}; leave out of:{subject}, or put it inside count(...)"))
+        }
         None => Ok(()),
     }
 }
@@ -155,7 +179,15 @@ fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, lexicon: Option<&'a dyn Lexicon>) -> Parser<'a> {
-        Parser { whole: text, rest: text.trim_start(), lexicon, directives: Directives::default(), notes: Vec::new(), declined: None, depth: 0 }
+        Parser {
+            whole: text,
+            rest: text.trim_start(),
+            lexicon,
+            directives: Directives::default(),
+            notes: Vec::new(),
+            declined: None,
+            depth: 0,
+        }
     }
 
     /// A message that points at where `at` starts.
@@ -165,7 +197,9 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, mark: &str) -> bool {
-        let whole_word = |rest: &&str| !mark.ends_with(char::is_alphabetic) || rest.is_empty() || rest.starts_with([' ', '(', '"', '\t', '\n']);
+        let whole_word = |rest: &&str| {
+            !mark.ends_with(char::is_alphabetic) || rest.is_empty() || rest.starts_with([' ', '(', '"', '\t', '\n'])
+        };
         self.rest.strip_prefix(mark).filter(whole_word).map(|rest| self.rest = rest.trim_start()).is_some()
     }
 
@@ -235,7 +269,10 @@ impl<'a> Parser<'a> {
                 self.nested(at, |parser| parser.one(&mut inside))?;
             }
             // "NOT yellow cards" is about both words.
-            while !inside.1.is_empty() && self.rest.starts_with(char::is_alphanumeric) && !uses_syntax(&format!("{} x", self.next_word())) {
+            while !inside.1.is_empty()
+                && self.rest.starts_with(char::is_alphanumeric)
+                && !uses_syntax(&format!("{} x", self.next_word()))
+            {
                 self.one(&mut inside)?;
             }
             mixed.0.push(self.settle(inside, at, "NOT needs something after it")?.not());
@@ -269,19 +306,24 @@ impl<'a> Parser<'a> {
         fit(subject, &[filter.fields(), per.clone()].concat())?;
         match self.eat(":").then(|| self.spans(Field::Goals)).transpose()?.as_deref() {
             Some(&[span]) => Ok(Filter::Count(Box::new(Condition { subject, filter, per, span }))),
-            _ => Err(self.mistake(at, "count(...) needs one comparison after it, as in count(kind:goal per:match):>=5")),
+            _ => {
+                Err(self.mistake(at, "count(...) needs one comparison after it, as in count(kind:goal per:match):>=5"))
+            }
         }
     }
 
     fn next_word(&self) -> &'a str {
-        let end = self.rest.char_indices().find(|&(at, c)| c.is_whitespace() || c == ')' || at > 0 && matches!(c, '(' | '"'));
+        let end =
+            self.rest.char_indices().find(|&(at, c)| c.is_whitespace() || c == ')' || at > 0 && matches!(c, '(' | '"'));
         &self.rest[..end.map_or(self.rest.len(), |(at, _)| at)]
     }
 
     /// A word, or the inside of a quoted phrase.
     fn text(&mut self) -> Result<&'a str, String> {
         let (text, rest) = match self.rest.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"').ok_or_else(|| self.mistake(self.rest, "this quote is never closed"))?,
+            Some(quoted) => {
+                quoted.split_once('"').ok_or_else(|| self.mistake(self.rest, "this quote is never closed"))?
+            }
             None => self.rest.split_at(self.next_word().len()),
         };
         self.rest = rest.trim_start();
@@ -289,9 +331,19 @@ impl<'a> Parser<'a> {
     }
 
     fn field(&self, name: &str, at: &str) -> Result<Field, String> {
-        let fields = || Field::ALL.iter().map(|field| field.word()).chain(DIRECTIVES).chain(Pick::ALL.iter().map(|pick| pick.word()));
-        let other_name = [("id", Field::Match), ("equalizer", Field::Equaliser), ("managers", Field::Manager)].into_iter().find(|(other, _)| *other == name);
-        Field::named(name).or(other_name.map(|(_, field)| field)).ok_or_else(|| self.mistake(at, &format!("there is no field `{name}`{}", nearest(name, fields()))))
+        let fields = || {
+            Field::ALL
+                .iter()
+                .map(|field| field.word())
+                .chain(DIRECTIVES)
+                .chain(Pick::ALL.iter().map(|pick| pick.word()))
+        };
+        let other_name = [("id", Field::Match), ("equalizer", Field::Equaliser), ("managers", Field::Manager)]
+            .into_iter()
+            .find(|(other, _)| *other == name);
+        Field::named(name)
+            .or(other_name.map(|(_, field)| field))
+            .ok_or_else(|| self.mistake(at, &format!("there is no field `{name}`{}", nearest(name, fields()))))
     }
 
     /// What follows `name:`. A directive gives no filter.
@@ -319,12 +371,19 @@ impl<'a> Parser<'a> {
         let at = self.rest;
         let value = self.text()?;
         let lower = value.to_ascii_lowercase();
-        let groupable = || self.field(&lower, at).and_then(|field| match field {
-            Field::Text | Field::Complete => Err(self.mistake(at, &format!("rows cannot be grouped by `{field}`"))),
-            field => Ok(field),
-        });
+        let groupable = || {
+            self.field(&lower, at).and_then(|field| match field {
+                Field::Text | Field::Complete => Err(self.mistake(at, &format!("rows cannot be grouped by `{field}`"))),
+                field => Ok(field),
+            })
+        };
         match (name, &*lower) {
-            ("of", _) => self.directives.subject = Some(Subject::named(value).ok_or_else(|| self.mistake(at, &format!("of: takes {}", Subject::choices())))?),
+            ("of", _) => {
+                self.directives.subject = Some(
+                    Subject::named(value)
+                        .ok_or_else(|| self.mistake(at, &format!("of: takes {}", Subject::choices())))?,
+                )
+            }
             ("show", "events") => self.directives.show = Some(Show::Events),
             ("show", "matches" | "match") => self.directives.show = Some(Show::Matches),
             ("show", "count") => self.directives.show = Some(Show::Count),
@@ -341,7 +400,11 @@ impl<'a> Parser<'a> {
             }
             ("leader", _) => self.directives.leader = Some(value.into()),
             _ => {
-                let count = value.parse().ok().filter(|&count| count > 0).ok_or_else(|| self.mistake(at, &format!("{name}: takes a number from 1")))?;
+                let count = value
+                    .parse()
+                    .ok()
+                    .filter(|&count| count > 0)
+                    .ok_or_else(|| self.mistake(at, &format!("{name}: takes a number from 1")))?;
                 self.directives.pick = Pick::named(name).map(|pick| (pick, count));
             }
         }
@@ -370,13 +433,16 @@ impl<'a> Parser<'a> {
                 ("<", span) => Span::at_most(span.low - 1),
                 ("<=", span) => Span::at_most(span.high),
                 ("" | "=", span) => span,
-                (sign, _) => return Err(self.mistake(at, &format!("`{sign}` is no comparison; use >, >=, <, <= or a..b"))),
+                (sign, _) => {
+                    return Err(self.mistake(at, &format!("`{sign}` is no comparison; use >, >=, <, <= or a..b")));
+                }
             }),
         };
         let spans: Vec<Span> = text.split(',').map(span).collect::<Result<_, _>>()?;
         // Keywords have no order to speak of, so a range of them is kept as a list.
         let count = field.keywords().len() as i64;
-        let listed: Vec<Span> = (0..count).filter(|&place| spans.iter().any(|span| span.holds(place))).map(Span::only).collect();
+        let listed: Vec<Span> =
+            (0..count).filter(|&place| spans.iter().any(|span| span.holds(place))).map(Span::only).collect();
         match count {
             0 => Ok(spans),
             _ if listed.is_empty() => Err(self.mistake(at, &format!("no value of `{field}` fits"))),

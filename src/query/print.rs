@@ -12,7 +12,9 @@ fn quoted(text: &str) -> String {
 fn span(field: Field, span: Span) -> String {
     let write = |value| field.write(value);
     // "After 60'" reads better as `>60` than as `>=60+1`, and the day after the 31st cannot be written at all.
-    let strictly = |inside: i64, outside: i64| field.can_write(outside) && (!field.can_write(inside) || field == Field::Clock && outside % 100 == 0);
+    let strictly = |inside: i64, outside: i64| {
+        field.can_write(outside) && (!field.can_write(inside) || field == Field::Clock && outside % 100 == 0)
+    };
     match (span.low, span.high) {
         (low, high) if low == high => write(low),
         (low, i64::MAX) if strictly(low, low - 1) => format!(">{}", write(low - 1)),
@@ -30,12 +32,29 @@ impl Display for Filter {
             Filter::And(parts) => f.write_str(&parts.iter().map(bracketed).collect::<Vec<_>>().join(" ")),
             Filter::Or(parts) => write!(f, "({})", parts.iter().map(bracketed).collect::<Vec<_>>().join(" OR ")),
             Filter::Not(inner) => write!(f, "NOT {}", bracketed(inner)),
-            Filter::Among(field, spans) => write!(f, "{field}:{}", spans.iter().map(|&each| span(*field, each)).collect::<Vec<_>>().join(",")),
-            Filter::Named { field, text, exact } => write!(f, "{field}:{}{}", if *exact { "=" } else { "" }, quoted(text)),
+            Filter::Among(field, spans)
+                if spans.len() > 4
+                    && !field.keywords().is_empty()
+                    && spans.windows(2).all(|pair| pair[0].low + 1 == pair[1].low) =>
+            {
+                write!(f, "{field}:{}..{}", field.write(spans[0].low), field.write(spans[spans.len() - 1].low))
+            }
+            Filter::Among(field, spans) => {
+                write!(f, "{field}:{}", spans.iter().map(|&each| span(*field, each)).collect::<Vec<_>>().join(","))
+            }
+            Filter::Named { field, text, exact } => {
+                write!(f, "{field}:{}{}", if *exact { "=" } else { "" }, quoted(text))
+            }
             Filter::Count(condition) => {
-                let of = (condition.subject != Query::usual_subject(&condition.filter)).then(|| format!("of:{}", condition.subject));
+                let of = (condition.subject != Query::usual_subject(&condition.filter))
+                    .then(|| format!("of:{}", condition.subject));
                 let per = condition.per.iter().map(|field| format!("per:{field}"));
-                let inside: Vec<String> = of.into_iter().chain([condition.filter.to_string()]).chain(per).filter(|part| !part.is_empty()).collect();
+                let inside: Vec<String> = of
+                    .into_iter()
+                    .chain([condition.filter.to_string()])
+                    .chain(per)
+                    .filter(|part| !part.is_empty())
+                    .collect();
                 write!(f, "count({}):{}", inside.join(" "), span(Field::Goals, condition.span))
             }
         }
@@ -46,8 +65,11 @@ impl Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = Vec::new();
         let searches_text = self.show == Show::Passages;
-        let only_text = self.filter.level() == super::Level::Event && self.filter.fields().iter().all(|&field| field == Field::Text || field.level() < super::Level::Event);
-        if !searches_text && (self.subject != Query::usual_subject(&self.filter) || self.filter == Filter::ALL || only_text) {
+        let only_text = self.filter.level() == super::Level::Event
+            && self.filter.fields().iter().all(|&field| field == Field::Text || field.level() < super::Level::Event);
+        if !searches_text
+            && (self.subject != Query::usual_subject(&self.filter) || self.filter == Filter::ALL || only_text)
+        {
             parts.push(format!("of:{}", self.subject));
         }
         parts.push(self.filter.to_string());

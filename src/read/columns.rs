@@ -1,7 +1,9 @@
 //! The usual names of columns, and what their cells mean.
 
 use super::{Listed, ReadOptions, Report};
-use crate::model::{Body, Category, Clock, DateOrder, Detail, Event, Keyword, Kind, Outcome, Period, Score, When, keywords};
+use crate::model::{
+    Body, Category, Clock, DateOrder, Detail, Event, Keyword, Kind, Outcome, Period, Score, When, keywords,
+};
 use crate::names::{clean, fold, table_rows, tidy};
 
 keywords!(Column {
@@ -57,7 +59,8 @@ impl Columns {
         let squeeze = |name: &str| fold(name).replace(' ', "");
         let headings: Vec<String> = headings.map(squeeze).collect();
         let place = |name: &str| headings.iter().position(|heading| heading == name);
-        let mapped: Vec<_> = options.map.iter().filter_map(|(field, name)| Column::named(field).zip(place(&squeeze(name)))).collect();
+        let mapped: Vec<_> =
+            options.map.iter().filter_map(|(field, name)| Column::named(field).zip(place(&squeeze(name)))).collect();
         let free = |name: &str| place(name).filter(|at| !mapped.iter().any(|(_, taken)| taken == at));
         let mut places = vec![None; Column::ALL.len()];
         for (field, names) in table_rows(include_str!("../../data/columns.txt")).filter_map(|row| row.split_once(':')) {
@@ -115,7 +118,9 @@ impl<'a> Cells<'a> {
     }
 
     fn keyword<T: Keyword>(&self, column: Column) -> Result<Option<T>, String> {
-        self.get(column).map(|text| T::named(text).ok_or_else(|| format!("{column} `{text}` is none of {}", T::choices()))).transpose()
+        self.get(column)
+            .map(|text| T::named(text).ok_or_else(|| format!("{column} `{text}` is none of {}", T::choices())))
+            .transpose()
     }
 
     fn flag(&self, column: Column) -> Result<bool, String> {
@@ -128,7 +133,9 @@ impl<'a> Cells<'a> {
     }
 
     pub fn clock(&self) -> Result<Option<Clock>, String> {
-        let Some(clock) = self.parsed(Column::Minute, "a minute, such as 61 or 90+2", Clock::parse)? else { return Ok(None) };
+        let Some(clock) = self.parsed(Column::Minute, "a minute, such as 61 or 90+2", Clock::parse)? else {
+            return Ok(None);
+        };
         let added = self.number(Column::Added)?.unwrap_or(clock.added.into());
         Clock::new(clock.minute.into(), added).map(Some).ok_or_else(|| format!("{added} added minutes are too many"))
     }
@@ -180,17 +187,23 @@ impl<'a> Cells<'a> {
         event.when = match self.clock()? {
             Some(clock) => When::at(clock),
             None => {
-                let bound = |column| self.number::<u8>(column).map(|minute| minute.map(|minute| minute.min(Clock::LAST_MINUTE)));
+                let bound = |column| {
+                    self.number::<u8>(column).map(|minute| minute.map(|minute| minute.min(Clock::LAST_MINUTE)))
+                };
                 When { earliest: bound(Column::Earliest)?, latest: bound(Column::Latest)?, ..When::default() }
             }
         };
-        let numbered = self.get(Column::Period).and_then(whole_number).and_then(|n| Period::ALL.get(n.checked_sub(1)? as usize));
+        let numbered =
+            self.get(Column::Period).and_then(whole_number).and_then(|n| Period::ALL.get(n.checked_sub(1)? as usize));
         let period = numbered.map_or_else(|| self.keyword(Column::Period), |&period| Ok(Some(period)))?;
-        event.when.period = if kind == Kind::ShootoutKick { Some(Period::Shootout) } else { period.or(event.when.period) };
+        event.when.period =
+            if kind == Kind::ShootoutKick { Some(Period::Shootout) } else { period.or(event.when.period) };
         event.penalty = self.flag(Column::Penalty)?;
         event.body = self.keyword::<Body>(Column::Body)?;
         event.outcome = self.keyword::<Outcome>(Column::Outcome)?;
-        for (&detail, column) in Detail::ALL.iter().zip([Column::From, Column::Placement, Column::Situation, Column::Pass, Column::Reason]) {
+        for (&detail, column) in
+            Detail::ALL.iter().zip([Column::From, Column::Placement, Column::Situation, Column::Pass, Column::Reason])
+        {
             event.describe(detail, &self.get(column).and_then(tidy).unwrap_or_default());
         }
         let name = |column| self.get(column).and_then(tidy);

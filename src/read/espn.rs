@@ -23,7 +23,8 @@ pub(super) fn number<T: TryFrom<u64>>(value: &Value) -> Option<T> {
 pub(super) fn read(summary: &Value) -> Option<Report> {
     let header = &summary["header"];
     let contest = header["competitions"].get(0)?;
-    let sides = Side::BOTH.map(|side| items(&contest["competitors"]).iter().find(|team| team["homeAway"] == side.word()));
+    let sides =
+        Side::BOTH.map(|side| items(&contest["competitors"]).iter().find(|team| team["homeAway"] == side.word()));
     let sides = [sides[0]?, sides[1]?];
     let pair = |key: &str| Some([number(&sides[0][key])?, number(&sides[1][key])?]);
     let status = &contest["status"]["type"];
@@ -43,10 +44,16 @@ pub(super) fn read(summary: &Value) -> Option<Report> {
     }
     fixture.competition = name(&header["league"]["name"]);
     let season = header["season"]["name"].as_str().unwrap_or_default();
-    fixture.season = season.split(' ').next().and_then(season_name).or_else(|| Some(number::<u32>(&header["season"]["year"])?.to_string().into()));
+    fixture.season = season
+        .split(' ')
+        .next()
+        .and_then(season_name)
+        .or_else(|| Some(number::<u32>(&header["season"]["year"])?.to_string().into()));
     fixture.stage = season.rsplit_once(", ").and_then(|(_, stage)| tidy(stage));
+    // Knockout matches carry a group's label too, which is wrong.
     if fixture.stage.as_deref().and_then(Round::of) == Some(Round::Group) {
-        fixture.stage = group(summary, sides[0]).or(fixture.stage.take());
+        fixture.stage =
+            name(&contest["groups"]["name"]).filter(|group| group.starts_with("Group ")).or(fixture.stage.take());
     }
     let info = &summary["gameInfo"];
     fixture.venue = name(&info["venue"]["fullName"]);
@@ -54,7 +61,8 @@ pub(super) fn read(summary: &Value) -> Option<Report> {
     fixture.country = name(&info["venue"]["address"]["country"]);
     fixture.attendance = number(&info["attendance"]).filter(|&crowd| crowd > 0);
     let is_referee = |official: &&Value| official["position"]["name"].as_str().is_none_or(|post| post == "Referee");
-    fixture.referee = items(&info["officials"]).iter().find(is_referee).and_then(|official| name(&official["displayName"]));
+    fixture.referee =
+        items(&info["officials"]).iter().find(is_referee).and_then(|official| name(&official["displayName"]));
 
     for roster in items(&summary["rosters"]) {
         let Some(side) = roster["homeAway"].as_str().and_then(Side::named) else { continue };
@@ -76,14 +84,6 @@ pub(super) fn read(summary: &Value) -> Option<Report> {
     Some(report)
 }
 
-/// The group whose table lists the team. The match's own group label is often a bare number.
-fn group(summary: &Value, side: &Value) -> Option<Name> {
-    let lists_team = |group: &&Value| items(&group["standings"]["entries"]).iter().any(|entry| entry["id"] == side["id"]);
-    let heading = items(&summary["standings"]["groups"]).iter().find(lists_team).and_then(|group| group["header"].as_str());
-    let lettered = |label: &str| tidy(&label[label.find("Group ")?..]).filter(|name| name.len() == 7 && name.ends_with(char::is_alphabetic));
-    heading.and_then(lettered).or_else(|| summary["header"]["competitions"][0]["groups"]["name"].as_str().and_then(lettered))
-}
-
 fn player(entry: &Value) -> Option<Player> {
     let came_on = entry["subbedIn"] == true || entry["subbedIn"]["didSub"] == true;
     Some(Player {
@@ -91,6 +91,12 @@ fn player(entry: &Value) -> Option<Player> {
         side: None,
         number: number(&entry["jersey"]),
         position: entry["position"]["name"].as_str().and_then(Position::described),
-        role: Some(if entry["starter"] == true { Role::Starter } else if came_on { Role::Substitute } else { Role::Unused }),
+        role: Some(if entry["starter"] == true {
+            Role::Starter
+        } else if came_on {
+            Role::Substitute
+        } else {
+            Role::Unused
+        }),
     })
 }

@@ -26,7 +26,10 @@ pub(super) fn textstream(stream: &Value) -> Option<Report> {
     fixture.city = name(&details["ground"]["city"]);
     fixture.attendance = number(&details["attendance"]);
     let line = |line: &Value| {
-        Some(Line { clock: line["time"]["label"].as_str().and_then(Clock::parse), text: clean(line["text"].as_str()?).into() })
+        Some(Line {
+            clock: line["time"]["label"].as_str().and_then(Clock::parse),
+            text: clean(line["text"].as_str()?).into(),
+        })
     };
     report.commentary = lines.iter().filter_map(line).collect();
     Some(report)

@@ -25,15 +25,23 @@ fn among(list: &str, word: &str) -> bool {
 
 pub(super) fn starts(text: &str) -> bool {
     let start = text[..text.floor_char_boundary(4096)].to_ascii_lowercase();
-    start.starts_with('<') && ["<!doctype html", "<html", "<head", "<body", "<article", "<div", "<p", "<h1"].iter().any(|tag| start.contains(tag))
+    start.starts_with('<')
+        && ["<!doctype html", "<html", "<head", "<body", "<article", "<div", "<p", "<h1"]
+            .iter()
+            .any(|tag| start.contains(tag))
 }
 
 fn parse(source: &str) -> Result<Html, Unread> {
     let mut open: Vec<&str> = Vec::new();
     for tag in source.split('<').skip(1) {
         let closing = tag.strip_prefix('/');
-        let name = closing.unwrap_or(tag).split(|c: char| c.is_whitespace() || matches!(c, '>' | '/')).next().unwrap_or_default();
-        let is_tag = name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+        let name = closing
+            .unwrap_or(tag)
+            .split(|c: char| c.is_whitespace() || matches!(c, '>' | '/'))
+            .next()
+            .unwrap_or_default();
+        let is_tag = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
         if closing.is_some() {
             open.truncate(open.iter().rposition(|opened| opened.eq_ignore_ascii_case(name)).unwrap_or(open.len()));
         } else if is_tag && !among(NEVER_CLOSED, name) && !among("path use circle rect line polygon stop", name) {
@@ -54,9 +62,12 @@ pub(super) fn text_of(source: &str) -> Result<String, Unread> {
 pub(super) fn read(source: &str) -> Result<Report, Unread> {
     let page = parse(source)?;
     let all = || page.root_element().descendent_elements();
-    let own_text = |element: ElementRef| clean(&element.text().collect::<String>()).split_whitespace().collect::<Vec<_>>().join(" ");
+    let own_text = |element: ElementRef| {
+        clean(&element.text().collect::<String>()).split_whitespace().collect::<Vec<_>>().join(" ")
+    };
     let mut report = Report { text: flatten(page.root_element()), ..Report::default() };
-    let titled = |tag| all().find(|element| element.value().name() == tag).map(own_text).filter(|title| !title.is_empty());
+    let titled =
+        |tag| all().find(|element| element.value().name() == tag).map(own_text).filter(|title| !title.is_empty());
     report.title = titled("title").or_else(|| titled("h1"));
 
     let mut published = None;
@@ -65,7 +76,8 @@ pub(super) fn read(source: &str) -> Result<Report, Unread> {
         let tag = element.value();
         if tag.attr("property") == Some("article:published_time") {
             fill(&mut published, &tag.attr("content").and_then(Date::parse));
-        } else if report.fixture.date.is_none() && (tag.name() == "time" || tag.classes().any(|class| class == "date")) {
+        } else if report.fixture.date.is_none() && (tag.name() == "time" || tag.classes().any(|class| class == "date"))
+        {
             report.fixture.date = tag.attr("datetime").map_or_else(|| Date::parse(&own_text(element)), Date::parse);
         } else if marked(tag, "fixture__title") && report.fixture.competition.is_none() {
             report.fixture.competition = tidy(&own_text(element));
@@ -76,7 +88,9 @@ pub(super) fn read(source: &str) -> Result<Report, Unread> {
     fill(&mut report.fixture.date, &published);
     for (place, &list) in scorer_lists.iter().enumerate() {
         let around = std::iter::once(list).chain(list.ancestors().filter_map(ElementRef::wrap).take(3));
-        let named = around.filter_map(|element| Side::BOTH.into_iter().find(|side| marked(element.value(), &side.to_string()))).next();
+        let named = around
+            .filter_map(|element| Side::BOTH.into_iter().find(|side| marked(element.value(), &side.to_string())))
+            .next();
         if let Some(side) = named.or((scorer_lists.len() == 2).then(|| Side::BOTH[place])) {
             report.scorers.push((side, own_text(list)));
         }

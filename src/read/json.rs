@@ -13,7 +13,10 @@ use super::{Bytes, REPORT_LIMIT, ReadOptions, Report, Sink, Unread, decode, espn
 
 pub(super) fn starts(text: &str) -> bool {
     let second = text.get(1..).and_then(|rest| rest.trim_start().chars().next());
-    matches!((text.chars().next(), second), (Some('{'), Some('"' | '}') | None) | (Some('['), Some('{' | '[' | ']' | '"') | None))
+    matches!(
+        (text.chars().next(), second),
+        (Some('{'), Some('"' | '}') | None) | (Some('['), Some('{' | '[' | ']' | '"') | None)
+    )
 }
 
 /// Takes a value's place in the file, and the value or the reason that it is broken.
@@ -63,12 +66,15 @@ pub(super) fn read(bytes: &mut dyn Bytes, head: &str, options: &ReadOptions, sin
     })?;
     live.reports().for_each(|report| rows.emit(Ok(report)));
     rows.flush();
-    found.then_some(()).ok_or(Unread::NotAReport("the JSON holds no text, commentary or teams (name a key with --map text=KEY)"))
+    found
+        .then_some(())
+        .ok_or(Unread::NotAReport("the JSON holds no text, commentary or teams (name a key with --map text=KEY)"))
 }
 
 /// A value is one row, unless it only wraps a list of them.
 fn rows_of(value: &Value) -> &[Value] {
-    let wrapped = ["data", "rows", "records", "reports", "matches", "articles"].iter().find_map(|key| value[key].as_array());
+    let wrapped =
+        ["data", "rows", "records", "reports", "matches", "articles"].iter().find_map(|key| value[key].as_array());
     let is_record = value.get("home").is_some() || value.get("text").is_some();
     wrapped.filter(|_| !is_record).map_or(std::slice::from_ref(value), Vec::as_slice)
 }
@@ -107,7 +113,8 @@ fn each_line(mut input: impl BufRead, visit: Visit) -> Result<(), Unread> {
             break;
         }
         if !line.trim_ascii().is_empty() {
-            let value = serde_json::from_slice(&line).map_err(|error| explain(&error).replace("line 1 column", "column"));
+            let value =
+                serde_json::from_slice(&line).map_err(|error| explain(&error).replace("line 1 column", "column"));
             visit(format!("line {number}"), value);
         }
     }
@@ -159,7 +166,8 @@ impl<'a> Flat<'a> {
     fn columns(&mut self, row: &Map<String, Value>) -> &Columns {
         let place = self.seen.iter().position(|(keys, _)| keys.iter().eq(row.keys())).unwrap_or_else(|| {
             self.seen.truncate(63);
-            self.seen.push((row.keys().cloned().collect(), Columns::find(row.keys().map(String::as_str), self.options)));
+            self.seen
+                .push((row.keys().cloned().collect(), Columns::find(row.keys().map(String::as_str), self.options)));
             self.seen.len() - 1
         });
         &self.seen[place].1

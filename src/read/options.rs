@@ -41,7 +41,8 @@ impl ReadOptions {
 
     pub(super) fn encoding(&self) -> Result<&'static Encoding, String> {
         let label = self.encoding.as_deref().unwrap_or("utf-8");
-        Encoding::for_label_no_replacement(label.as_bytes()).ok_or(format!("--encoding: `{label}` is not a known encoding"))
+        Encoding::for_label_no_replacement(label.as_bytes())
+            .ok_or(format!("--encoding: `{label}` is not a known encoding"))
     }
 
     /// Reads a date, or says why not.
@@ -59,7 +60,11 @@ impl ReadOptions {
             let depth = pattern.matches('/').count();
             let tail = source.rmatch_indices('/').nth(depth).map_or(&*source, |(at, _)| &source[at + 1..]);
             for (name, value) in capture(pattern, tail).unwrap_or_default() {
-                self.set(&mut fixture, name, &if matches!(name, "home" | "away") { value.replace('_', " ") } else { value.into() })?;
+                self.set(
+                    &mut fixture,
+                    name,
+                    &if matches!(name, "home" | "away") { value.replace('_', " ") } else { value.into() },
+                )?;
             }
         }
         self.facts.iter().try_for_each(|(name, value)| self.set(&mut fixture, name, value))?;
@@ -70,7 +75,8 @@ impl ReadOptions {
         match name {
             "date" => fixture.date = Some(Self::date(value, self.date_order)?),
             "category" => {
-                let category = Category::named(value).ok_or(format!("`{value}` is not a category: {}", Category::choices()));
+                let category =
+                    Category::named(value).ok_or(format!("`{value}` is not a category: {}", Category::choices()));
                 fixture.category = Some(category?);
             }
             "competition" => fixture.competition = tidy(value),
@@ -94,7 +100,8 @@ fn capture<'a>(pattern: &'a str, text: &'a str) -> Option<Vec<(&'a str, &'a str)
     };
     let longest = text.find('/').unwrap_or(text.len());
     (usize::from(!name.is_empty())..=longest).filter(|&end| text.is_char_boundary(end)).find_map(|end| {
-        let mut captured = capture(rest, &text[end..]).filter(|_| name != "date" || Date::read(&text[..end]).is_some())?;
+        let mut captured =
+            capture(rest, &text[end..]).filter(|_| name != "date" || Date::read(&text[..end]).is_some())?;
         captured.push((name, &text[..end]));
         Some(captured)
     })
@@ -105,8 +112,11 @@ fn date_in(name: &str) -> Option<Date> {
     let parts: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).collect();
     let digits = |part: &&str, count| part.len() == count && part.bytes().all(|b| b.is_ascii_digit());
     let spelt_out = parts.windows(3).filter(|three| {
-        (digits(&three[0], 4) || digits(&three[2], 4)) && three.iter().all(|part| part.len() <= 4 || part.bytes().all(|b| b.is_ascii_alphabetic()))
+        (digits(&three[0], 4) || digits(&three[2], 4))
+            && three.iter().all(|part| part.len() <= 4 || part.bytes().all(|b| b.is_ascii_alphabetic()))
     });
-    let mut written = spelt_out.map(|three| three.join("-")).chain(parts.iter().filter(|part| digits(part, 8)).map(|part| part.to_string()));
+    let mut written = spelt_out
+        .map(|three| three.join("-"))
+        .chain(parts.iter().filter(|part| digits(part, 8)).map(|part| part.to_string()));
     written.find_map(|text| Date::parse(&text))
 }

@@ -30,7 +30,9 @@ fn each<T>(record: &Object, key: &str, mut read: impl FnMut(&Object) -> Result<T
     let items = list(record, key)?.iter().enumerate().map(|(place, item)| {
         let read = match item {
             Value::Object(item) => read(item),
-            Value::String(text) if key == "commentary" => read(&Object::from_iter([("text".into(), text.as_str().into())])),
+            Value::String(text) if key == "commentary" => {
+                read(&Object::from_iter([("text".into(), text.as_str().into())]))
+            }
             _ => Err("expected an object".into()),
         };
         read.map_err(|cause| format!("{key}[{place}]: {cause}"))
@@ -63,7 +65,9 @@ pub(super) fn read(record: &Object, flat: &mut Flat, order: Option<DateOrder>) -
     });
     report.complete = Coverage::of(listings.collect::<Result<Vec<_>, _>>()?);
     report.commentary = each(record, "commentary", |line| {
-        flat.with_cells(line, |cells| Ok(Line { clock: cells.clock()?, text: clean(cells.get(Column::Text).unwrap_or_default()).into() }))
+        flat.with_cells(line, |cells| {
+            Ok(Line { clock: cells.clock()?, text: clean(cells.get(Column::Text).unwrap_or_default()).into() })
+        })
     })?;
     report.players = each(record, "players", player)?;
     report.events = each(record, "events", |object| event(object, flat))?;
@@ -72,8 +76,10 @@ pub(super) fn read(record: &Object, flat: &mut Flat, order: Option<DateOrder>) -
 
 fn player(object: &Object) -> Result<(Option<crate::model::Name>, Player), String> {
     let text = |key: &str| object.get(key).and_then(Value::as_str);
-    let number = object.get("number").and_then(|number| number.as_u64().or_else(|| number.as_str()?.trim().parse().ok()));
-    let role = text("role").map(|role| Role::named(role).ok_or(format!("role `{role}` is none of {}", Role::choices())));
+    let number =
+        object.get("number").and_then(|number| number.as_u64().or_else(|| number.as_str()?.trim().parse().ok()));
+    let role =
+        text("role").map(|role| Role::named(role).ok_or(format!("role `{role}` is none of {}", Role::choices())));
     let player = Player {
         name: text("name").and_then(tidy).ok_or("a player needs a name")?,
         side: None,
@@ -93,7 +99,9 @@ fn event(object: &Object, flat: &mut Flat) -> Result<Listed, String> {
     event.state = State { opener: flag("opener"), equaliser: flag("equaliser"), winner: flag("winner") };
     // An exported event keeps the rank of its evidence, so that a reading of prose does not come back as data.
     for evidence in list(object, "evidence")? {
-        if let (Some(section), Some(quote)) = (evidence["section"].as_str().and_then(Section::named), evidence["quote"].as_str()) {
+        if let (Some(section), Some(quote)) =
+            (evidence["section"].as_str().and_then(Section::named), evidence["quote"].as_str())
+        {
             event.cite(section, quote);
         }
     }

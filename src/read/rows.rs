@@ -59,7 +59,11 @@ impl<'a> Rows<'a> {
         } else if cells.columns.lists_commentary() || lines_of_a_match {
             let Some(text) = cells.get(Column::Text) else { return Ok(()) };
             // A cell such as "HT" holds no minute, and the line is still worth having.
-            let clock = if cells.get(Column::Minute).is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit())) { cells.clock()? } else { None };
+            let clock = if cells.get(Column::Minute).is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit())) {
+                cells.clock()?
+            } else {
+                None
+            };
             let order = cells.number(Column::Order).ok().flatten();
             let gathered = self.gathered(cells, text.len())?;
             gathered.report.commentary.push(Line { clock, text: clean(text).into() });

@@ -29,16 +29,24 @@ impl Layout {
     pub fn find(head: &str, options: &ReadOptions) -> Result<Option<Layout>, Unread> {
         let mut best: Option<Layout> = None;
         for delimiter in *b",;\t|" {
-            let rows: Vec<_> = reader(head.as_bytes(), delimiter).into_records().take(HEADER_WITHIN + 3).map_while(Result::ok).collect();
+            let rows: Vec<_> = reader(head.as_bytes(), delimiter)
+                .into_records()
+                .take(HEADER_WITHIN + 3)
+                .map_while(Result::ok)
+                .collect();
             for (header_row, header) in rows.iter().take(HEADER_WITHIN).enumerate() {
                 if header.iter().any(|heading| heading.len() > 60) || header.len() == 1 && header_row > 0 {
                     continue;
                 }
                 let columns = Columns::find(header.iter(), options);
-                let regular = rows.len() > header_row + 1 && rows[header_row..].iter().take(4).all(|row| row.len() == header.len());
-                let identifiers = header.len() > 2 && header.iter().all(|heading| !heading.contains(' ') && !heading.is_empty());
+                let regular = rows.len() > header_row + 1
+                    && rows[header_row..].iter().take(4).all(|row| row.len() == header.len());
+                let identifiers =
+                    header.len() > 2 && header.iter().all(|heading| !heading.contains(' ') && !heading.is_empty());
                 let is_header = match header.len() {
-                    1 => columns.has(Column::Text) && (!options.map.is_empty() || header[0].eq_ignore_ascii_case("text")),
+                    1 => {
+                        columns.has(Column::Text) && (!options.map.is_empty() || header[0].eq_ignore_ascii_case("text"))
+                    }
                     _ => columns.is_usable() || regular && (columns.known() > 1 || identifiers && header_row == 0),
                 };
                 if is_header && best.as_ref().is_none_or(|best| best.columns.known() < columns.known()) {
@@ -56,7 +64,12 @@ impl Layout {
     }
 
     /// Visits each row below the header, with its line number.
-    fn each_row(&self, bytes: &mut dyn Bytes, options: &ReadOptions, mut visit: impl FnMut(&StringRecord, u64)) -> Result<(), Unread> {
+    fn each_row(
+        &self,
+        bytes: &mut dyn Bytes,
+        options: &ReadOptions,
+        mut visit: impl FnMut(&StringRecord, u64),
+    ) -> Result<(), Unread> {
         let allowance = Cell::new(REPORT_LIMIT);
         let mut rows = reader(Metered { input: decode::open(bytes, options)?, allowance: &allowance }, self.delimiter);
         let mut row = StringRecord::new();
@@ -107,7 +120,8 @@ pub(super) fn read(bytes: &mut dyn Bytes, layout: &Layout, options: &ReadOptions
     layout.each_row(bytes, options, |row, line| {
         let cells = Cells { columns, cell: &|place| row.get(place) };
         let width = layout.header.len();
-        let ragged = row.iter().skip(width).any(|cell| !cell.trim().is_empty()) || row.len() < width && cells.get(Column::Text).is_none() && columns.has(Column::Text);
+        let ragged = row.iter().skip(width).any(|cell| !cell.trim().is_empty())
+            || row.len() < width && cells.get(Column::Text).is_none() && columns.has(Column::Text);
         let pushed = match ragged {
             true => Err(format!("the row has {} cells and the header has {width}", row.len())),
             false => rows.push(&cells, &|| row.iter().collect::<Vec<_>>().join(&delimiter)),

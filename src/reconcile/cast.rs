@@ -30,8 +30,11 @@ impl Pairing<'_> {
     fn by_name(&mut self, loosest: Likeness) {
         for benched in [false, true] {
             let choices = |pairing: &Self, at: usize| {
-                let eligible = pairing.paired[at].is_none() && (benched || pairing.theirs[at].role != Some(Role::Unused));
-                let fits = pairing.fits[at].iter().filter(|&&(member, fit)| eligible && fit <= loosest && pairing.is_free(member));
+                let eligible =
+                    pairing.paired[at].is_none() && (benched || pairing.theirs[at].role != Some(Role::Unused));
+                let fits = pairing.fits[at]
+                    .iter()
+                    .filter(|&&(member, fit)| eligible && fit <= loosest && pairing.is_free(member));
                 let mut fits: Vec<usize> = fits.map(|&(member, _)| member).collect();
                 // Of two namesakes, a report means the one who played.
                 if fits.len() > 1 {
@@ -61,17 +64,25 @@ impl Pairing<'_> {
                 match self.paired[a] {
                     Some(member) => Some(member == b),
                     None if !self.is_free(b) => Some(false),
-                    None => self.fits[a].iter().any(|&(member, fit)| member == b && fit <= Likeness::Respelt).then_some(true),
+                    None => self.fits[a]
+                        .iter()
+                        .any(|&(member, fit)| member == b && fit <= Likeness::Respelt)
+                        .then_some(true),
                 }
             };
             let name = |id: Option<PlayerId>| id.map(|id| &self.theirs[id.place()].name);
-            let namesake_too = theirs.iter().any(|other| other.kind == event.kind && other.player != event.player && name(other.player) == name(event.player));
+            let namesake_too = theirs.iter().any(|other| {
+                other.kind == event.kind && other.player != event.player && name(other.player) == name(event.player)
+            });
             let mut same = ours.iter().filter(|known| {
                 let people = [fits(event.player, known.player), fits(event.other, known.other)];
                 let timed = event.when.clock.is_some() && known.when.clock.is_some();
-                known.kind == event.kind && known.side == event.side && known.when.gap(&event.when) <= 1
+                known.kind == event.kind
+                    && known.side == event.side
+                    && known.when.gap(&event.when) <= 1
                     && (event.kind == Kind::Substitution || timed || !namesake_too)
-                    && people.contains(&Some(true)) && !people.contains(&Some(false))
+                    && people.contains(&Some(true))
+                    && !people.contains(&Some(false))
             });
             if let (Some(known), None) = (same.next(), same.next()) {
                 for (a, b) in [event.player.zip(known.player), event.other.zip(known.other)].into_iter().flatten() {
@@ -95,12 +106,19 @@ impl Cast {
         let fits = telling.players.iter().zip(&names).map(|(player, name)| {
             let can_be = |member: &Player| {
                 let clash = |a: Option<u8>, b: Option<u8>| a.zip(b).is_some_and(|(a, b)| a != b);
-                !clash(member.side.map(|side| side as u8), player.side.map(|side| side as u8)) && !clash(member.number, player.number)
+                !clash(member.side.map(|side| side as u8), player.side.map(|side| side as u8))
+                    && !clash(member.number, player.number)
             };
             let members = self.players.iter().zip(&self.folded).enumerate().filter(|(_, (member, _))| can_be(member));
             members.filter_map(|(member, (_, known))| Some((member, likeness(name, known)?))).take(12).collect()
         });
-        let mut pairing = Pairing { cast: &self.players, theirs: &telling.players, fits: fits.collect(), paired: vec![None; names.len()], one_to_one: !is_prose };
+        let mut pairing = Pairing {
+            cast: &self.players,
+            theirs: &telling.players,
+            fits: fits.collect(),
+            paired: vec![None; names.len()],
+            one_to_one: !is_prose,
+        };
         pairing.by_name(Likeness::Same);
         pairing.by_events(&telling.events, known);
         pairing.by_name(Likeness::ShortForm);
@@ -113,7 +131,10 @@ impl Cast {
         let first_new = self.players.len();
         let ids: Vec<Option<PlayerId>> = (std::mem::take(&mut telling.players).into_iter().zip(names).zip(paired))
             .map(|((player, name), paired)| {
-                let respelt = || (first_new..self.players.len()).find(|&at| is_respelling(&self.players[at], &self.folded[at], &player, &name));
+                let respelt = || {
+                    (first_new..self.players.len())
+                        .find(|&at| is_respelling(&self.players[at], &self.folded[at], &player, &name))
+                };
                 self.join(paired.or_else(respelt), player, name, is_prose)
             })
             .collect();
@@ -136,7 +157,10 @@ impl Cast {
         let (member, known) = (&mut self.players[place], &mut self.folded[place]);
         // Prose can run a name into the words before it, so it only lengthens a bare surname.
         let words = |name: &str| name.split(' ').count();
-        if words(&name) > words(known) && likeness(&name, known) == Some(Likeness::ShortForm) && (!is_prose || words(known) == 1) {
+        if words(&name) > words(known)
+            && likeness(&name, known) == Some(Likeness::ShortForm)
+            && (!is_prose || words(known) == 1)
+        {
             (member.name, *known) = (player.name, name);
         }
         fill(&mut member.side, &player.side);

@@ -38,14 +38,28 @@ fn misfit(mention: &Event, event: &Event, section: Section) -> Option<u32> {
     let both_timed = mention.when.clock.is_some() && event.when.clock.is_some();
     let fits = match family(mention.kind) {
         // A player comes on once and goes off once, whatever minute a report gives.
-        Kind::Substitution => same_player || mention.other.is_some() && mention.other == event.other && !event.other_guessed && !mention.other_guessed,
+        Kind::Substitution => {
+            same_player
+                || mention.other.is_some()
+                    && mention.other == event.other
+                    && !event.other_guessed
+                    && !mention.other_guessed
+        }
         Kind::YellowCard => {
             let (a, b) = (mention.kind, event.kind);
-            same_player && (a == b || a.is_sending_off() && b.is_sending_off() || [a, b].contains(&Kind::SecondYellow) && both_timed && gap <= 1)
+            same_player
+                && (a == b
+                    || a.is_sending_off() && b.is_sending_off()
+                    || [a, b].contains(&Kind::SecondYellow) && both_timed && gap <= 1)
         }
         Kind::Goal if same_player => !clash(mention.score, event.score) || gap <= 2,
-        Kind::Goal => !clash(mention.gainer(), event.gainer()) && (both_timed && gap <= 1 || mention.score.is_some() && mention.score == event.score),
-        Kind::Other => mention.evidence.first().map(|first| &first.quote) == event.evidence.first().map(|first| &first.quote),
+        Kind::Goal => {
+            !clash(mention.gainer(), event.gainer())
+                && (both_timed && gap <= 1 || mention.score.is_some() && mention.score == event.score)
+        }
+        Kind::Other => {
+            mention.evidence.first().map(|first| &first.quote) == event.evidence.first().map(|first| &first.quote)
+        }
         _ => {
             gap <= if section == Section::Prose { 3 } else { 1 }
                 && !clash(mention.player, event.player)
@@ -61,7 +75,10 @@ impl Ledger {
     /// Adds a telling that is trusted no more than any before it.
     pub fn merge(&mut self, telling: Telling, cast: &Cast, score: Option<Score>) {
         let (section, complete) = (telling.section, telling.complete);
-        if self.events.is_empty() && self.complete == Coverage::default() && (section != Section::Prose || telling.complete != Coverage::default()) {
+        if self.events.is_empty()
+            && self.complete == Coverage::default()
+            && (section != Section::Prose || telling.complete != Coverage::default())
+        {
             self.events = telling.events;
             if section != Section::Commentary && self.events.iter().all(|event| event.when.clock.is_some()) {
                 self.events.sort_by_key(|event| (event.when.period, event.when.clock));
@@ -87,11 +104,17 @@ impl Ledger {
     /// The event that each mention is of. The best fits are settled first.
     fn pair(&self, mentions: &[Event], section: Section) -> Vec<Option<usize>> {
         let mut by_family: FxHashMap<Kind, Vec<usize>> = FxHashMap::default();
-        self.events.iter().enumerate().for_each(|(at, event)| by_family.entry(family(event.kind)).or_default().push(at));
+        self.events
+            .iter()
+            .enumerate()
+            .for_each(|(at, event)| by_family.entry(family(event.kind)).or_default().push(at));
         let mut fits = Vec::new();
         for (at, mention) in mentions.iter().enumerate() {
             let events = by_family.get(&family(mention.kind)).into_iter().flatten().take(MOST_OF_A_KIND);
-            let own: Vec<_> = events.filter_map(|&host| Some((misfit(mention, &self.events[host], section)?, at, host))).take(20).collect();
+            let own: Vec<_> = events
+                .filter_map(|&host| Some((misfit(mention, &self.events[host], section)?, at, host)))
+                .take(20)
+                .collect();
             // Prose that could mean either of two shots is evidence for neither.
             if section != Section::Prose || mention.kind != Kind::Attempt || own.len() == 1 {
                 fits.extend(own);
@@ -111,7 +134,8 @@ impl Ledger {
     fn admit(&mut self, mentions: Vec<Event>, section: Section, cast: &Cast, score: Option<Score>) {
         for mention in mentions {
             // A line-up may leave out sendings-off, and prose's shots are too loosely told to count.
-            let closed = if mention.kind.is_sending_off() { self.firm } else { self.complete }.has(mention.kind.listing());
+            let closed =
+                if mention.kind.is_sending_off() { self.firm } else { self.complete }.has(mention.kind.listing());
             let overfull = mention.kind.is_goal() && !self.has_room(mention.gainer(), score);
             if !closed && !overfull && (section != Section::Prose || mention.kind != Kind::Attempt) {
                 self.insert(mention);
@@ -123,25 +147,34 @@ impl Ledger {
 
     fn note_left_out(&mut self, event: &Event, cast: &Cast) {
         let (kind, player) = (event.kind.in_words(), cast.name(event.player));
-        self.notes.push((String::new(), format!("A report gives a {kind} for {player} ({}) that the others do not bear out.", event.when)));
+        self.notes.push((
+            String::new(),
+            format!("A report gives a {kind} for {player} ({}) that the others do not bear out.", event.when),
+        ));
     }
 
     /// Whether the score allows one more goal for that side.
     pub fn has_room(&self, gainer: Option<crate::model::Side>, score: Option<Score>) -> bool {
         let goals = || self.events.iter().filter(|event| event.kind.is_goal());
         let [home, away] = score.unwrap_or([99, 99]).map(usize::from);
-        goals().count() < home + away && gainer.is_none_or(|side| goals().filter(|goal| goal.gainer() == gainer).count() < [home, away][side])
+        goals().count() < home + away
+            && gainer.is_none_or(|side| goals().filter(|goal| goal.gainer() == gainer).count() < [home, away][side])
     }
 
     /// A feed can keep a goal that was later ruled out. Goals never outnumber the score.
     fn drop_surplus_goals(&mut self, score: Option<Score>, cast: &Cast) {
         for (side, allowed) in crate::model::Side::BOTH.into_iter().zip(score.into_iter().flatten()) {
-            let goals: Vec<usize> = (0..self.events.len()).filter(|&at| self.events[at].gainer() == Some(side)).collect();
+            let goals: Vec<usize> =
+                (0..self.events.len()).filter(|&at| self.events[at].gainer() == Some(side)).collect();
             let tally = |at: usize| self.events[at].score.map(|score| score[side]);
             // The one to go is one whose score the next goal repeats, else the last.
-            let repeated = goals.windows(2).filter(|pair| tally(pair[0]).is_some() && tally(pair[0]) == tally(pair[1])).map(|pair| pair[0]);
+            let repeated = goals
+                .windows(2)
+                .filter(|pair| tally(pair[0]).is_some() && tally(pair[0]) == tally(pair[1]))
+                .map(|pair| pair[0]);
             let mut surplus: Vec<usize> = repeated.collect();
-            surplus.extend(goals.iter().rev().take(MOST_OF_A_KIND).filter(|at| !surplus.contains(at)).collect::<Vec<_>>());
+            surplus
+                .extend(goals.iter().rev().take(MOST_OF_A_KIND).filter(|at| !surplus.contains(at)).collect::<Vec<_>>());
             for at in surplus.into_iter().take(goals.len().saturating_sub(allowed.into())) {
                 self.note_left_out(&self.events[at].clone(), cast);
                 (self.events[at].kind, self.events[at].score) = (Kind::Other, None);
@@ -150,7 +183,8 @@ impl Ledger {
     }
 
     pub fn insert(&mut self, event: Event) {
-        let start = |when: &When| (when.period == Some(Period::Shootout), when.clock.unwrap_or(Clock::at(when.bounds().0)));
+        let start =
+            |when: &When| (when.period == Some(Period::Shootout), when.clock.unwrap_or(Clock::at(when.bounds().0)));
         let end = |when: &When| (start(when).0, when.clock.unwrap_or(Clock::at(when.bounds().1)));
         let at = match event.when {
             when if when == When::default() => self.events.len(),
@@ -170,7 +204,8 @@ impl Ledger {
         };
         if let (Some(other), Some(first)) = (differing, event.evidence.first()) {
             let (player, kind) = (cast.name(event.player), event.kind.in_words());
-            self.notes.push((first.quote.clone(), format!("Reports differ on {player}'s {kind} ({}): {other}.", event.when)));
+            self.notes
+                .push((first.quote.clone(), format!("Reports differ on {player}'s {kind} ({}): {other}.", event.when)));
         }
         if event.when.clock.is_none() && gap == 0 {
             let (ours, theirs) = (event.when.bounds(), mention.when.bounds());
@@ -204,13 +239,19 @@ impl Ledger {
             mention.details.iter().for_each(|(detail, words)| event.describe(*detail, words));
         }
         let overlap = |a: &str, b: &str| a.contains(b) || b.contains(a);
-        mention.evidence.retain(|new| !event.evidence.iter().any(|known| known.report == new.report && overlap(&known.quote, &new.quote)));
+        mention.evidence.retain(|new| {
+            !event.evidence.iter().any(|known| known.report == new.report && overlap(&known.quote, &new.quote))
+        });
         event.evidence.append(&mut mention.evidence);
     }
 
     /// Gives each untimed line of live text the bounds that its timed neighbours set.
     pub fn bound_by_neighbours(&mut self) {
-        let mut lines: Vec<&mut Event> = self.events.iter_mut().filter(|event| event.evidence.iter().any(|evidence| evidence.section == Section::Commentary)).collect();
+        let mut lines: Vec<&mut Event> = self
+            .events
+            .iter_mut()
+            .filter(|event| event.evidence.iter().any(|evidence| evidence.section == Section::Commentary))
+            .collect();
         let mut last = None;
         for event in lines.iter_mut() {
             match event.when.clock {
@@ -228,7 +269,9 @@ impl Ledger {
             when.latest = last.or(when.latest);
             match when.bounds() {
                 _ if when.period == Some(Period::Shootout) => (when.earliest, when.latest) = (None, None),
-                (earliest, latest) if earliest == latest => *when = When { period: when.period, ..When::at(Clock::at(latest)) },
+                (earliest, latest) if earliest == latest => {
+                    *when = When { period: when.period, ..When::at(Clock::at(latest)) }
+                }
                 (earliest, latest) if earliest > latest => (when.earliest, when.latest) = (None, None),
                 _ => {}
             }

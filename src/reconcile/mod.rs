@@ -38,13 +38,22 @@ pub(crate) fn reconcile(mut accounts: Vec<Account>) -> Vec<Dossier> {
             game.id = format!("{}-{repeats}", game.id).into();
         }
     }
-    let alone = |account: Account| Dossier { game: None, articles: vec![Article { origin: account.origin, sentences: account.sentences }] };
+    let alone = |account: Account| Dossier {
+        game: None,
+        articles: vec![Article { origin: account.origin, sentences: account.sentences }],
+    };
     dossiers.extend(articles.into_iter().filter(|account| !account.sentences.is_empty()).map(alone));
     dossiers
 }
 
 fn rank(account: &Account) -> Section {
-    account.tellings.iter().filter(|telling| !telling.events.is_empty()).map(|telling| telling.section).min().unwrap_or(Section::Prose)
+    account
+        .tellings
+        .iter()
+        .filter(|telling| !telling.events.is_empty())
+        .map(|telling| telling.section)
+        .min()
+        .unwrap_or(Section::Prose)
 }
 
 /// Makes one match of its reports.
@@ -64,7 +73,12 @@ fn merge(mut accounts: Vec<Account>) -> Dossier {
         digests.push(account.digest);
         for mut telling in account.tellings {
             let mentions = telling.scorers.iter_mut().flat_map(|scorer| &mut scorer.mentions).map(|(_, goal)| goal);
-            telling.events.iter_mut().chain(mentions).flat_map(|event| &mut event.evidence).for_each(|evidence| evidence.report = report);
+            telling
+                .events
+                .iter_mut()
+                .chain(mentions)
+                .flat_map(|event| &mut event.evidence)
+                .for_each(|evidence| evidence.report = report);
             tellings.push(telling);
         }
         if !account.sentences.is_empty() {
@@ -97,24 +111,32 @@ fn settle_fixture(game: &mut Match, accounts: &mut [Account]) {
             }
         }
     }
-    let scored = accounts.iter().filter(|account| account.fixture.score.is_some() && account.score_trust > Trust::Counted);
+    let scored =
+        accounts.iter().filter(|account| account.fixture.score.is_some() && account.score_trust > Trust::Counted);
     let best = scored.clone().reduce(|best, next| if next.score_trust > best.score_trust { next } else { best });
     game.fixture.score = best.and_then(|account| account.fixture.score);
     game.score_basis = best.map(|_| ScoreBasis::Stated);
-    if let Some(other) = scored.filter(|account| account.score_trust >= Trust::Stated).find(|account| account.fixture.score != game.fixture.score) {
+    if let Some(other) = scored
+        .filter(|account| account.score_trust >= Trust::Stated)
+        .find(|account| account.fixture.score != game.fixture.score)
+    {
         game.notes.push((None, format!("Reports differ on the score: {}, or {}.", game.fixture, other.fixture)));
     }
-    if let Some(other) = accounts.iter().filter_map(|account| account.fixture.date).find(|&date| Some(date) != game.fixture.date) {
+    if let Some(other) =
+        accounts.iter().filter_map(|account| account.fixture.date).find(|&date| Some(date) != game.fixture.date)
+    {
         game.notes.push((None, format!("Reports differ on the date: one gives {other}.")));
     }
     let named = accounts.iter().filter_map(|account| account.match_id.clone()).min();
-    game.id = named.or_else(|| accounts.iter().filter_map(|account| account.exported_id.clone()).min()).unwrap_or_else(|| {
-        let mut keys = accounts[0].team_keys().unwrap_or_default();
-        keys.sort();
-        let content = accounts.iter().map(|account| account.digest).min().unwrap_or_default();
-        let day = game.fixture.date.map_or(content.to_string(), |date| date.to_string());
-        format!("m-{:012x}", hash(&format!("{} {} {day}", keys[0], keys[1])) >> 16).into()
-    });
+    game.id = named.or_else(|| accounts.iter().filter_map(|account| account.exported_id.clone()).min()).unwrap_or_else(
+        || {
+            let mut keys = accounts[0].team_keys().unwrap_or_default();
+            keys.sort();
+            let content = accounts.iter().map(|account| account.digest).min().unwrap_or_default();
+            let day = game.fixture.date.map_or(content.to_string(), |date| date.to_string());
+            format!("m-{:012x}", hash(&format!("{} {} {day}", keys[0], keys[1])) >> 16).into()
+        },
+    );
 }
 
 /// Merges the tellings, most trusted first, and derives what follows from them all.
@@ -140,7 +162,13 @@ fn tell(game: &mut Match, tellings: Vec<Telling>) {
     settle_result(game);
     state::derive(game);
     game.notes.extend(ledger.notes.into_iter().map(|(quote, note)| {
-        (game.events.iter().position(|event| event.evidence.first().is_some_and(|first| first.quote == quote)).map(|at| at as u32), note)
+        (
+            game.events
+                .iter()
+                .position(|event| event.evidence.first().is_some_and(|first| first.quote == quote))
+                .map(|at| at as u32),
+            note,
+        )
     }));
     game.notes.dedup();
 }
@@ -159,13 +187,25 @@ fn settle_players(game: &mut Match) {
     // When every change is known, whoever took part in play without coming on must have started. A card proves
     // nothing, since coaches and unused substitutes get them too.
     if game.complete.has(Listing::Substitutions) {
-        for id in game.events.iter().filter(|event| !event.kind.is_card() && event.kind != Kind::Var).flat_map(|event| event.people()).flatten() {
+        for id in game
+            .events
+            .iter()
+            .filter(|event| !event.kind.is_card() && event.kind != Kind::Var)
+            .flat_map(|event| event.people())
+            .flatten()
+        {
             game.players[id.place()].role.get_or_insert(Role::Starter);
         }
     }
-    let kept: Vec<bool> = game.players.iter().zip(involved).map(|(player, involved)| involved || player.side.is_some() && !fold(&player.name).is_empty()).collect();
+    let kept: Vec<bool> = game
+        .players
+        .iter()
+        .zip(involved)
+        .map(|(player, involved)| involved || player.side.is_some() && !fold(&player.name).is_empty())
+        .collect();
     if kept.contains(&false) {
-        let renumbered: Vec<usize> = kept.iter().scan(0, |next, &keep| Some(std::mem::replace(next, *next + usize::from(keep)))).collect();
+        let renumbered: Vec<usize> =
+            kept.iter().scan(0, |next, &keep| Some(std::mem::replace(next, *next + usize::from(keep)))).collect();
         for id in game.events.iter_mut().flat_map(|event| event.people_mut()) {
             *id = id.and_then(|id| crate::model::PlayerId::new(renumbered[id.place()]));
         }
@@ -179,9 +219,13 @@ fn settle_result(game: &mut Match) {
     let goals = || game.events.iter().filter(|event| event.kind.is_goal());
     let counted = Side::BOTH.map(|side| goals().filter(|goal| goal.gainer() == Some(side)).count().min(99) as u8);
     match game.fixture.score {
-        Some(score) => game.complete.set(Listing::Goals, goals().count() == usize::from(score[0]) + usize::from(score[1])),
+        Some(score) => {
+            game.complete.set(Listing::Goals, goals().count() == usize::from(score[0]) + usize::from(score[1]))
+        }
         // Prose may pass over goals, so counting its goals would be a guess.
-        None if game.complete != Coverage::default() && game.complete.has(Listing::Goals) || game.events.iter().any(|event| !event.rests_on_prose()) => {
+        None if game.complete != Coverage::default() && game.complete.has(Listing::Goals)
+            || game.events.iter().any(|event| !event.rests_on_prose()) =>
+        {
             game.fixture.score = Some(counted);
             game.score_basis = Some(ScoreBasis::Counted);
         }

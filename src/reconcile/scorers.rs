@@ -41,7 +41,9 @@ pub(super) fn place(claims: Vec<Scorer>, reports: usize, ledger: &mut Ledger, ca
     for (&player, case) in &cases {
         let mut odds = f32::MAX;
         for (nth, sum) in case.goals.iter().enumerate() {
-            odds = odds.min((sum + UNMENTIONED * reports.saturating_sub(case.reports) as f32) / (reports.max(1) as f32).sqrt());
+            odds = odds.min(
+                (sum + UNMENTIONED * reports.saturating_sub(case.reports) as f32) / (reports.max(1) as f32).sqrt(),
+            );
             slots.push((odds, player, nth));
         }
     }
@@ -53,7 +55,8 @@ pub(super) fn place(claims: Vec<Scorer>, reports: usize, ledger: &mut Ledger, ca
         if goals_of(ledger, player).len() != nth || case.mentions.is_empty() {
             continue;
         }
-        let mut goal = Event { player: Some(player), ..Event::new(if case.own_goal > 0.0 { Kind::OwnGoal } else { Kind::Goal }) };
+        let mut goal =
+            Event { player: Some(player), ..Event::new(if case.own_goal > 0.0 { Kind::OwnGoal } else { Kind::Goal }) };
         goal.side = side_of(&goal, case, cast, score);
         if ledger.has_room(goal.gainer(), score) {
             cast.players[player.place()].side = goal.side;
@@ -64,14 +67,18 @@ pub(super) fn place(claims: Vec<Scorer>, reports: usize, ledger: &mut Ledger, ca
         cite(ledger, cast, player, case.mentions);
     }
     // The new goals now have their minutes, and move to their places.
-    let (new, known) = std::mem::take(&mut ledger.events).into_iter().partition(|event| event.kind.is_goal() && event.rests_on_prose());
+    let (new, known) = std::mem::take(&mut ledger.events)
+        .into_iter()
+        .partition(|event| event.kind.is_goal() && event.rests_on_prose());
     ledger.events = known;
     Vec::into_iter(new).for_each(|goal| ledger.insert(goal));
     settle_last_side(ledger, cast, score);
 }
 
 fn goals_of(ledger: &Ledger, player: PlayerId) -> Vec<usize> {
-    (0..ledger.events.len()).filter(|&at| ledger.events[at].kind.is_goal() && ledger.events[at].player == Some(player)).collect()
+    (0..ledger.events.len())
+        .filter(|&at| ledger.events[at].kind.is_goal() && ledger.events[at].player == Some(player))
+        .collect()
 }
 
 fn side_of(goal: &Event, case: &Case, cast: &Cast, score: Option<Score>) -> Option<Side> {
@@ -84,7 +91,8 @@ fn side_of(goal: &Event, case: &Case, cast: &Cast, score: Option<Score>) -> Opti
 /// When one side has all its goals, those of no known side are the other's.
 fn settle_last_side(ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) {
     let Some(score) = score else { return };
-    let is_full = |side: &Side| ledger.events.iter().filter(|event| event.gainer() == Some(*side)).count() >= score[*side].into();
+    let is_full =
+        |side: &Side| ledger.events.iter().filter(|event| event.gainer() == Some(*side)).count() >= score[*side].into();
     let Some(gainer) = Side::BOTH.into_iter().find(is_full).map(Side::other) else { return };
     for goal in ledger.events.iter_mut().filter(|event| event.kind.is_goal() && event.side.is_none()) {
         goal.side = Some(if goal.kind == Kind::OwnGoal { gainer.other() } else { gainer });
@@ -96,9 +104,17 @@ fn settle_last_side(ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) 
 fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, Event)>) {
     let goals = goals_of(ledger, player);
     // Minutes come first, and of those the ones that other sentences bear out.
-    let support = |own: &Event| mentions.iter().filter(|(_, other)| other.when.clock.is_some() && other.when.gap(&own.when) <= 2).map(|(trust, _)| trust).sum::<f32>();
-    let supports: Vec<f32> = mentions.iter().map(|(trust, own)| trust + if own.when.clock.is_some() { support(own) } else { 0.0 }).collect();
-    let mut mentions: Vec<(f32, Event)> = supports.into_iter().zip(mentions.into_iter().map(|(_, mention)| mention)).collect();
+    let support = |own: &Event| {
+        mentions
+            .iter()
+            .filter(|(_, other)| other.when.clock.is_some() && other.when.gap(&own.when) <= 2)
+            .map(|(trust, _)| trust)
+            .sum::<f32>()
+    };
+    let supports: Vec<f32> =
+        mentions.iter().map(|(trust, own)| trust + if own.when.clock.is_some() { support(own) } else { 0.0 }).collect();
+    let mut mentions: Vec<(f32, Event)> =
+        supports.into_iter().zip(mentions.into_iter().map(|(_, mention)| mention)).collect();
     let vagueness = |mention: &Event| (mention.when.clock.is_none(), mention.when == When::default());
     mentions.sort_by(|a, b| vagueness(&a.1).cmp(&vagueness(&b.1)).then(b.0.total_cmp(&a.0)));
     let mut general = Vec::new();
@@ -112,7 +128,9 @@ fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, 
             Some(at) if ledger.events[at].evidence.len() >= MOST_QUOTES => {}
             // A time far from the goal's is more likely that of something else in the sentence.
             Some(at) if distance(&at).0 > 3 => general.push(mention),
-            Some(at) if goals.len() == 1 || mention.when.clock.is_some() && distance(&at).0 <= 2 => ledger.absorb(at, mention, cast),
+            Some(at) if goals.len() == 1 || mention.when.clock.is_some() && distance(&at).0 <= 2 => {
+                ledger.absorb(at, mention, cast)
+            }
             _ => general.push(mention),
         }
     }

@@ -21,7 +21,10 @@ impl Piece for Markup {
 impl<T: Display + ?Sized> Piece for T {
     fn markup(&self) -> String {
         let escapes = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-        escapes.iter().fold(self.to_string(), |text, (plain, escaped)| if text.contains(*plain) { text.replace(*plain, escaped) } else { text })
+        escapes.iter().fold(
+            self.to_string(),
+            |text, (plain, escaped)| if text.contains(*plain) { text.replace(*plain, escaped) } else { text },
+        )
     }
 }
 
@@ -78,7 +81,11 @@ pub(super) fn match_link(id: &str, label: &dyn Piece) -> Markup {
 }
 
 pub(super) fn highlighted(highlighter: &Highlighter, text: &str) -> Markup {
-    highlighter.split(text).into_iter().map(|(piece, matched)| if matched { html!("<mark>{}</mark>", piece) } else { html!("{}", piece) }).collect()
+    highlighter
+        .split(text)
+        .into_iter()
+        .map(|(piece, matched)| if matched { html!("<mark>{}</mark>", piece) } else { html!("{}", piece) })
+        .collect()
 }
 
 pub(super) fn problem(message: &str) -> Markup {

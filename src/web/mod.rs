@@ -46,7 +46,9 @@ impl Form {
     }
 
     fn number(&self, name: &str, usual: usize) -> Result<usize> {
-        self.0.get(name).map_or(Ok(usual), |text| text.parse().map_err(|_| Fault::Usage(format!("{name} must be a whole number"))))
+        self.0
+            .get(name)
+            .map_or(Ok(usual), |text| text.parse().map_err(|_| Fault::Usage(format!("{name} must be a whole number"))))
     }
 }
 
@@ -59,9 +61,15 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub fn bind(archive: &Path, address: SocketAddr, allowed_hosts: Vec<String>, progress: &dyn Progress) -> Result<Server> {
+    pub fn bind(
+        archive: &Path,
+        address: SocketAddr,
+        allowed_hosts: Vec<String>,
+        progress: &dyn Progress,
+    ) -> Result<Server> {
         let snapshot = Mutex::new(Arc::new(archive::open(archive, progress)?));
-        let listener = TcpListener::bind(address).map_err(|error| Fault::Usage(format!("cannot listen on {address}: {error}; try another --port")))?;
+        let listener = TcpListener::bind(address)
+            .map_err(|error| Fault::Usage(format!("cannot listen on {address}: {error}; try another --port")))?;
         // Connections inherit this. Without it, each reply on a kept connection waits 40 ms for an acknowledgement.
         #[cfg(unix)]
         std::net::TcpStream::from(std::os::fd::OwnedFd::from(listener.try_clone()?)).set_nodelay(true)?;
@@ -72,28 +80,59 @@ impl Server {
 
     pub fn run(&self) {
         let threads = std::thread::available_parallelism().map_or(2, usize::from) * 2;
-        std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(|| self.http.incoming_requests().for_each(|request| self.respond(request)))));
+        std::thread::scope(|scope| {
+            (0..threads).for_each(|_| {
+                _ = scope.spawn(|| self.http.incoming_requests().for_each(|request| self.respond(request)))
+            })
+        });
     }
 
     /// A page on another site can point its own name at this address, and only the Host header gives that away.
     fn is_own_host(&self, request: &Request) -> bool {
-        let host = request.headers().iter().find(|header| header.field.equiv("Host")).map_or("", |header| header.value.as_str());
+        let host = request
+            .headers()
+            .iter()
+            .find(|header| header.field.equiv("Host"))
+            .map_or("", |header| header.value.as_str());
         let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-        let by_address = name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback() || !self.address.ip().is_loopback());
-        by_address || self.allowed_hosts.iter().map(String::as_str).chain(["localhost"]).any(|allowed| allowed.eq_ignore_ascii_case(name))
+        let by_address = name
+            .trim_matches(['[', ']'])
+            .parse::<IpAddr>()
+            .is_ok_and(|ip| ip.is_loopback() || !self.address.ip().is_loopback());
+        by_address
+            || self
+                .allowed_hosts
+                .iter()
+                .map(String::as_str)
+                .chain(["localhost"])
+                .any(|allowed| allowed.eq_ignore_ascii_case(name))
     }
 
     fn respond(&self, request: Request) {
         let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
         let form = Form(form_urlencoded::parse(query.as_bytes()).into_owned().collect());
         let reply = match request.method() {
-            _ if !self.is_own_host(&request) => Reply::new(403, "text/plain", "This host name is not allowed; see --allow-host.\n"),
-            Method::Get | Method::Head => archive::guarded(|| self.route(path, &form)).unwrap_or_else(|fault| failure(path, &form, &fault)),
+            _ if !self.is_own_host(&request) => {
+                Reply::new(403, "text/plain", "This host name is not allowed; see --allow-host.\n")
+            }
+            Method::Get | Method::Head => {
+                archive::guarded(|| self.route(path, &form)).unwrap_or_else(|fault| failure(path, &form, &fault))
+            }
             _ => Reply::new(405, "text/plain", "pressbox is read-only.\n"),
         };
-        let headers = [("Content-Type", reply.kind), ("Content-Security-Policy", POLICY), ("X-Content-Type-Options", "nosniff"), ("Referrer-Policy", "no-referrer"), ("Cache-Control", "no-cache")];
-        let mut response = Response::from_data(reply.body).with_status_code(reply.status).with_chunked_threshold(usize::MAX);
-        headers.iter().filter_map(|(name, value)| Header::from_bytes(*name, *value).ok()).for_each(|header| response.add_header(header));
+        let headers = [
+            ("Content-Type", reply.kind),
+            ("Content-Security-Policy", POLICY),
+            ("X-Content-Type-Options", "nosniff"),
+            ("Referrer-Policy", "no-referrer"),
+            ("Cache-Control", "no-cache"),
+        ];
+        let mut response =
+            Response::from_data(reply.body).with_status_code(reply.status).with_chunked_threshold(usize::MAX);
+        headers
+            .iter()
+            .filter_map(|(name, value)| Header::from_bytes(*name, *value).ok())
+            .for_each(|header| response.add_header(header));
         // A reader who has gone away needs no reply.
         _ = request.respond(response);
     }
@@ -113,15 +152,33 @@ impl Server {
         let snapshot = self.snapshot()?;
         let (engine, question) = (Engine::new(&snapshot), form.text("q"));
         Ok(match path {
-            "/" if question.trim().is_empty() => Reply::new(200, HTML, html::page("", &results::welcome(&engine, &snapshot))),
-            "/" => {
-                let page = Page { skip: form.number("page", 1)?.saturating_sub(1).saturating_mul(PAGE_SIZE), limit: PAGE_SIZE };
-                Reply::new(200, HTML, html::page(question, &results::answer(&engine, &engine.ask(question, page)?, page)))
+            "/" if question.trim().is_empty() => {
+                Reply::new(200, HTML, html::page("", &results::welcome(&engine, &snapshot)))
             }
-            "/api/search" => Reply::new(200, JSON, engine.ask(question, Page::first(form.number("limit", PAGE_SIZE)?))?.to_json() + "\n"),
+            "/" => {
+                let page = Page {
+                    skip: form.number("page", 1)?.saturating_sub(1).saturating_mul(PAGE_SIZE),
+                    limit: PAGE_SIZE,
+                };
+                Reply::new(
+                    200,
+                    HTML,
+                    html::page(question, &results::answer(&engine, &engine.ask(question, page)?, page)),
+                )
+            }
+            "/api/search" => Reply::new(
+                200,
+                JSON,
+                engine.ask(question, Page::first(form.number("limit", PAGE_SIZE)?))?.to_json() + "\n",
+            ),
             "/api/suggest" => {
                 let (start, names) = engine.suggest(question);
-                Reply::new(200, JSON, json!(names.iter().map(|name| format!("{}{name}", &question[..start])).collect::<Vec<_>>()).to_string())
+                Reply::new(
+                    200,
+                    JSON,
+                    json!(names.iter().map(|name| format!("{}{name}", &question[..start])).collect::<Vec<_>>())
+                        .to_string(),
+                )
             }
             "/answer.csv" => {
                 let mut sheet = Vec::new();
@@ -130,7 +187,9 @@ impl Server {
             }
             "/report" => match report::report(&engine, form) {
                 Some(body) => Reply::new(200, HTML, html::page("", &body)),
-                None => Reply::new(404, HTML, html::page("", &html::problem("The archive no longer holds that report."))),
+                None => {
+                    Reply::new(404, HTML, html::page("", &html::problem("The archive no longer holds that report.")))
+                }
             },
             "/page.css" => Reply::new(200, "text/css; charset=utf-8", include_str!("page.css")),
             "/page.js" => Reply::new(200, "text/javascript; charset=utf-8", include_str!("page.js")),

@@ -10,17 +10,37 @@ use crate::query::{Field, Filter, Level, Measure, Pick, Query, Show, Subject};
 const FACET_VALUES: usize = 6;
 
 pub(super) fn welcome(engine: &Engine, snapshot: &Snapshot) -> Markup {
-    let examples = ["top 10 scorers", "yellow cards after 60'", "headed goals", "who scored the most equalisers", "goals by 15 minutes", "comeback wins", "matches with 5+ goals"];
+    let examples = [
+        "top 10 scorers",
+        "yellow cards after 60'",
+        "headed goals",
+        "who scored the most equalisers",
+        "goals by 15 minutes",
+        "comeback wins",
+        "matches with 5+ goals",
+    ];
     let examples: Markup = examples.iter().map(|example| html!("<li>{}</li>", ask(example, example))).collect();
     let teams = breakdown(engine, &Query::listing(Subject::Matches, Filter::ALL), Field::Team, Some(12));
     let teams: Markup = teams.iter().map(|row| html!("<li>{}</li>", team_link(&row.label))).collect();
     let matches = wording::counted(snapshot.count(Tag::Match) as i64, "match");
-    html!(r#"<h1>Ask {}.</h1><p class="faint">Each event once, and every answer with the words that prove it.</p><h2>Try</h2><ul class="chips">{}</ul><h2>Teams</h2><ul class="chips">{}</ul>"#, matches, examples, teams)
+    html!(
+        r#"<h1>Ask {}.</h1><p class="faint">Each event once, and every answer with the words that prove it.</p><h2>Try</h2><ul class="chips">{}</ul><h2>Teams</h2><ul class="chips">{}</ul>"#,
+        matches,
+        examples,
+        teams
+    )
 }
 
 /// The rows of a query, counted by one field.
 fn breakdown(engine: &Engine, query: &Query, by: Field, top: Option<usize>) -> Vec<TableRow> {
-    let table = Query { show: Show::Table(by), measure: Measure::Rows, per: None, pick: top.map(|top| (Pick::Top, top)), leader: None, ..query.clone() };
+    let table = Query {
+        show: Show::Table(by),
+        measure: Measure::Rows,
+        per: None,
+        pick: top.map(|top| (Pick::Top, top)),
+        leader: None,
+        ..query.clone()
+    };
     engine.rows(&table, top.unwrap_or(0))
 }
 
@@ -28,65 +48,146 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
     let highlighter = Highlighter::new(answer.query.as_ref());
     let reading = answer.query.as_ref().map(|_| {
         let csv = Url("/answer.csv", &[("q", &answer.question)]).to_string();
-        html!(r#"<p class="faint">Read as <code>{}</code> · <a href="{}" download="answer.csv">Download CSV</a></p>"#, ask(&answer.reading(), &answer.reading()), csv)
+        html!(
+            r#"<p class="faint">Read as <code>{}</code> · <a href="{}" download="answer.csv">Download CSV</a></p>"#,
+            ask(&answer.reading(), &answer.reading()),
+            csv
+        )
     });
-    let notes = answer.notes.iter().map(|note| html!("<li>{}</li>", note)).collect::<Markup>().within(|notes| html!(r#"<ul class="notes">{}</ul>"#, notes));
-    let explored = answer.query.as_ref().filter(|query| query.pick.is_none() && answer.behind > 1 && matches!(answer.shape, Shape::Events | Shape::Matches | Shape::Count));
+    let notes = answer
+        .notes
+        .iter()
+        .map(|note| html!("<li>{}</li>", note))
+        .collect::<Markup>()
+        .within(|notes| html!(r#"<ul class="notes">{}</ul>"#, notes));
+    let explored = answer.query.as_ref().filter(|query| {
+        query.pick.is_none()
+            && answer.behind > 1
+            && matches!(answer.shape, Shape::Events | Shape::Matches | Shape::Count)
+    });
     let pictures = explored.filter(|query| query.subject.level() == Level::Event).map(|query| {
         let rows = |by| breakdown(engine, query, by, None);
-        let shots = Query { filter: Filter::and([query.filter.clone(), Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::Attempt])]), ..query.clone() };
-        [charts::by_minute(&rows(Field::Minute)), charts::pitch(&breakdown(engine, &shots, Field::From, None))].into_iter().collect::<Markup>()
+        let shots = Query {
+            filter: Filter::and([
+                query.filter.clone(),
+                Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::Attempt]),
+            ]),
+            ..query.clone()
+        };
+        [charts::by_minute(&rows(Field::Minute)), charts::pitch(&breakdown(engine, &shots, Field::From, None))]
+            .into_iter()
+            .collect::<Markup>()
     });
     let parts = [
         pictures.unwrap_or_default().within(|pictures| html!(r#"<div class="pictures">{}</div>"#, pictures)),
         candidates(answer),
         names(answer),
-        answer.rows.chunk_by(|a, b| a.section == b.section).map(|rows| table(answer, rows)).collect::<Markup>().within(|tables| html!(r#"<div class="tables">{}</div>"#, tables)),
+        answer
+            .rows
+            .chunk_by(|a, b| a.section == b.section)
+            .map(|rows| table(answer, rows))
+            .collect::<Markup>()
+            .within(|tables| html!(r#"<div class="tables">{}</div>"#, tables)),
         answer.sole_match().map_or_else(|| matches(answer), |game| whole_match(game, &highlighter)),
-        answer.events.iter().map(|cited| event(&cited.game, &cited.game.events[cited.place], &highlighter, true)).collect::<Markup>().within(|events| html!(r#"<ol class="events">{}</ol>"#, events)),
+        answer
+            .events
+            .iter()
+            .map(|cited| event(&cited.game, &cited.game.events[cited.place], &highlighter, true))
+            .collect::<Markup>()
+            .within(|events| html!(r#"<ol class="events">{}</ol>"#, events)),
         passages(answer, &highlighter),
         paging(answer, page),
     ];
     let facets = explored.map(|query| facets(engine, query)).unwrap_or_default();
-    html!(r#"<h1>{}</h1>{}{}<div class="desk"><div>{}</div>{}</div>"#, answer.text, reading.unwrap_or_default(), notes, parts.into_iter().collect::<Markup>(), facets)
+    html!(
+        r#"<h1>{}</h1>{}{}<div class="desk"><div>{}</div>{}</div>"#,
+        answer.text,
+        reading.unwrap_or_default(),
+        notes,
+        parts.into_iter().collect::<Markup>(),
+        facets
+    )
 }
 
 fn facets(engine: &Engine, query: &Query) -> Markup {
     let facet = |by: Field| {
         let rows = breakdown(engine, query, by, Some(FACET_VALUES));
-        let choices = rows.iter().filter(|_| rows.len() > 1).map(|row| html!(r#"<li>{} <span class="faint">{}</span></li>"#, ask(&row.query, &row.label.replace('_', " ")), row.value));
+        let choices = rows.iter().filter(|_| rows.len() > 1).map(|row| {
+            html!(
+                r#"<li>{} <span class="faint">{}</span></li>"#,
+                ask(&row.query, &row.label.replace('_', " ")),
+                row.value
+            )
+        });
         choices.collect::<Markup>().within(|choices| html!("<section><h2>{}</h2><ul>{}</ul></section>", by, choices))
     };
-    let fields = [Field::Kind, Field::Team, Field::Competition, Field::Season].into_iter().filter(|field| field.level() <= query.subject.level());
-    fields.map(facet).collect::<Markup>().within(|facets| html!(r#"<nav class="facets" aria-label="Filters">{}</nav>"#, facets))
+    let fields = [Field::Kind, Field::Team, Field::Competition, Field::Season]
+        .into_iter()
+        .filter(|field| field.level() <= query.subject.level());
+    fields
+        .map(facet)
+        .collect::<Markup>()
+        .within(|facets| html!(r#"<nav class="facets" aria-label="Filters">{}</nav>"#, facets))
 }
 
 fn candidates(answer: &Answer) -> Markup {
-    let one = |candidate: &crate::answer::Candidate| html!(r#"<li>{} <span class="faint">{} {}</span></li>"#, ask(&candidate.query, &candidate.name), candidate.teams.join(", "), wording::years(&candidate.years));
-    answer.candidates.iter().map(one).collect::<Markup>().within(|candidates| html!(r#"<ul class="list">{}</ul>"#, candidates))
+    let one = |candidate: &crate::answer::Candidate| {
+        html!(
+            r#"<li>{} <span class="faint">{} {}</span></li>"#,
+            ask(&candidate.query, &candidate.name),
+            candidate.teams.join(", "),
+            wording::years(&candidate.years)
+        )
+    };
+    answer
+        .candidates
+        .iter()
+        .map(one)
+        .collect::<Markup>()
+        .within(|candidates| html!(r#"<ul class="list">{}</ul>"#, candidates))
 }
 
 fn names(answer: &Answer) -> Markup {
     let Some(Show::Values(field)) = answer.query.as_ref().map(|query| query.show) else { return Markup::default() };
-    let link = |name: &str| if field.is_person() { player_link(name, None) } else if field.is_team() { team_link(name) } else { html!("<span>{}</span>", name) };
-    answer.names().into_iter().take(500).map(|name| html!("<li>{}</li>", link(name))).collect::<Markup>().within(|names| html!(r#"<ul class="chips">{}</ul>"#, names))
+    let link = |name: &str| {
+        if field.is_person() {
+            player_link(name, None)
+        } else if field.is_team() {
+            team_link(name)
+        } else {
+            html!("<span>{}</span>", name)
+        }
+    };
+    answer
+        .names()
+        .into_iter()
+        .take(500)
+        .map(|name| html!("<li>{}</li>", link(name)))
+        .collect::<Markup>()
+        .within(|names| html!(r#"<ul class="chips">{}</ul>"#, names))
 }
 
 fn table(answer: &Answer, rows: &[TableRow]) -> Markup {
     let heading = rows[0].section.map(|section| html!("<h2>{}</h2>", section)).unwrap_or_default();
     if rows[0].section == Some("Record") {
-        let figure = |row: &TableRow| html!("<li>{}</li>", ask(&row.query, &html!("<b>{}</b> {}", row.value, row.label)));
+        let figure =
+            |row: &TableRow| html!("<li>{}</li>", ask(&row.query, &html!("<b>{}</b> {}", row.value, row.label)));
         return html!(r#"<ul class="record">{}</ul>"#, rows.iter().map(figure).collect::<Markup>());
     }
     let most = rows.iter().map(|row| row.value.abs()).max().unwrap_or(1).max(1);
     let by = answer.query.as_ref().and_then(|query| if let Show::Table(by) = query.show { Some(by) } else { None });
     let line = |row: &TableRow| {
         let label = match by {
-            _ if by.is_some_and(Field::is_person) || row.section == Some("Top scorers") => player_link(&row.label, None),
+            _ if by.is_some_and(Field::is_person) || row.section == Some("Top scorers") => {
+                player_link(&row.label, None)
+            }
             Some(by) if by.is_team() && !row.label.ends_with(')') => team_link(&row.label),
             _ => ask(&row.query, &row.label.replace('_', " ")),
         };
-        let bar = html!(r#"<svg aria-hidden="true"><rect width="{}%" height="100%" rx="2"/></svg>"#, (row.value.abs() * 100 / most));
+        let bar = html!(
+            r#"<svg aria-hidden="true"><rect width="{}%" height="100%" rx="2"/></svg>"#,
+            (row.value.abs() * 100 / most)
+        );
         html!(r#"<tr><th scope="row">{}</th><td>{}</td><td>{}</td></tr>"#, label, ask(&row.query, &row.value), bar)
     };
     html!(r#"<section>{}<table class="bars">{}</table></section>"#, heading, rows.iter().map(line).collect::<Markup>())
@@ -95,47 +196,98 @@ fn table(answer: &Answer, rows: &[TableRow]) -> Markup {
 fn matches(answer: &Answer) -> Markup {
     let line = |game: &std::sync::Arc<Match>| {
         let date = game.fixture.date.map(|date| date.to_string()).unwrap_or_default();
-        html!(r#"<li>{} <span class="faint">{} {}</span></li>"#, match_link(&game.id, &game.fixture), date, wording::setting(game))
+        html!(
+            r#"<li>{} <span class="faint">{} {}</span></li>"#,
+            match_link(&game.id, &game.fixture),
+            date,
+            wording::setting(game)
+        )
     };
-    answer.matches.iter().filter(|_| answer.shape != Shape::Table || answer.rows.is_empty()).map(line).collect::<Markup>().within(|matches| html!(r#"<ul class="list">{}</ul>"#, matches))
+    answer
+        .matches
+        .iter()
+        .filter(|_| answer.shape != Shape::Table || answer.rows.is_empty())
+        .map(line)
+        .collect::<Markup>()
+        .within(|matches| html!(r#"<ul class="list">{}</ul>"#, matches))
 }
 
 fn report_link(game: Option<&Match>, origin: &Origin, quote: &str) -> Markup {
-    let form = [("match", game.map_or("", |game| &game.id)), ("source", &origin.source), ("record", origin.record.as_deref().unwrap_or_default()), ("quote", quote)];
+    let form = [
+        ("match", game.map_or("", |game| &game.id)),
+        ("source", &origin.source),
+        ("record", origin.record.as_deref().unwrap_or_default()),
+        ("quote", quote),
+    ];
     html!(r#"<a href="{}#quote">{}</a>"#, Url("/report", &form), wording::source(origin))
 }
 
 fn quotation(game: Option<&Match>, origin: &Origin, quote: &str, highlighter: &Highlighter) -> Markup {
-    html!("<blockquote>{} <cite>{}</cite></blockquote>", highlighted(highlighter, quote), report_link(game, origin, quote))
+    html!(
+        "<blockquote>{} <cite>{}</cite></blockquote>",
+        highlighted(highlighter, quote),
+        report_link(game, origin, quote)
+    )
 }
 
 fn event(game: &Match, event: &Event, highlighter: &Highlighter, names_match: bool) -> Markup {
     let team = game.team_of(event.side);
-    let player = game.name_of(event.player).map(|player| html!("<b>{}</b> ", player_link(player, team))).unwrap_or_default();
-    let score = event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| format!(", {home}-{away}")).unwrap_or_default();
-    let mut quotes = event.evidence.iter().map(|evidence| quotation(Some(game), &game.reports[evidence.report as usize], &evidence.quote, highlighter));
+    let player =
+        game.name_of(event.player).map(|player| html!("<b>{}</b> ", player_link(player, team))).unwrap_or_default();
+    let score =
+        event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| format!(", {home}-{away}")).unwrap_or_default();
+    let mut quotes = event
+        .evidence
+        .iter()
+        .map(|evidence| quotation(Some(game), &game.reports[evidence.report as usize], &evidence.quote, highlighter));
     let first = quotes.by_ref().take(usize::from(names_match)).collect::<Markup>();
     let count = wording::counted(quotes.len() as i64, if names_match { "more quote" } else { "quote" });
-    let more = quotes.collect::<Markup>().within(|quotes| html!("<details><summary>{}</summary>{}</details>", count, quotes));
-    let of_match = names_match.then(|| html!(r#"<span class="match">{}</span>"#, match_link(&game.id, &wording::match_title(game))));
+    let more =
+        quotes.collect::<Markup>().within(|quotes| html!("<details><summary>{}</summary>{}</details>", count, quotes));
+    let of_match = names_match
+        .then(|| html!(r#"<span class="match">{}</span>"#, match_link(&game.id, &wording::match_title(game))));
     let prose = event.rests_on_prose().then(|| html!(r#" <span class="tag">prose only</span>"#));
     html!(
         r#"<li><span class="minute {}">{}</span><div><p>{}{} · {}{}{}{}</p>{}{}</div></li>"#,
-        event.kind, event.when, player, team.map(team_link).unwrap_or_default(), wording::event(game, event), score,
-        prose.unwrap_or_default(), of_match.unwrap_or_default(), first, more
+        event.kind,
+        event.when,
+        player,
+        team.map(team_link).unwrap_or_default(),
+        wording::event(game, event),
+        score,
+        prose.unwrap_or_default(),
+        of_match.unwrap_or_default(),
+        first,
+        more
     )
 }
 
 fn whole_match(game: &Match, highlighter: &Highlighter) -> Markup {
     let squad = |side: Side| {
         let list = |(role, label): (Role, &str)| {
-            let entry = |player: &crate::model::Player| html!(r#"<li><span class="faint">{}</span> {}</li>"#, player.number.map(|number| number.to_string()).unwrap_or_default(), player_link(&player.name, game.team_of(Some(side))));
-            game.squad(side, role).into_iter().map(entry).collect::<Markup>().within(|entries| html!(r#"<h3>{}</h3><ul class="squad">{}</ul>"#, label, entries))
+            let entry = |player: &crate::model::Player| {
+                html!(
+                    r#"<li><span class="faint">{}</span> {}</li>"#,
+                    player.number.map(|number| number.to_string()).unwrap_or_default(),
+                    player_link(&player.name, game.team_of(Some(side)))
+                )
+            };
+            game.squad(side, role)
+                .into_iter()
+                .map(entry)
+                .collect::<Markup>()
+                .within(|entries| html!(r#"<h3>{}</h3><ul class="squad">{}</ul>"#, label, entries))
         };
         let lists = wording::ROLES.into_iter().map(list).collect::<Markup>();
-        html!(r#"<section><h2>{} <span class="faint">{}</span></h2>{}</section>"#, team_link(game.fixture.team(side)), wording::set_up(game, side), lists)
+        html!(
+            r#"<section><h2>{} <span class="faint">{}</span></h2>{}</section>"#,
+            team_link(game.fixture.team(side)),
+            wording::set_up(game, side),
+            lists
+        )
     };
-    let reports: Markup = game.reports.iter().map(|origin| html!("<li>{}</li>", report_link(Some(game), origin, ""))).collect();
+    let reports: Markup =
+        game.reports.iter().map(|origin| html!("<li>{}</li>", report_link(Some(game), origin, ""))).collect();
     html!(
         r#"<p>{}</p>{}<ol class="events">{}</ol><div class="tables">{}</div><h2>Reports</h2><ul class="list">{}</ul>"#,
         wording::particulars(game).join(" · "),
@@ -149,10 +301,17 @@ fn whole_match(game: &Match, highlighter: &Highlighter) -> Markup {
 fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
     let one = |passage: &crate::answer::Passage| {
         let game = passage.game.as_deref();
-        let title = game.map(|game| html!("<p><b>{}</b></p>", match_link(&game.id, &wording::match_title(game)))).unwrap_or_default();
+        let title = game
+            .map(|game| html!("<p><b>{}</b></p>", match_link(&game.id, &wording::match_title(game))))
+            .unwrap_or_default();
         html!("<li>{}{}</li>", title, quotation(game, &passage.origin, &passage.quote, highlighter))
     };
-    answer.passages.iter().map(one).collect::<Markup>().within(|passages| html!(r#"<ol class="list">{}</ol>"#, passages))
+    answer
+        .passages
+        .iter()
+        .map(one)
+        .collect::<Markup>()
+        .within(|passages| html!(r#"<ol class="list">{}</ol>"#, passages))
 }
 
 fn paging(answer: &Answer, page: Page) -> Markup {
@@ -165,5 +324,11 @@ fn paging(answer: &Answer, page: Page) -> Markup {
         let url = Url("/", &[("q", &answer.question), ("page", &to.to_string())]).to_string();
         (1..=pages).contains(&to).then(|| html!(r#"<a rel="{}" href="{}">{}</a>"#, rel, url, label)).unwrap_or_default()
     };
-    html!(r#"<nav class="paging" aria-label="Pages">{}<span class="faint">Page {} of {}</span>{}</nav>"#, link(number - 1, "prev", "← Previous"), number, pages, link(number + 1, "next", "Next →"))
+    html!(
+        r#"<nav class="paging" aria-label="Pages">{}<span class="faint">Page {} of {}</span>{}</nav>"#,
+        link(number - 1, "prev", "← Previous"),
+        number,
+        pages,
+        link(number + 1, "next", "Next →")
+    )
 }

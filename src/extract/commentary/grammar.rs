@@ -137,14 +137,19 @@ fn marker(line: &str) -> Option<Said<'_>> {
         ("Penalty Shootout ", Some(Period::Shootout)),
         ("Match ", None),
     ];
-    const NOTICES: [&str; 4] = ["Delay over", "Fourth official has announced", "Lineups are announced", "Line-ups are announced"];
+    const NOTICES: [&str; 4] =
+        ["Delay over", "Fourth official has announced", "Lineups are announced", "Line-ups are announced"];
     if NOTICES.iter().any(|notice| line.starts_with(notice)) {
         return Some(Said::Notice);
     }
-    if ["This match has been postponed", "This match has been cancelled", "Match postponed"].iter().any(|notice| line.starts_with(notice)) {
+    if ["This match has been postponed", "This match has been cancelled", "Match postponed"]
+        .iter()
+        .any(|notice| line.starts_with(notice))
+    {
         return Some(Said::Postponed);
     }
-    let (rest, period) = PERIODS.iter().find_map(|(name, period)| Some((line.strip_prefix(name)?.trim_start(), *period)))?;
+    let (rest, period) =
+        PERIODS.iter().find_map(|(name, period)| Some((line.strip_prefix(name)?.trim_start(), *period)))?;
     let score = |rest| scoreline(str::trim_start_matches(rest, [',', '.', ' '])).map(|(scoreline, _)| scoreline);
     match rest.strip_prefix("begins") {
         Some(rest) => Some(Said::Begins(period?, score(rest))),
@@ -170,17 +175,23 @@ fn goal(line: &str) -> Option<Play<'_>> {
 fn own_goal(line: &str) -> Option<Play<'_>> {
     let (player, rest) = line.strip_prefix("Own Goal by")?.split_once(',')?;
     // The team's name may hold full stops, but it stands in the score as well.
-    let splits = || rest.match_indices('.').filter_map(|(at, _)| Some((rest[..at].trim(), scoreline(&rest[at + 1..])?.0)));
-    let (team, scoreline) = splits().find(|(team, scoreline)| scoreline.teams.contains(team)).or_else(|| splits().find(|(team, _)| team.len() > 3))?;
+    let splits =
+        || rest.match_indices('.').filter_map(|(at, _)| Some((rest[..at].trim(), scoreline(&rest[at + 1..])?.0)));
+    let (team, scoreline) = splits()
+        .find(|(team, scoreline)| scoreline.teams.contains(team))
+        .or_else(|| splits().find(|(team, _)| team.len() > 3))?;
     Some(Play { scoreline: Some(scoreline), ..play(Kind::OwnGoal, player, team) })
 }
 
 fn miss(text: &str, penalty: bool) -> Option<Play<'_>> {
     let outcomes = [("saved", Outcome::Saved), ("missed", Outcome::Missed), ("blocked", Outcome::Blocked)];
-    let (rest, outcome) = outcomes.iter().find_map(|(word, outcome)| Some((text.trim_start().strip_prefix(word)?.strip_prefix(['.', '!'])?, *outcome)))?;
+    let (rest, outcome) = outcomes.iter().find_map(|(word, outcome)| {
+        Some((text.trim_start().strip_prefix(word)?.strip_prefix(['.', '!'])?, *outcome))
+    })?;
     let rest = rest.trim_start();
     let rest = rest.strip_prefix("Bad penalty by").unwrap_or(rest);
-    let (scoreline, rest) = rest.strip_prefix("Still ").and_then(scoreline).map_or((None, rest), |(score, rest)| (Some(score), rest));
+    let (scoreline, rest) =
+        rest.strip_prefix("Still ").and_then(scoreline).map_or((None, rest), |(score, rest)| (Some(score), rest));
     let (player, team, rest) = actor(rest)?;
     let mut play = Play { scoreline, ..play(Kind::Attempt, player, team) };
     play.event.outcome = Some(outcome);
@@ -234,15 +245,18 @@ fn substitution(text: &str) -> Option<Play<'_>> {
 
 fn offside(text: &str) -> Play<'_> {
     let text = text.split_once("is caught offside").map_or(text, |(before, _)| before);
-    let (before, caught) = text.split_once("tries a through ball, but").map_or((text, None), |(before, caught)| (before, Some(caught)));
+    let (before, caught) =
+        text.split_once("tries a through ball, but").map_or((text, None), |(before, caught)| (before, Some(caught)));
     let (team, first) = team_then_player(before);
     play(Kind::Offside, caught.unwrap_or(first), team)
 }
 
 fn var(text: &str) -> Play<'_> {
-    const DECISIONS: [&str; 8] = ["No Goal", "Goal", "No Penalty", "Penalty", "Card upgraded", "No Red Card", "Red Card", "No card change"];
+    const DECISIONS: [&str; 8] =
+        ["No Goal", "Goal", "No Penalty", "Penalty", "Card upgraded", "No Red Card", "Red Card", "No card change"];
     let text = bare(text);
-    let (decision, rest) = DECISIONS.iter().find_map(|decision| Some((*decision, text.strip_prefix(decision)?))).unwrap_or((text, ""));
+    let (decision, rest) =
+        DECISIONS.iter().find_map(|decision| Some((*decision, text.strip_prefix(decision)?))).unwrap_or((text, ""));
     let mut play = match actor(rest) {
         _ if decision.ends_with("Penalty") => play(Kind::Var, "", rest),
         Some((player, team, _)) if !decision.ends_with("Goal") => play(Kind::Var, player, team),
@@ -271,7 +285,8 @@ fn offence(line: &str) -> Option<Play<'_>> {
         ("Back pass by", Kind::BackPass, ""),
         ("Second yellow card to", Kind::SecondYellow, ""),
     ];
-    let (rest, kind, reason) = OFFENCES.iter().find_map(|(start, kind, reason)| Some((line.strip_prefix(start)?, *kind, *reason)))?;
+    let (rest, kind, reason) =
+        OFFENCES.iter().find_map(|(start, kind, reason)| Some((line.strip_prefix(start)?, *kind, *reason)))?;
     let (player, team, rest) = actor(rest)?;
     let mut play = play(kind, player, team);
     play.event.describe(Detail::Reason, given_reason(rest).unwrap_or(reason));

@@ -60,7 +60,9 @@ pub(crate) struct Feed<'a> {
 /// How many neighbours rise, and how many fall.
 fn trend<T: Ord + Copy>(values: impl Iterator<Item = T>) -> (usize, usize) {
     let values: Vec<T> = values.collect();
-    values.windows(2).fold((0, 0), |(up, down), pair| (up + usize::from(pair[0] < pair[1]), down + usize::from(pair[0] > pair[1])))
+    values
+        .windows(2)
+        .fold((0, 0), |(up, down), pair| (up + usize::from(pair[0] < pair[1]), down + usize::from(pair[0] > pair[1])))
 }
 
 impl<'a> Feed<'a> {
@@ -96,10 +98,16 @@ impl<'a> Feed<'a> {
             entries.reverse();
         }
         // A clock goes back a little at each interval. A long way back means that the lines were sorted some other way.
-        let minutes: Vec<u8> = entries.iter().filter(|entry| entry.play().is_some()).filter_map(|entry| Some(entry.clock?.minute)).collect();
+        let minutes: Vec<u8> = entries
+            .iter()
+            .filter(|entry| entry.play().is_some())
+            .filter_map(|entry| Some(entry.clock?.minute))
+            .collect();
         self.shuffled = minutes.windows(2).filter(|pair| pair[0] > pair[1].saturating_add(9)).count() > 2;
         if self.shuffled {
-            entries.sort_by_key(|entry| entry.clock.unwrap_or(Clock::at(if entry.scoreline().is_some() { u8::MAX } else { 0 })));
+            entries.sort_by_key(|entry| {
+                entry.clock.unwrap_or(Clock::at(if entry.scoreline().is_some() { u8::MAX } else { 0 }))
+            });
         }
     }
 
@@ -108,15 +116,27 @@ impl<'a> Feed<'a> {
     }
 
     fn find_result(&mut self) {
-        self.postponed = self.has(|said| matches!(said, Said::Postponed)) && !self.has(|said| matches!(said, Said::Play(_)));
+        self.postponed =
+            self.has(|said| matches!(said, Said::Postponed)) && !self.has(|said| matches!(said, Said::Play(_)));
         let ends = |wanted: Option<Period>| {
-            self.entries.iter().rev().filter(|entry| matches!(entry.said, Some(Said::Ends(period, _)) if period == wanted)).find_map(Entry::scoreline)
+            self.entries
+                .iter()
+                .rev()
+                .filter(|entry| matches!(entry.said, Some(Said::Ends(period, _)) if period == wanted))
+                .find_map(Entry::scoreline)
         };
-        let extra = self.has(|said| matches!(said, Said::Begins(Period::ExtraFirst | Period::ExtraSecond, _) | Said::Ends(Some(Period::ExtraFirst | Period::ExtraSecond), _)));
+        let extra = self.has(|said| {
+            matches!(
+                said,
+                Said::Begins(Period::ExtraFirst | Period::ExtraSecond, _)
+                    | Said::Ends(Some(Period::ExtraFirst | Period::ExtraSecond), _)
+            )
+        });
         let shootout = self.has(|said| matches!(said, Said::Begins(Period::Shootout, _)));
         let last_period = if extra { Period::ExtraSecond } else { Period::SecondHalf };
         let result = ends(None).or(ends(Some(Period::Shootout))).or(ends(Some(last_period)).filter(|_| !shootout));
-        self.extra_time = if extra { Some(true) } else { ends(None).and(ends(Some(Period::SecondHalf))).map(|_| false) };
+        self.extra_time =
+            if extra { Some(true) } else { ends(None).and(ends(Some(Period::SecondHalf))).map(|_| false) };
         self.fixture.score = result.map(|result| result.score);
         self.fixture.shootout = result.and_then(|result| result.shootout);
         if let Some(scoreline) = result.or_else(|| self.entries.iter().find_map(Entry::scoreline)) {
@@ -128,7 +148,10 @@ impl<'a> Feed<'a> {
         let mut spellings = self.spellings();
         spellings.sort_by_key(|&(team, lines)| (std::cmp::Reverse(lines), team));
         let first = spellings.first().map(|(team, _)| *team);
-        let second = spellings.iter().map(|(team, _)| *team).find(|team| first.is_some_and(|first| teams::key(first) != teams::key(team)));
+        let second = spellings
+            .iter()
+            .map(|(team, _)| *team)
+            .find(|team| first.is_some_and(|first| teams::key(first) != teams::key(team)));
         self.fixture.teams = [first, second].map(|team| team.and_then(tidy));
         self.fixture.teams.sort_by_key(|team| (team.is_none(), team.clone()));
     }
@@ -148,16 +171,20 @@ impl<'a> Feed<'a> {
 
     /// The side that each spelling means: by the name, else by a player it shares, else as the one left over.
     fn sides(&self, names: [&str; 2]) -> Vec<(&'a str, Option<Side>)> {
-        let mut sides: Vec<_> = self.spellings().into_iter().map(|(team, _)| (team, teams::side_of(team, names))).collect();
+        let mut sides: Vec<_> =
+            self.spellings().into_iter().map(|(team, _)| (team, teams::side_of(team, names))).collect();
         let plays = || self.entries.iter().filter_map(Entry::play).filter(|play| !play.player.is_empty());
         for at in 0..sides.len() {
             if sides[at].1.is_none() {
-                let players: Vec<&str> = plays().filter(|play| play.team == sides[at].0).map(|play| play.player).take(30).collect();
-                let side_of = |team: &str| sides.iter().find(|(spelling, _)| *spelling == team).and_then(|(_, side)| *side);
+                let players: Vec<&str> =
+                    plays().filter(|play| play.team == sides[at].0).map(|play| play.player).take(30).collect();
+                let side_of =
+                    |team: &str| sides.iter().find(|(spelling, _)| *spelling == team).and_then(|(_, side)| *side);
                 sides[at].1 = plays().filter(|play| players.contains(&play.player)).find_map(|play| side_of(play.team));
             }
         }
-        let unnamed: Vec<Side> = Side::BOTH.into_iter().filter(|&side| sides.iter().all(|(_, fit)| *fit != Some(side))).collect();
+        let unnamed: Vec<Side> =
+            Side::BOTH.into_iter().filter(|&side| sides.iter().all(|(_, fit)| *fit != Some(side))).collect();
         if let [side] = unnamed[..] {
             sides.iter_mut().for_each(|(_, fit)| *fit = fit.or(Some(side)));
         }

@@ -5,7 +5,9 @@ use crate::model::{Body, Detail, Outcome};
 
 /// The text up to the first of the marks.
 fn until<'a>(text: &'a str, marks: &[&str]) -> &'a str {
-    let starts_mark = |&at: &usize| matches!(text.as_bytes()[at], b' ' | b'.') && marks.iter().any(|mark| text[at..].starts_with(mark));
+    let starts_mark = |&at: &usize| {
+        matches!(text.as_bytes()[at], b' ' | b'.') && marks.iter().any(|mark| text[at..].starts_with(mark))
+    };
     &text[..(0..text.len()).find(starts_mark).unwrap_or(text.len())]
 }
 
@@ -32,22 +34,36 @@ pub(super) fn describe<'a>(play: &mut Play<'a>, text: &'a str) {
         play.other = keeper.trim();
         text = until(text, &[" by "]);
     }
-    let bodies = [("right footed", Body::RightFoot), ("left footed", Body::LeftFoot), ("header", Body::Head), ("with an attempt", Body::Other)];
+    let bodies = [
+        ("right footed", Body::RightFoot),
+        ("left footed", Body::LeftFoot),
+        ("header", Body::Head),
+        ("with an attempt", Body::Other),
+    ];
     event.body = bodies.iter().find_map(|(words, body)| text.contains(words).then_some(*body));
     event.penalty |= text.starts_with("converts the penalty");
     if text.contains("free kick") {
         event.describe(Detail::Situation, "direct free kick");
     }
     let ends = [".", " is ", " misses", " to the ", " following ", " from ", " with ", " saved", " in the "];
-    if let Some(zone) = after(text, "from ").map(|zone| until(zone, &ends).trim()).filter(|zone| !zone.ends_with("free kick")) {
+    if let Some(zone) =
+        after(text, "from ").map(|zone| until(zone, &ends).trim()).filter(|zone| !zone.ends_with("free kick"))
+    {
         event.describe(Detail::From, without_article(zone));
     }
     if let Some(frame) = text.strip_prefix("hits the ") {
         event.outcome = Some(Outcome::Woodwork);
         event.describe(Detail::Placement, until(frame, &ends));
     }
-    let wide = ["high and wide to the left", "high and wide to the right", "too high"].into_iter().find(|words| text.contains(words));
-    let placed = || ["misses the ", "to the ", "in the "].iter().find_map(|mark| after(text, mark)).map(|place| until(place, &ends).trim());
+    let wide = ["high and wide to the left", "high and wide to the right", "too high"]
+        .into_iter()
+        .find(|words| text.contains(words));
+    let placed = || {
+        ["misses the ", "to the ", "in the "]
+            .iter()
+            .find_map(|mark| after(text, mark))
+            .map(|place| until(place, &ends).trim())
+    };
     match wide.or_else(placed) {
         Some(side @ ("left" | "right")) => event.describe(Detail::Placement, &format!("wide {side}")),
         place => event.describe(Detail::Placement, place.unwrap_or_default()),

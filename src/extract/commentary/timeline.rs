@@ -42,7 +42,12 @@ impl<'a> Timeline<'a> {
             period: first_marker.flatten().filter(|_| !feed.shuffled),
             interval: false,
             extra_time,
-            shootout_from: feed.entries.iter().find(begins_shootout).and_then(|entry| entry.clock).filter(|_| feed.shuffled),
+            shootout_from: feed
+                .entries
+                .iter()
+                .find(begins_shootout)
+                .and_then(|entry| entry.clock)
+                .filter(|_| feed.shuffled),
             shuffled: feed.shuffled,
         }
     }
@@ -51,8 +56,12 @@ impl<'a> Timeline<'a> {
         let (mut event, link) = match entry.said {
             Some(Said::Play(play)) => self.event(play, entry.clock),
             None => (Event { when: self.when(entry.clock, Kind::Other), ..Event::new(Kind::Other) }, Link::Alone),
-            Some(Said::Begins(period, _)) if !self.shuffled => return (self.period, self.interval) = (Some(period), false),
-            Some(Said::Ends(Some(period), _)) if !self.shuffled => return (self.period, self.interval) = (Some(period), true),
+            Some(Said::Begins(period, _)) if !self.shuffled => {
+                return (self.period, self.interval) = (Some(period), false);
+            }
+            Some(Said::Ends(Some(period), _)) if !self.shuffled => {
+                return (self.period, self.interval) = (Some(period), true);
+            }
             Some(_) => return,
         };
         event.cite(Section::Commentary, entry.text);
@@ -70,7 +79,9 @@ impl<'a> Timeline<'a> {
         };
         let Some(clock) = clock else { return When { period: followed, ..When::default() } };
         // A marker can be missing from a feed, so the clock has the last word.
-        let fits = |period: &Period| *period == Period::Shootout || (period.minutes().0 - 1..=period.minutes().1).contains(&clock.minute);
+        let fits = |period: &Period| {
+            *period == Period::Shootout || (period.minutes().0 - 1..=period.minutes().1).contains(&clock.minute)
+        };
         let at_half_time = (kind == Kind::Substitution && clock == Clock::at(45)).then_some(Period::SecondHalf);
         When { period: followed.filter(fits).or(at_half_time).or(When::at(clock).period), ..When::at(clock) }
     }
@@ -84,11 +95,15 @@ impl<'a> Timeline<'a> {
         event.player = enlist(play.player, side);
         event.other = enlist(play.other, if event.kind == Kind::Substitution { side } else { side.map(Side::other) });
         event.assist = enlist(play.assist, side);
-        event.score = play.scoreline.map(|line| if self.reversed { [line.score[1], line.score[0]] } else { line.score });
+        event.score =
+            play.scoreline.map(|line| if self.reversed { [line.score[1], line.score[0]] } else { line.score });
         let in_shootout = self.period == Some(Period::Shootout)
             || play.scoreline.is_some_and(|line| line.shootout.is_some())
             || self.shootout_from.is_some_and(|from| clock >= Some(from) && event.kind == Kind::Attempt);
-        if in_shootout && matches!(event.kind, Kind::Goal | Kind::Attempt) && (event.penalty || play.scoreline.is_some()) {
+        if in_shootout
+            && matches!(event.kind, Kind::Goal | Kind::Attempt)
+            && (event.penalty || play.scoreline.is_some())
+        {
             event.outcome = event.outcome.or(Some(Outcome::Scored));
             (event.kind, event.penalty, event.when.period) = (Kind::ShootoutKick, false, Some(Period::Shootout));
         }
@@ -101,7 +116,9 @@ impl<'a> Timeline<'a> {
         let around = (1..=REACH).flat_map(|step| [at.checked_sub(step), Some(at + step)]).flatten();
         around.filter(|&near| near < events.len()).find(|&near| {
             let untimed = events[at].when.clock.is_none();
-            events[at].when.gap(&events[near].when) <= 1 && (!untimed || at.abs_diff(near) == 1) && fits(near, &events[near])
+            events[at].when.gap(&events[near].when) <= 1
+                && (!untimed || at.abs_diff(near) == 1)
+                && fits(near, &events[near])
         })
     }
 
@@ -111,12 +128,21 @@ impl<'a> Timeline<'a> {
             let (kind, side) = (self.telling.events[at].kind, self.telling.events[at].side);
             let opposed = |event: &Event| event.side != side && event.other.is_none();
             let host = match self.links[at] {
-                Link::DrawsPenalty => self.beside(at, |near, event| self.links[near] == Link::ConcedesPenalty && opposed(event)),
-                Link::Assists => self.beside(at, |_, event| matches!(event.kind, Kind::Goal | Kind::Attempt) && event.side == side && event.assist.is_none()),
-                _ if kind == Kind::FreeKick => self.beside(at, |near, event| {
-                    event.kind == Kind::Foul && self.links[near] == Link::Alone && opposed(event) && event.evidence.len() == 1
+                Link::DrawsPenalty => {
+                    self.beside(at, |near, event| self.links[near] == Link::ConcedesPenalty && opposed(event))
+                }
+                Link::Assists => self.beside(at, |_, event| {
+                    matches!(event.kind, Kind::Goal | Kind::Attempt) && event.side == side && event.assist.is_none()
                 }),
-                _ if kind == Kind::Save => self.beside(at, |_, event| event.outcome == Some(Outcome::Saved) && opposed(event)),
+                _ if kind == Kind::FreeKick => self.beside(at, |near, event| {
+                    event.kind == Kind::Foul
+                        && self.links[near] == Link::Alone
+                        && opposed(event)
+                        && event.evidence.len() == 1
+                }),
+                _ if kind == Kind::Save => {
+                    self.beside(at, |_, event| event.outcome == Some(Outcome::Saved) && opposed(event))
+                }
                 _ => None,
             };
             let Some(host) = host else { continue };

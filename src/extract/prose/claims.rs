@@ -29,7 +29,8 @@ struct Mention<'a> {
 fn mentions<'a>(text: &'a Text, person: usize, bag: &Bag, times: &'a [Time], model: &Model) -> Vec<Mention<'a>> {
     let mention = |(&at, weight): (&usize, f32)| {
         let near = features::times_near(text, at, times).filter(|_| weight > TELLS_OF_GOAL / 3.0);
-        let mut times: Vec<_> = near.map(|time| (model.odds(Head::GoalTime, &features::time(text, at, time, weight)), time)).collect();
+        let mut times: Vec<_> =
+            near.map(|time| (model.odds(Head::GoalTime, &features::time(text, at, time, weight)), time)).collect();
         // One mention has one time, unless it is a list: "Batshuayi (90, 90+2)".
         let likeliest = times.iter().map(|(odds, _)| *odds).fold(f32::MIN, f32::max);
         times.retain(|&(odds, time)| odds > TIME_IS_THE_GOALS && (odds == likeliest || time.form == Form::Bracketed));
@@ -49,7 +50,9 @@ pub(super) fn tell(text: &Text, model: &Model) -> Telling {
     let cases: Vec<_> = (0..text.people.len()).map(case).collect();
     // And one minute is one player's: the one whom it fits best.
     let mut best_fit: FxHashMap<usize, f32> = FxHashMap::default();
-    for &(odds, time) in cases.iter().filter(|case| case.1 > 0.0).flat_map(|case| &case.2).flat_map(|mention| &mention.times) {
+    for &(odds, time) in
+        cases.iter().filter(|case| case.1 > 0.0).flat_map(|case| &case.2).flat_map(|mention| &mention.times)
+    {
         best_fit.entry(time.at).and_modify(|best| *best = best.max(odds)).or_insert(odds);
     }
 
@@ -61,16 +64,27 @@ pub(super) fn tell(text: &Text, model: &Model) -> Telling {
         }
         let Some(id) = telling.enlist(&person.name, person.side) else { continue };
         let home = if person.side.is_some() { 0.0 } else { model.odds(Head::HomePlayer, &features::side(text, place)) };
-        let side = person.side.or((home.abs() > SIDE_SETTLED).then_some(if home > 0.0 { Side::Home } else { Side::Away }));
+        let side =
+            person.side.or((home.abs() > SIDE_SETTLED).then_some(if home > 0.0 { Side::Home } else { Side::Away }));
         others.iter_mut().for_each(|event| (event.player, event.side) = (Some(id), side));
         let is_a_miss = |time: &Time| others.iter().any(|event| event.kind == Kind::Attempt && event.when == time.when);
-        let is_anothers = |odds: f32, time: &Time| time.when.clock.is_some() && best_fit.get(&time.at).is_some_and(|&best| best > odds);
-        mentions.iter_mut().for_each(|mention| mention.times.retain(|&(odds, time)| !is_a_miss(time) && !is_anothers(odds, time)));
+        let is_anothers = |odds: f32, time: &Time| {
+            time.when.clock.is_some() && best_fit.get(&time.at).is_some_and(|&best| best > odds)
+        };
+        mentions
+            .iter_mut()
+            .for_each(|mention| mention.times.retain(|&(odds, time)| !is_a_miss(time) && !is_anothers(odds, time)));
         telling.events.append(&mut others);
         if !mentions.is_empty() {
             let goals = [scored, model.odds(Head::ScoredTwice, &bag), model.odds(Head::ScoredThrice, &bag)];
             let mentions = as_goals(text, id, &mentions, &mut telling);
-            telling.scorers.push(Scorer { player: Some(id), goals, own_goal: model.odds(Head::OwnGoal, &bag), home, mentions });
+            telling.scorers.push(Scorer {
+                player: Some(id),
+                goals,
+                own_goal: model.odds(Head::OwnGoal, &bag),
+                home,
+                mentions,
+            });
         }
     }
     telling
@@ -88,7 +102,11 @@ fn as_goals(text: &Text, player: PlayerId, mentions: &[Mention], telling: &mut T
     }
     told.sort_by(|a, b| b.2.is_some().cmp(&a.2.is_some()).then(b.0.total_cmp(&a.0)));
     let as_goal = |(trust, mention, time): (f32, &Mention, Option<&Time>)| {
-        let mut goal = Event { player: Some(player), when: time.map(|time| time.when).unwrap_or_default(), ..Event::new(Kind::Goal) };
+        let mut goal = Event {
+            player: Some(player),
+            when: time.map(|time| time.when).unwrap_or_default(),
+            ..Event::new(Kind::Goal)
+        };
         if mention.weight >= TELLS_OF_GOAL {
             let assister = cues::describe_goal(text, mention.at, &mut goal);
             goal.assist = assister.and_then(|person| telling.enlist(&text.people[person].name, None));

@@ -40,17 +40,35 @@ fn shape(text: &Text, at: usize, from: usize) -> u32 {
 /// The features of one mention.
 fn context(text: &Text, at: usize) -> Vec<u32> {
     let (span, token) = (text.span_of(at), &text.tokens[at]);
-    let near = |offset: isize| at.checked_add_signed(offset).filter(|near| span.contains(near)).map_or(0, |near| shape(text, near, at));
+    let near = |offset: isize| {
+        at.checked_add_signed(offset).filter(|near| span.contains(near)).map_or(0, |near| shape(text, near, at))
+    };
     let kind = text.sentence_of(at).kind as u32;
     let mut features = Vec::with_capacity(80);
-    features.extend([mix(&[10, kind]), mix(&[11, token.in_quotes.into()]), mix(&[12, magnitude(token.sentence)]), mix(&[13, token.typed.contains(' ').into(), token.typed.starts_with(char::is_lowercase).into()])]);
+    features.extend([
+        mix(&[10, kind]),
+        mix(&[11, token.in_quotes.into()]),
+        mix(&[12, magnitude(token.sentence)]),
+        mix(&[13, token.typed.contains(' ').into(), token.typed.starts_with(char::is_lowercase).into()]),
+    ]);
     features.extend([-2, -1, 1, 2, 3].map(|offset| mix(&[14, offset as u32, near(offset)])));
-    features.extend([mix(&[15, near(-2), near(-1)]), mix(&[16, near(1), near(2)]), mix(&[17, near(-1), near(1)]), mix(&[18, near(1), near(2), near(3)]), mix(&[19, near(2), near(3)])]);
-    let is_peer = |near: usize| std::mem::discriminant(&text.tokens[near].class) == std::mem::discriminant(&token.class) && text.tokens[near].class != token.class;
+    features.extend([
+        mix(&[15, near(-2), near(-1)]),
+        mix(&[16, near(1), near(2)]),
+        mix(&[17, near(-1), near(1)]),
+        mix(&[18, near(1), near(2), near(3)]),
+        mix(&[19, near(2), near(3)]),
+    ]);
+    let is_peer = |near: usize| {
+        std::mem::discriminant(&text.tokens[near].class) == std::mem::discriminant(&token.class)
+            && text.tokens[near].class != token.class
+    };
     // The words up to the next name are this name's own. Those past it may still be about this one.
     for (direction, reach) in [(1, 24), (-1, 16)] {
         let (mut names_passed, mut last) = (0u32, 0);
-        for near in (1..=reach).map_while(|step| at.checked_add_signed(step * direction).filter(|near| span.contains(near))) {
+        for near in
+            (1..=reach).map_while(|step| at.checked_add_signed(step * direction).filter(|near| span.contains(near)))
+        {
             let word = shape(text, near, at);
             features.push(mix(&[20, direction as u32, names_passed.min(2), word]));
             if names_passed == 0 && last != 0 {
@@ -64,30 +82,60 @@ fn context(text: &Text, at: usize) -> Vec<u32> {
 
 fn bag(text: &Text, mentions: &[usize], whole: &[u32]) -> Bag {
     let first = mentions.first().map_or(usize::MAX, |&at| text.tokens[at].sentence);
-    let general = [mix(&[30]), mix(&[31, magnitude(mentions.len())]), mix(&[32, magnitude(first)]), mix(&[33, magnitude(text.sentences.len())])];
+    let general = [
+        mix(&[30]),
+        mix(&[31, magnitude(mentions.len())]),
+        mix(&[32, magnitude(first)]),
+        mix(&[33, magnitude(text.sentences.len())]),
+    ];
     Bag { whole: [&general, whole].concat(), mentions: mentions.iter().map(|&at| (1.0, context(text, at))).collect() }
 }
 
 pub(super) fn person(text: &Text, person: usize) -> Bag {
     let own = &text.people[person];
     let rank = text.people.iter().filter(|other| other.mentions.len() > own.mentions.len()).count();
-    bag(text, &own.mentions, &[mix(&[34, text.has_ratings.into(), own.side.is_some().into()]), mix(&[35, magnitude(rank)]), mix(&[36, own.name.contains(' ').into()])])
+    bag(
+        text,
+        &own.mentions,
+        &[
+            mix(&[34, text.has_ratings.into(), own.side.is_some().into()]),
+            mix(&[35, magnitude(rank)]),
+            mix(&[36, own.name.contains(' ').into()]),
+        ],
+    )
 }
 
 pub(super) fn team(text: &Text, team: usize) -> Bag {
     let own = &text.teams[team];
     let rank = text.teams.iter().filter(|other| other.mentions.len() > own.mentions.len()).count();
-    let order = text.teams.iter().filter(|other| other.mentions.first().is_some_and(|first| own.mentions.first().is_none_or(|own| first < own))).count();
+    let order = text
+        .teams
+        .iter()
+        .filter(|other| other.mentions.first().is_some_and(|first| own.mentions.first().is_none_or(|own| first < own)))
+        .count();
     bag(text, &own.mentions, &[mix(&[37, magnitude(rank)]), mix(&[38, magnitude(order)])])
 }
 
 pub(super) fn score(text: &Text, [high, low]: Score) -> Bag {
     let is_it = |class| class == Class::Score([high, low]) || class == Class::Score([low, high]);
     let mentions: Vec<usize> = (0..text.tokens.len()).filter(|&at| is_it(text.tokens[at].class)).take(20).collect();
-    let order = text.tokens.iter().take_while(|token| !is_it(token.class)).filter(|token| matches!(token.class, Class::Score(_))).count();
+    let order = text
+        .tokens
+        .iter()
+        .take_while(|token| !is_it(token.class))
+        .filter(|token| matches!(token.class, Class::Score(_)))
+        .count();
     // The final score is one that the match's other scores can have led up to.
     let beyond = text.scores().iter().filter(|[a, b]| *a > high || *b > low).count();
-    bag(text, &mentions, &[mix(&[39, magnitude(order)]), mix(&[40, magnitude(beyond)]), mix(&[41, u32::from(high + low).min(5), (high == low).into()])])
+    bag(
+        text,
+        &mentions,
+        &[
+            mix(&[39, magnitude(order)]),
+            mix(&[40, magnitude(beyond)]),
+            mix(&[41, u32::from(high + low).min(5), (high == low).into()]),
+        ],
+    )
 }
 
 fn sign(side: Side) -> f32 {
@@ -100,7 +148,9 @@ pub(super) fn winner(text: &Text) -> Bag {
         for &at in &team.mentions {
             // How a report opens says more of the result than how it tells the play.
             let mut features = context(text, at);
-            if text.tokens[at].sentence < 4 || text.tokens[text.span_of(at)].iter().any(|token| matches!(token.class, Class::Score(_))) {
+            if text.tokens[at].sentence < 4
+                || text.tokens[text.span_of(at)].iter().any(|token| matches!(token.class, Class::Score(_)))
+            {
                 features.extend_from_within(..);
                 let half = features.len() / 2;
                 features[half..].iter_mut().for_each(|feature| *feature = mix(&[42, *feature]));
@@ -115,8 +165,14 @@ pub(super) fn winner(text: &Text) -> Bag {
 fn relation(text: &Text, from: usize, to: usize) -> Vec<u32> {
     let (direction, between) = (u32::from(to > from), from.min(to) + 1..from.max(to));
     let words: Vec<u32> = between.clone().map(|at| shape(text, at, from)).collect();
-    let names = between.filter(|&at| matches!(text.tokens[at].class, Class::Person(_)) && text.tokens[at].class != text.tokens[from].class).count();
-    let beside = |at: usize, offset: isize| at.checked_add_signed(offset).filter(|&near| near < text.tokens.len()).map_or(0, |near| shape(text, near, from));
+    let names = between
+        .filter(|&at| {
+            matches!(text.tokens[at].class, Class::Person(_)) && text.tokens[at].class != text.tokens[from].class
+        })
+        .count();
+    let beside = |at: usize, offset: isize| {
+        at.checked_add_signed(offset).filter(|&near| near < text.tokens.len()).map_or(0, |near| shape(text, near, from))
+    };
     let apart = mix(&[direction, names.min(2) as u32]);
     let mut features = vec![mix(&[50, apart]), mix(&[51, apart, magnitude(words.len())])];
     features.extend([-2, -1, 1, 2].map(|offset| mix(&[52, apart, offset as u32, beside(to, offset)])));
@@ -128,7 +184,8 @@ fn relation(text: &Text, from: usize, to: usize) -> Vec<u32> {
 
 pub(super) fn side(text: &Text, person: usize) -> Bag {
     let pairs = text.people[person].mentions.iter().flat_map(|&at| {
-        let side_at = |near: usize| if let Class::Team(team) = text.tokens[near].class { text.teams[team].side } else { None };
+        let side_at =
+            |near: usize| if let Class::Team(team) = text.tokens[near].class { text.teams[team].side } else { None };
         text.span_of(at).filter_map(move |near| Some((sign(side_at(near)?), relation(text, at, near)))).take(4)
     });
     Bag { whole: Vec::new(), mentions: pairs.collect() }
@@ -141,7 +198,11 @@ pub(super) fn times_near<'a>(text: &'a Text, at: usize, times: &'a [Time]) -> im
     let near = times[from..].iter().take(12).take_while(move |time| text.tokens[time.at].sentence <= sentence + 1);
     near.filter(move |time| {
         let other = text.tokens[time.at].sentence;
-        other == sentence || time.when.clock.is_some() && text.sentence_of(at).kind == SentenceKind::Body && text.sentences[other.max(sentence)].runs_on && text.sentences[other].kind == SentenceKind::Body
+        other == sentence
+            || time.when.clock.is_some()
+                && text.sentence_of(at).kind == SentenceKind::Body
+                && text.sentences[other.max(sentence)].runs_on
+                && text.sentences[other].kind == SentenceKind::Body
     })
 }
 
@@ -151,7 +212,12 @@ pub(super) fn time(text: &Text, at: usize, time: &Time, weight: f32) -> Bag {
     let strength = (weight * 2.0).min(8.0) as u32;
     let mut whole = relation(text, at, time.at);
     whole.iter_mut().for_each(|feature| *feature = mix(&[60, (apart == 1).into(), *feature]));
-    whole.extend([mix(&[61, apart, strength]), mix(&[62, time.form as u32]), mix(&[63, apart, time.form as u32]), mix(&[64, strength])]);
+    whole.extend([
+        mix(&[61, apart, strength]),
+        mix(&[62, time.form as u32]),
+        mix(&[63, apart, time.form as u32]),
+        mix(&[64, strength]),
+    ]);
     whole.extend(text.span_of(time.at).take(50).map(|near| mix(&[65, apart, shape(text, near, at)])));
     whole.extend(context(text, at).into_iter().take(14).map(|feature| mix(&[66, feature])));
     Bag { whole, mentions: Vec::new() }

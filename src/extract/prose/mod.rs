@@ -62,23 +62,41 @@ pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) ->
     let stated = cues::stated_result(&text);
     let (sides, hosts) = choose_teams(&text, known, stated, model)?;
     text.fix_sides(sides, home_known || hosts);
-    let stated = stated.filter(|(teams, _)| teams.iter().all(|team| sides.contains(team))).map(|(teams, [a, b])| if teams == sides { [a, b] } else { [b, a] });
+    let stated = stated
+        .filter(|(teams, _)| teams.iter().all(|team| sides.contains(team)))
+        .map(|(teams, [a, b])| if teams == sides { [a, b] } else { [b, a] });
     let (score, confidence) = choose_score(&text, stated, model).unzip();
     if !has_teams && score.is_none() {
         return None;
     }
     let teams = sides.map(|team| Some(text.teams[team].name.clone()));
-    Some(Story { fixture: Fixture { teams, score, ..Fixture::default() }, home_known: hosts, confidence: confidence.unwrap_or_default(), telling: claims::tell(&text, model) })
+    Some(Story {
+        fixture: Fixture { teams, score, ..Fixture::default() },
+        home_known: hosts,
+        confidence: confidence.unwrap_or_default(),
+        telling: claims::tell(&text, model),
+    })
 }
 
 /// The two teams, and whether the words say that the first was at home.
-fn choose_teams(text: &Text, known: &Fixture, stated: Option<([usize; 2], Score)>, model: &Model) -> Option<([usize; 2], bool)> {
+fn choose_teams(
+    text: &Text,
+    known: &Fixture,
+    stated: Option<([usize; 2], Score)>,
+    model: &Model,
+) -> Option<([usize; 2], bool)> {
     let given = known.teams.iter().flatten().count();
     if given == 2 {
         return Some(([0, 1], false));
     }
     let is_stated = |team| stated.is_some_and(|(teams, _)| teams.contains(&team));
-    let odds = |team| if team < given { f32::MAX } else { model.odds(Head::Played, &features::team(text, team)) + if is_stated(team) { 4.0 } else { 0.0 } };
+    let odds = |team| {
+        if team < given {
+            f32::MAX
+        } else {
+            model.odds(Head::Played, &features::team(text, team)) + if is_stated(team) { 4.0 } else { 0.0 }
+        }
+    };
     let mut ranked: Vec<(f32, usize)> = (0..text.teams.len()).map(|team| (odds(team), team)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let [(_, first), (second_odds, second), ..] = ranked[..] else { return None };
@@ -89,9 +107,16 @@ fn choose_teams(text: &Text, known: &Fixture, stated: Option<([usize; 2], Score)
 
 fn choose_score(text: &Text, stated: Option<Score>, model: &Model) -> Option<(Score, f32)> {
     let high_first = |[a, b]: Score| [a.max(b), a.min(b)];
-    let odds = |score| model.odds(Head::FinalScore, &features::score(text, score)) + if stated.map(high_first) == Some(score) { 2.0 } else { 0.0 };
-    let (odds, [high, low]) = text.scores().into_iter().map(|score| (odds(score), score)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let said = stated.filter(|&stated| high_first(stated) == [high, low]).map_or(0.0, |[home, away]| if home > away { 4.0 } else { -4.0 });
+    let odds = |score| {
+        model.odds(Head::FinalScore, &features::score(text, score))
+            + if stated.map(high_first) == Some(score) { 2.0 } else { 0.0 }
+    };
+    let (odds, [high, low]) =
+        text.scores().into_iter().map(|score| (odds(score), score)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let said = stated
+        .filter(|&stated| high_first(stated) == [high, low])
+        .map_or(0.0, |[home, away]| if home > away { 4.0 } else { -4.0 });
     let home_won = if high == low { f32::MAX } else { model.odds(Head::HomeWon, &features::winner(text)) + said };
-    (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED).then_some((if home_won > 0.0 { [high, low] } else { [low, high] }, odds.min(home_won.abs())))
+    (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED)
+        .then_some((if home_won > 0.0 { [high, low] } else { [low, high] }, odds.min(home_won.abs())))
 }

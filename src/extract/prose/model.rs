@@ -22,7 +22,8 @@ pub(super) enum Head {
 
 impl Head {
     pub fn slot(self, feature: u32) -> usize {
-        (feature ^ (self as u32 + 1).wrapping_mul(0x85eb_ca6b)).wrapping_mul(0x9e37_79b1) as usize >> (32 - SIZE.ilog2())
+        (feature ^ (self as u32 + 1).wrapping_mul(0x85eb_ca6b)).wrapping_mul(0x9e37_79b1) as usize
+            >> (32 - SIZE.ilog2())
     }
 
     /// What a mention with this sum adds to the log-odds, and the slope of that. Between two sides a mention counts

@@ -27,18 +27,30 @@ pub(crate) struct Sentence {
 impl Sentence {
     /// A line that is searchable, and is not part of any story.
     pub fn aside(text: &str) -> Sentence {
-        Sentence { text: text[..text.floor_char_boundary(LONGEST)].into(), kind: SentenceKind::Caption, runs_on: false, starts_paragraph: true }
+        Sentence {
+            text: text[..text.floor_char_boundary(LONGEST)].into(),
+            kind: SentenceKind::Caption,
+            runs_on: false,
+            starts_paragraph: true,
+        }
     }
 
     pub fn says_he(&self) -> bool {
-        self.text.split([' ', '"', '“', ',', '.']).any(|word| matches!(word, "He" | "he" | "His" | "his" | "She" | "she" | "I"))
+        self.text
+            .split([' ', '"', '“', ',', '.'])
+            .any(|word| matches!(word, "He" | "he" | "His" | "his" | "She" | "she" | "I"))
     }
 
     /// The first name in the sentence, unless it speaks of someone as "he" before it names anyone.
     pub fn subject(&self) -> Option<&str> {
         let is_pronoun = |word: &str| matches!(word, "He" | "he" | "His" | "She" | "she" | "I" | "We");
-        let is_name = |word: &str| word.len() > 2 && word.starts_with(char::is_uppercase) && !super::tokens::is_common(word);
-        let mut words = self.text.unicode_word_indices().skip_while(|(_, word)| !is_name(word) && !is_pronoun(word)).take_while(|(_, word)| is_name(word));
+        let is_name =
+            |word: &str| word.len() > 2 && word.starts_with(char::is_uppercase) && !super::tokens::is_common(word);
+        let mut words = self
+            .text
+            .unicode_word_indices()
+            .skip_while(|(_, word)| !is_name(word) && !is_pronoun(word))
+            .take_while(|(_, word)| is_name(word));
         let (start, first) = words.next()?;
         Some(&self.text[start..words.take(2).last().map_or(start + first.len(), |(at, word)| at + word.len())])
     }
@@ -52,12 +64,20 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
     }
     for &paragraph in paragraphs {
         out.starts_paragraph = true;
-        if paragraph.ends_with("Read more") || paragraph.starts_with("Read more") || paragraph.starts_with("Media playback is") {
+        if paragraph.ends_with("Read more")
+            || paragraph.starts_with("Read more")
+            || paragraph.starts_with("Media playback is")
+        {
             out.runs_on = false;
             continue;
         }
         let is_caption = paragraph.contains("Photograph:") || paragraph.starts_with("Facebook Twitter");
-        let (mut rest, ratings) = paragraph.split_at(["Player ratings", "Player Ratings", "PLAYER RATINGS"].iter().find_map(|mark| paragraph.find(mark)).unwrap_or(paragraph.len()));
+        let (mut rest, ratings) = paragraph.split_at(
+            ["Player ratings", "Player Ratings", "PLAYER RATINGS"]
+                .iter()
+                .find_map(|mark| paragraph.find(mark))
+                .unwrap_or(paragraph.len()),
+        );
         while let Some((before, caption, after)) = doubled(rest) {
             out.split(before, None);
             out.split(caption, Some(SentenceKind::Caption));
@@ -73,11 +93,17 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
 fn doubled(text: &str) -> Option<(&str, &str, &str)> {
     const OPENING: usize = 20;
     let bytes = text.as_bytes();
-    let starts: Vec<usize> = (0..bytes.len().min(8 * LONGEST)).filter(|&at| (at == 0 || bytes[at - 1] == b' ') && !bytes[at].is_ascii_lowercase()).collect();
+    let starts: Vec<usize> = (0..bytes.len().min(8 * LONGEST))
+        .filter(|&at| (at == 0 || bytes[at - 1] == b' ') && !bytes[at].is_ascii_lowercase())
+        .collect();
     starts.iter().enumerate().find_map(|(place, &start)| {
         let opening = bytes.get(start..start + OPENING)?;
         let later = starts[place + 1..].iter().take_while(|&&again| again - start < 400);
-        let again = *later.into_iter().find(|&&again| again - start > OPENING && bytes[again..].starts_with(opening) && bytes[again..].starts_with(&bytes[start..again - 1]))?;
+        let again = *later.into_iter().find(|&&again| {
+            again - start > OPENING
+                && bytes[again..].starts_with(opening)
+                && bytes[again..].starts_with(&bytes[start..again - 1])
+        })?;
         Some((&text[..start], &text[start..again], &text[2 * again - start - 1..]))
     })
 }
@@ -95,7 +121,11 @@ impl Splitter {
             let window = &text[..text.floor_char_boundary(LONGEST)];
             let mut bounds = window.split_sentence_bound_indices().map(|(at, sentence)| at + sentence.len());
             let end = bounds.find(|&end| !ends_in_abbreviation(&window[..end])).unwrap_or(window.len());
-            let end = if end == window.len() && end < text.len() { window.rfind(' ').map_or(end, |space| space + 1) } else { end };
+            let end = if end == window.len() && end < text.len() {
+                window.rfind(' ').map_or(end, |space| space + 1)
+            } else {
+                end
+            };
             let (sentence, rest) = text.split_at(seam(&text[..end]).unwrap_or(end));
             self.push(sentence.trim(), kind);
             text = rest;
@@ -109,29 +139,41 @@ impl Splitter {
         let marks = text.as_bytes().windows(3).filter(|three| matches!(three, [b'(', b'0'..=b'9', b')'])).count();
         let is_finished = text.trim_end_matches(['"', '”', '’', '\'', ')']).ends_with(['.', '!', '?']);
         let is_only = self.sentences.is_empty() && text.len() > 80;
-        let kind = if marks > 4 { SentenceKind::Ratings } else { kind.unwrap_or(if is_finished || is_only { SentenceKind::Body } else { SentenceKind::Caption }) };
-        let (runs_on, starts_paragraph) = (std::mem::replace(&mut self.runs_on, true), std::mem::take(&mut self.starts_paragraph));
+        let kind = if marks > 4 {
+            SentenceKind::Ratings
+        } else {
+            kind.unwrap_or(if is_finished || is_only { SentenceKind::Body } else { SentenceKind::Caption })
+        };
+        let (runs_on, starts_paragraph) =
+            (std::mem::replace(&mut self.runs_on, true), std::mem::take(&mut self.starts_paragraph));
         self.sentences.push(Sentence { text: text.into(), kind, runs_on, starts_paragraph });
     }
 }
 
 fn ends_in_abbreviation(text: &str) -> bool {
     let word = text.trim_end().strip_suffix('.').and_then(|text| text.rsplit([' ', '.']).next());
-    word.is_some_and(|word| matches!(word, "St" | "Mr" | "Dr" | "No" | "Jr") || word.len() == 1 && word.starts_with(char::is_uppercase))
+    word.is_some_and(|word| {
+        matches!(word, "St" | "Mr" | "Dr" | "No" | "Jr") || word.len() == 1 && word.starts_with(char::is_uppercase)
+    })
 }
 
 /// Where a caption is glued to the sentence after it: "next year.Fulham striker", "his header The visitors".
 fn seam(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     (12..bytes.len().saturating_sub(12)).find(|&at| {
-        bytes[at].is_ascii_uppercase() && match bytes[at - 3..at] {
-            [_, a, b'.'] => a.is_ascii_lowercase() && bytes[at + 1].is_ascii_lowercase(),
-            [_, a, b' '] if a.is_ascii_alphabetic() => {
-                let (word, rest) = text[at..].split_once(' ').unwrap_or_default();
-                OPENERS.contains(&word) && word != "A" && rest.starts_with(char::is_lowercase)
+        bytes[at].is_ascii_uppercase()
+            && match bytes[at - 3..at] {
+                [_, a, b'.'] => a.is_ascii_lowercase() && bytes[at + 1].is_ascii_lowercase(),
+                [_, a, b' '] if a.is_ascii_alphabetic() => {
+                    let (word, rest) = text[at..].split_once(' ').unwrap_or_default();
+                    OPENERS.contains(&word) && word != "A" && rest.starts_with(char::is_lowercase)
+                }
+                [a, b, c] => {
+                    [a, b, c].iter().all(u8::is_ascii_lowercase)
+                        && bytes[at + 1].is_ascii_lowercase()
+                        && bytes[at - 4].is_ascii_alphabetic()
+                }
+                _ => false,
             }
-            [a, b, c] => [a, b, c].iter().all(u8::is_ascii_lowercase) && bytes[at + 1].is_ascii_lowercase() && bytes[at - 4].is_ascii_alphabetic(),
-            _ => false,
-        }
     })
 }

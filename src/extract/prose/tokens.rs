@@ -42,7 +42,9 @@ impl Token<'_> {
     }
 }
 
-static COMMON: LazyLock<FxHashSet<&str>> = LazyLock::new(|| table_rows(include_str!("../../../data/common-words.txt")).flat_map(|row| row.split(' ')).collect());
+static COMMON: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    table_rows(include_str!("../../../data/common-words.txt")).flat_map(|row| row.split(' ')).collect()
+});
 
 pub(super) fn is_common(word: &str) -> bool {
     COMMON.contains(word) || COMMON.contains(&*word.to_ascii_lowercase())
@@ -50,21 +52,47 @@ pub(super) fn is_common(word: &str) -> bool {
 
 fn number_word(word: &str) -> Option<Class> {
     const UNITS: [(&str, &str, u16); 27] = [
-        ("one", "first", 1), ("two", "second", 2), ("three", "third", 3), ("four", "fourth", 4), ("five", "fifth", 5),
-        ("six", "sixth", 6), ("seven", "seventh", 7), ("eight", "eighth", 8), ("nine", "ninth", 9), ("ten", "tenth", 10),
-        ("eleven", "eleventh", 11), ("twelve", "twelfth", 12), ("thirteen", "thirteenth", 13),
-        ("fourteen", "fourteenth", 14), ("fifteen", "fifteenth", 15), ("sixteen", "sixteenth", 16),
-        ("seventeen", "seventeenth", 17), ("eighteen", "eighteenth", 18), ("nineteen", "nineteenth", 19),
-        ("twenty", "twentieth", 20), ("thirty", "thirtieth", 30), ("forty", "fortieth", 40), ("fifty", "fiftieth", 50),
-        ("sixty", "sixtieth", 60), ("seventy", "seventieth", 70), ("eighty", "eightieth", 80), ("ninety", "ninetieth", 90),
+        ("one", "first", 1),
+        ("two", "second", 2),
+        ("three", "third", 3),
+        ("four", "fourth", 4),
+        ("five", "fifth", 5),
+        ("six", "sixth", 6),
+        ("seven", "seventh", 7),
+        ("eight", "eighth", 8),
+        ("nine", "ninth", 9),
+        ("ten", "tenth", 10),
+        ("eleven", "eleventh", 11),
+        ("twelve", "twelfth", 12),
+        ("thirteen", "thirteenth", 13),
+        ("fourteen", "fourteenth", 14),
+        ("fifteen", "fifteenth", 15),
+        ("sixteen", "sixteenth", 16),
+        ("seventeen", "seventeenth", 17),
+        ("eighteen", "eighteenth", 18),
+        ("nineteen", "nineteenth", 19),
+        ("twenty", "twentieth", 20),
+        ("thirty", "thirtieth", 30),
+        ("forty", "fortieth", 40),
+        ("fifty", "fiftieth", 50),
+        ("sixty", "sixtieth", 60),
+        ("seventy", "seventieth", 70),
+        ("eighty", "eightieth", 80),
+        ("ninety", "ninetieth", 90),
     ];
     match word.as_bytes().first()? {
         b'0'..=b'9' => {
             let (digits, suffix) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
             let value = digits.parse().ok()?;
-            [("", Class::Number(value)), ("st", Class::Ordinal(value)), ("nd", Class::Ordinal(value)), ("rd", Class::Ordinal(value)), ("th", Class::Ordinal(value))]
-                .into_iter()
-                .find_map(|(ending, class)| (ending == suffix).then_some(class))
+            [
+                ("", Class::Number(value)),
+                ("st", Class::Ordinal(value)),
+                ("nd", Class::Ordinal(value)),
+                ("rd", Class::Ordinal(value)),
+                ("th", Class::Ordinal(value)),
+            ]
+            .into_iter()
+            .find_map(|(ending, class)| (ending == suffix).then_some(class))
         }
         b'e' | b'f' | b'n' | b'o' | b's' | b't' => UNITS.iter().find_map(|&(count, order, value)| {
             if word == count { Some(Class::Number(value)) } else { (word == order).then_some(Class::Ordinal(value)) }
@@ -82,7 +110,15 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
         in_quotes &= !sentence.starts_paragraph && sentence.runs_on;
         let mut done = 0;
         let push = |tokens: &mut Vec<_>, offset: usize, end: usize, word: &str, class, in_quotes| {
-            tokens.push(Token { typed: &text[offset..end], word: word.into(), shape: hash(word) as u32, class, sentence: place, offset, in_quotes });
+            tokens.push(Token {
+                typed: &text[offset..end],
+                word: word.into(),
+                shape: hash(word) as u32,
+                class,
+                sentence: place,
+                offset,
+                in_quotes,
+            });
         };
         for (at, typed) in text.unicode_word_indices().chain([(text.len(), "")]) {
             let gap = &text[done..at];
@@ -107,18 +143,34 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
             let hyphened = tokens.last_mut().filter(|last| last.sentence == place && matches!(gap, "-" | "–"));
             match (hyphened, class) {
                 _ if folded.is_empty() => {}
-                (Some(last @ Token { class: Class::Number(0..15), .. }), Class::Number(away @ 0..15)) if stem.len() < 3 && last.typed.len() < 3 => {
+                (Some(last @ Token { class: Class::Number(0..15), .. }), Class::Number(away @ 0..15))
+                    if stem.len() < 3 && last.typed.len() < 3 =>
+                {
                     let Class::Number(home) = last.class else { continue };
                     (last.class, last.typed) = (Class::Score([home as u8, away as u8]), &text[last.offset..done]);
                 }
                 // A third number makes it a formation.
-                (Some(last @ Token { class: Class::Score(_) | Class::Place, .. }), Class::Number(_)) => last.class = Class::Place,
-                (Some(last @ Token { class: Class::Number(20..), .. }), Class::Number(unit @ ..10) | Class::Ordinal(unit @ ..10)) if stem.len() > 2 => {
-                    let Class::Number(tens) = last.class else { continue };
-                    last.class = if class == Class::Number(unit) { Class::Number(tens.saturating_add(unit)) } else { Class::Ordinal(tens.saturating_add(unit)) };
+                (Some(last @ Token { class: Class::Score(_) | Class::Place, .. }), Class::Number(_)) => {
+                    last.class = Class::Place
                 }
-                (Some(last), Class::Word) if last.is_capitalised() && !is_common(&last.word) && (stem.starts_with(char::is_uppercase) || stem.len() < 6 && !is_common(&folded)) => {
-                    (last.typed, last.word) = (&text[last.offset..at + stem.len()], format!("{} {folded}", last.word).into());
+                (
+                    Some(last @ Token { class: Class::Number(20..), .. }),
+                    Class::Number(unit @ ..10) | Class::Ordinal(unit @ ..10),
+                ) if stem.len() > 2 => {
+                    let Class::Number(tens) = last.class else { continue };
+                    last.class = if class == Class::Number(unit) {
+                        Class::Number(tens.saturating_add(unit))
+                    } else {
+                        Class::Ordinal(tens.saturating_add(unit))
+                    };
+                }
+                (Some(last), Class::Word)
+                    if last.is_capitalised()
+                        && !is_common(&last.word)
+                        && (stem.starts_with(char::is_uppercase) || stem.len() < 6 && !is_common(&folded)) =>
+                {
+                    (last.typed, last.word) =
+                        (&text[last.offset..at + stem.len()], format!("{} {folded}", last.word).into());
                 }
                 _ => push(&mut tokens, at, at + stem.len(), &folded, class, in_quotes),
             }

@@ -35,7 +35,10 @@ struct Known {
 impl Known {
     fn goals_of(&self, name: &str) -> Vec<&(String, u8, bool)> {
         let name = fold(name);
-        self.goals.iter().filter(|(scorer, ..)| likeness(scorer, &name).is_some_and(|fit| fit <= Likeness::Respelt)).collect()
+        self.goals
+            .iter()
+            .filter(|(scorer, ..)| likeness(scorer, &name).is_some_and(|fit| fit <= Likeness::Respelt))
+            .collect()
     }
 
     fn text(&self) -> Text<'_> {
@@ -77,9 +80,18 @@ fn load(reports: &Path, truth: &Path, held_out: Option<&str>) -> Result<Vec<Know
             let text = clean(record["text"].as_str().unwrap_or_default());
             let paragraphs: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
             let number = |value: &Value| value.as_u64().unwrap_or_default() as u8;
-            let goal = |event: &Value| (fold(event["player"].as_str().unwrap_or_default()), number(&event["minute"]), event["kind"] == "own_goal");
+            let goal = |event: &Value| {
+                (
+                    fold(event["player"].as_str().unwrap_or_default()),
+                    number(&event["minute"]),
+                    event["kind"] == "own_goal",
+                )
+            };
             known.push(Known {
-                fixture: Fixture { teams: ["home", "away"].map(|side| game[side].as_str().map(Into::into)), ..Fixture::default() },
+                fixture: Fixture {
+                    teams: ["home", "away"].map(|side| game[side].as_str().map(Into::into)),
+                    ..Fixture::default()
+                },
                 score: [number(&game["score"][0]), number(&game["score"][1])],
                 goals: game["events"].as_array().into_iter().flatten().map(goal).collect(),
                 sentences: sentences(None, &paragraphs),
@@ -96,7 +108,13 @@ fn examples(known: &Known) -> Vec<Example> {
     for length in [known.sentences.len(), known.sentences.len().min(5)] {
         let bare = Text::read(&known.sentences[..length], &Fixture::default());
         for (place, team) in bare.teams.iter().enumerate() {
-            add(features::team(&bare, place), &[(Head::Played, known.fixture.teams.iter().flatten().any(|own| teams::key(own) == teams::key(&team.name)))]);
+            add(
+                features::team(&bare, place),
+                &[(
+                    Head::Played,
+                    known.fixture.teams.iter().flatten().any(|own| teams::key(own) == teams::key(&team.name)),
+                )],
+            );
         }
     }
     let (text, [home, away]) = (known.text(), known.score);
@@ -111,10 +129,18 @@ fn examples(known: &Known) -> Vec<Example> {
         let is_own_goal = goals.iter().any(|goal| goal.2);
         let mut labels = vec![(Head::Scored, !goals.is_empty())];
         if !goals.is_empty() {
-            labels.extend([(Head::ScoredTwice, goals.len() > 1), (Head::ScoredThrice, goals.len() > 2), (Head::OwnGoal, is_own_goal)]);
+            labels.extend([
+                (Head::ScoredTwice, goals.len() > 1),
+                (Head::ScoredThrice, goals.len() > 2),
+                (Head::OwnGoal, is_own_goal),
+            ]);
         }
         add(features::person(&text, place), &labels);
-        let by_score = (!goals.is_empty() && home.min(away) == 0).then_some(if (home > 0) != is_own_goal { Side::Home } else { Side::Away });
+        let by_score = (!goals.is_empty() && home.min(away) == 0).then_some(if (home > 0) != is_own_goal {
+            Side::Home
+        } else {
+            Side::Away
+        });
         if let Some(side) = person.side.or(by_score) {
             add(features::side(&text, place), &[(Head::HomePlayer, side == Side::Home)]);
         }
@@ -128,11 +154,16 @@ fn time_examples(known: &Known, model: &Model) -> Vec<Example> {
     let mut examples = Vec::new();
     for (place, person) in text.people.iter().enumerate() {
         let (goals, bag) = (known.goals_of(&person.name), features::person(&text, place));
-        for (&at, weight) in person.mentions.iter().zip(model.weights(Head::Scored, &bag)).filter(|_| !goals.is_empty()) {
+        for (&at, weight) in person.mentions.iter().zip(model.weights(Head::Scored, &bag)).filter(|_| !goals.is_empty())
+        {
             for time in features::times_near(&text, at, &times) {
                 let ((earliest, latest), slack) = (time.when.bounds(), if time.when.clock.is_some() { 2 } else { 0 });
-                let is_right = goals.iter().any(|goal| (earliest.saturating_sub(slack)..=latest + slack).contains(&goal.1));
-                examples.push(Example { bag: features::time(&text, at, time, weight), labels: vec![(Head::GoalTime, is_right)] });
+                let is_right =
+                    goals.iter().any(|goal| (earliest.saturating_sub(slack)..=latest + slack).contains(&goal.1));
+                examples.push(Example {
+                    bag: features::time(&text, at, time, weight),
+                    labels: vec![(Head::GoalTime, is_right)],
+                });
             }
         }
     }
@@ -155,7 +186,9 @@ impl Trainer {
     fn fit(&mut self, examples: &[Example]) {
         // A feature that one example has can only be memorised.
         let mut seen = vec![0u8; SIZE];
-        for (example, &(head, _)) in examples.iter().flat_map(|example| example.labels.iter().map(move |label| (example, label))) {
+        for (example, &(head, _)) in
+            examples.iter().flat_map(|example| example.labels.iter().map(move |label| (example, label)))
+        {
             for &feature in example.bag.mentions.iter().flat_map(|(_, features)| features).chain(&example.bag.whole) {
                 seen[head.slot(feature)] = seen[head.slot(feature)].saturating_add(1);
             }
@@ -170,11 +203,18 @@ impl Trainer {
         let scale = DROP_ONE_IN as f32 / (DROP_ONE_IN - 1) as f32;
         let mut parts = Vec::new();
         let mut odds = 0.0;
-        for (sign, features) in bag.mentions.iter().map(|(sign, features)| (Some(sign), features)).chain([(None, &bag.whole)]) {
+        for (sign, features) in
+            bag.mentions.iter().map(|(sign, features)| (Some(sign), features)).chain([(None, &bag.whole)])
+        {
             let (drops, scale) = if sign.is_some() || bag.mentions.is_empty() { (true, scale) } else { (false, 1.0) };
-            let slots: Vec<usize> = features.iter().map(|&feature| head.slot(feature)).filter(|&slot| seen[slot] > 2 && (!drops || !self.random().is_multiple_of(DROP_ONE_IN))).collect();
+            let slots: Vec<usize> = features
+                .iter()
+                .map(|&feature| head.slot(feature))
+                .filter(|&slot| seen[slot] > 2 && (!drops || !self.random().is_multiple_of(DROP_ONE_IN)))
+                .collect();
             let sum = slots.iter().map(|&slot| self.weights[slot]).sum::<f32>() * scale;
-            let (added, slope) = sign.map_or((sum, 1.0), |sign| (sign * head.contribution(sum).0, sign * head.contribution(sum).1));
+            let (added, slope) =
+                sign.map_or((sum, 1.0), |sign| (sign * head.contribution(sum).0, sign * head.contribution(sum).1));
             odds += added;
             parts.push((slope, slots));
         }
@@ -185,7 +225,8 @@ impl Trainer {
             for slot in slots {
                 let gradient = error * slope + DECAY * slope.abs() * self.weights[slot];
                 self.squares[slot] += gradient * gradient;
-                self.weights[slot] = (self.weights[slot] - rate * gradient / self.squares[slot].sqrt()).clamp(-127.0 * STEP, 127.0 * STEP);
+                self.weights[slot] = (self.weights[slot] - rate * gradient / self.squares[slot].sqrt())
+                    .clamp(-127.0 * STEP, 127.0 * STEP);
             }
         }
     }

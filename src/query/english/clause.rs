@@ -58,11 +58,19 @@ impl Clause {
     }
 
     pub fn names_tournament(&self, at: usize) -> bool {
-        matches!(self.tags.get(at), Some(Tag::Cue(Cue::Tournament))) || matches!(self.tags.get(at), Some(Tag::Name(_, fields)) if fields[0] == Field::Competition)
+        matches!(self.tags.get(at), Some(Tag::Cue(Cue::Tournament)))
+            || matches!(self.tags.get(at), Some(Tag::Name(_, fields)) if fields[0] == Field::Competition)
     }
 
     pub fn read(mut tags: Vec<Tag>, lexicon: &dyn Lexicon, notes: &mut Vec<String>) -> Result<Clause, String> {
+        // "Portugal use vs Ghana" is no fixture, so a word between a name and "vs" must still count.
+        for at in 2..tags.len() {
+            if let [Tag::Name(..), Tag::Filler, versus @ Tag::Cue(Cue::Versus)] = &mut tags[at - 2..=at] {
+                *versus = Tag::Cue(Cue::Against);
+            }
+        }
         tags.retain(|tag| *tag != Tag::Filler);
+        name_editions(&mut tags);
         join_dates(&mut tags);
         let mut clause = Clause { tags, ..Clause::default() };
         clause.settle_senses();
@@ -77,39 +85,87 @@ impl Clause {
 
     /// Gives the words with two senses the one that the rest of the question calls for.
     fn settle_senses(&mut self) {
-        let kinds = self.tags.iter().fold(0, |kinds, tag| kinds | if let Tag::Thing(thing) = tag { thing.kinds } else { 0 });
+        let kinds =
+            self.tags.iter().fold(0, |kinds, tag| kinds | if let Tag::Thing(thing) = tag { thing.kinds } else { 0 });
         let has_person = self.tags.iter().any(|tag| matches!(tag, Tag::Name(_, fields) if fields[0] == Field::Player));
         let is_timed = self.tags.iter().any(|tag| matches!(tag, Tag::Filter(filter) if filter.level() == Level::Event));
-        let asks_who = [Cue::Who, Cue::HowMany, Cue::HowOften, Cue::Did, Cue::Not, Cue::When].iter().any(|&cue| self.has(cue));
+        let asks_who =
+            [Cue::Who, Cue::HowMany, Cue::HowOften, Cue::Did, Cue::Not, Cue::When].iter().any(|&cue| self.has(cue));
         let score_is_verb = self.has(Cue::Score) && (kinds != 0 || has_person || asks_who);
         let has_event = kinds != 0 || score_is_verb;
-        let other_event = kinds & !bit(Kind::Substitution) != 0 || score_is_verb || self.has(Cue::Winner) || self.has(Cue::Brace) || self.has(Cue::HatTrick);
+        let other_event = kinds & !bit(Kind::Substitution) != 0
+            || score_is_verb
+            || self.has(Cue::Winner)
+            || self.has(Cue::Brace)
+            || self.has(Cue::HatTrick);
         let is_shot = kinds & bit(Kind::Goal) != 0 || score_is_verb;
-        let ranks_goals = self.has(Cue::Most) && !self.has(Cue::Tournament) && self.tags.contains(&Tag::Field(Field::Player));
+        let ranks_goals =
+            self.has(Cue::Most) && !self.has(Cue::Tournament) && self.tags.contains(&Tag::Field(Field::Player));
         for tag in &mut self.tags {
             *tag = match tag {
                 Tag::Cue(Cue::Score) if score_is_verb => thing("kind:goal,own_goal,shootout_kick"),
                 Tag::Cue(Cue::Score) => Tag::Cue(Cue::Results),
-                Tag::Cue(Cue::Winner) if has_event || has_person || is_timed || ranks_goals => thing("kind:goal,own_goal winner:true"),
-                Tag::Cue(Cue::Sub) if other_event => Tag::Filter(Filter::is(Field::Role, crate::model::Role::Substitute as i64)),
+                Tag::Cue(Cue::Winner) if has_event || has_person || is_timed || ranks_goals => {
+                    thing("kind:goal,own_goal winner:true")
+                }
+                Tag::Cue(Cue::Face) if kinds & bit(Kind::Attempt) != 0 || kinds == bit(Kind::Corner) => {
+                    Tag::Cue(Cue::Concede)
+                }
+                Tag::Cue(Cue::Face) => thing("| team opponent"),
+                Tag::Cue(Cue::Sub) if other_event => {
+                    Tag::Filter(Filter::is(Field::Role, crate::model::Role::Substitute as i64))
+                }
                 Tag::Cue(Cue::Sub) => thing("kind:substitution"),
                 Tag::Cue(Cue::FreeKick) if is_shot => thing("kind:goal,attempt situation:\"direct free kick\""),
                 Tag::Cue(Cue::FreeKick) => thing("kind:foul,handball | other suffered"),
                 _ => continue,
             };
         }
+        // Unless something else is named, it is goals that are conceded.
+        if let Some(at) =
+            self.tags.iter().position(|tag| *tag == Tag::Cue(Cue::Concede)).filter(|_| {
+                !has_event && !self.tags.iter().any(|tag| matches!(tag, Tag::Thing(Thing { kinds: 1.., .. })))
+            })
+        {
+            self.tags.insert(at, thing("kind:goal,own_goal"));
+        }
     }
 
-    fn take(&mut self, at: usize, pending: &mut Pending, lexicon: &dyn Lexicon, notes: &mut Vec<String>) -> Result<(), String> {
+    fn take(
+        &mut self,
+        at: usize,
+        pending: &mut Pending,
+        lexicon: &dyn Lexicon,
+        notes: &mut Vec<String>,
+    ) -> Result<(), String> {
         match self.tags[at].clone() {
             Tag::Thing(thing) => self.take_thing(Thing { at, ..thing }, pending),
             Tag::Given(filter) => self.filters.push(filter),
             Tag::Filter(filter) => {
-                let is_excluded = std::mem::take(&mut pending.except) || self.cue_before(at) != Some(Cue::And) && !self.thing_follows(at) && std::mem::take(&mut pending.not);
+                // "Which finals" asks for matches, and "which defenders" for players.
+                if filter.field() == Some(Field::Round)
+                    && self.cue_before(at) == Some(Cue::Which)
+                    && !matches!(self.tags.get(at + 1), Some(Tag::Field(_) | Tag::Thing(Thing { kinds: 1.., .. })))
+                {
+                    self.nouns.push((Field::Match, at));
+                }
+                if filter.level() == Level::Player
+                    && self.cue_before(at) == Some(Cue::Which)
+                    && !matches!(self.tags.get(at + 1), Some(Tag::Field(_)))
+                {
+                    self.nouns.push((Field::Player, at));
+                }
+                let is_excluded = std::mem::take(&mut pending.except)
+                    || self.cue_before(at) != Some(Cue::And)
+                        && !self.thing_follows(at)
+                        && std::mem::take(&mut pending.not);
                 let filter = if is_excluded { filter.not() } else { filter };
                 // "in 2014 and 2018", "left foot or header": two values of one field are alternatives.
-                let joined = matches!(self.cue_before(at), Some(Cue::And | Cue::Or)) || self.cue_before(at) == Some(Cue::In) && matches!(self.cue_before(at - 1), Some(Cue::And | Cue::Or));
-                match self.filters.last_mut().filter(|last| joined && last.fields().first() == filter.fields().first()) {
+                let joined = matches!(self.cue_before(at), Some(Cue::And | Cue::Or))
+                    || self.cue_before(at) == Some(Cue::In)
+                        && matches!(self.cue_before(at - 1), Some(Cue::And | Cue::Or));
+                match self.filters.last_mut().filter(|last| joined && last.fields().first() == filter.fields().first())
+                {
                     Some(last) => *last = Filter::or([last.clone(), filter]),
                     None => self.filters.push(filter),
                 }
@@ -129,13 +185,29 @@ impl Clause {
             Tag::Threshold(span) => pending.threshold = Some(span),
             Tag::Number(count) => match (&mut self.pick, self.tags.get(at + 1)) {
                 (Some((Pick::Newest, _)), Some(Tag::Field(Field::Year))) => {
-                    let last = lexicon.values(Field::Year, &Filter::ALL).pop().and_then(|year| year.parse::<i64>().ok()).ok_or("No match in the archive has a date.")?;
+                    let last = lexicon
+                        .values(Field::Year, &Filter::ALL)
+                        .pop()
+                        .and_then(|year| year.parse::<i64>().ok())
+                        .ok_or("No match in the archive has a date.")?;
                     notes.push(format!("The years are counted back from {last}, the archive's latest."));
                     self.filters.push(Filter::Among(Field::Year, vec![Span::at_least(last - count + 1)]));
                     (self.pick, self.tags[at + 1]) = (None, Tag::Filler);
                 }
-                (Some((_, few)), _) if count > 0 && matches!(self.tags[at - 1], Tag::Cue(Cue::Most | Cue::Least | Cue::First | Cue::Last | Cue::Earliest | Cue::Latest)) => *few = count as usize,
-                (_, Some(Tag::Cue(Cue::Most | Cue::Least | Cue::Earliest | Cue::Latest | Cue::Margin))) if count > 0 => pending.few = Some(count as usize),
+                (Some((_, few)), _)
+                    if count > 0
+                        && matches!(
+                            self.tags[at - 1],
+                            Tag::Cue(Cue::Most | Cue::Least | Cue::First | Cue::Last | Cue::Earliest | Cue::Latest)
+                        ) =>
+                {
+                    *few = count as usize
+                }
+                (_, Some(Tag::Cue(Cue::Most | Cue::Least | Cue::Earliest | Cue::Latest | Cue::Margin)))
+                    if count > 0 =>
+                {
+                    pending.few = Some(count as usize)
+                }
                 _ => pending.threshold = Some(Span::only(count)),
             },
             Tag::Cue(Cue::Not) => pending.not = true,
@@ -150,16 +222,28 @@ impl Clause {
                 self.take_thing(goals, &mut Pending::default());
             }
             Tag::Cue(cue) => {
-                let picks = [(Cue::Most, Pick::Top), (Cue::Least, Pick::Bottom), (Cue::Earliest, Pick::First), (Cue::Latest, Pick::Last), (Cue::First, Pick::Oldest), (Cue::Last, Pick::Newest)];
+                let picks = [
+                    (Cue::Most, Pick::Top),
+                    (Cue::Least, Pick::Bottom),
+                    (Cue::Earliest, Pick::First),
+                    (Cue::Latest, Pick::Last),
+                    (Cue::First, Pick::Oldest),
+                    (Cue::Last, Pick::Newest),
+                ];
                 let pick = picks.into_iter().find(|(word, _)| *word == cue).map(|(_, pick)| pick);
                 let of_edition = matches!(cue, Cue::First | Cue::Last | Cue::Latest) && self.names_tournament(at + 1);
                 match (pick.filter(|_| !of_edition), self.pick) {
-                    (Some(pick), Some((earlier, _))) if pick != earlier => return Err("The question ranks in two ways at once; ask for one at a time.".into()),
+                    (Some(pick), Some((earlier, _))) if pick != earlier => {
+                        return Err("The question ranks in two ways at once; ask for one at a time.".into());
+                    }
                     (Some(pick), None) => self.pick = Some((pick, pending.few.take().unwrap_or(1))),
-                    _ if matches!(cue, Cue::Since | Cue::After | Cue::Before | Cue::Until) => return Err(format!("pressbox reads \"{cue}\" only before a minute, a date or a year.")),
+                    _ if matches!(cue, Cue::Since | Cue::After | Cue::Before | Cue::Until) => {
+                        return Err(format!("pressbox reads \"{cue}\" only before a minute, a date or a year."));
+                    }
                     _ => {}
                 }
             }
+            Tag::Beyond(topic) => return Err(format!("pressbox cannot search for {topic}.")),
             Tag::Filler | Tag::Lacking(_) | Tag::Phrase | Tag::Unknown => {}
         }
         Ok(())
@@ -180,7 +264,9 @@ impl Clause {
         let is_plain = thing.filters.is_empty() && thing.kinds & GOALS == GOALS;
         if std::mem::take(&mut pending.except) || overlaps.is_some() && !is_plain && std::mem::take(&mut pending.not) {
             if thing.kinds != bit(Kind::ShootoutKick) {
-                self.filters.push(if thing.filters.is_empty() { thing.filter(false) } else { Filter::and(thing.filters) }.not());
+                self.filters.push(
+                    if thing.filters.is_empty() { thing.filter(false) } else { Filter::and(thing.filters) }.not(),
+                );
             }
             return;
         }
@@ -191,7 +277,10 @@ impl Clause {
         if thing.threshold.is_none() && !is_verb_only {
             thing.threshold = pending.threshold.take();
         }
-        let opening = self.tags[..at].iter().rev().find(|tag| !matches!(tag, Tag::Name(..) | Tag::Field(_) | Tag::Cue(Cue::Most | Cue::Not)));
+        let opening = self.tags[..at]
+            .iter()
+            .rev()
+            .find(|tag| !matches!(tag, Tag::Name(..) | Tag::Field(_) | Tag::Cue(Cue::Most | Cue::Not)));
         let is_passive = self.cue_at(at + 1) == Some(Cue::By) || opening == Some(&Tag::Cue(Cue::Was));
         if thing.has_passive && is_passive {
             thing.roles.reverse();
@@ -205,14 +294,34 @@ impl Clause {
 
     /// The words around a name choose among the fields that know it.
     fn field_of_name(&self, at: usize, fields: &[Field]) -> Field {
-        let beside = |field: Field| [at.wrapping_sub(1), at + 1].iter().any(|&near| self.tags.get(near) == Some(&Tag::Field(field)));
-        let behind_by = |field: Field| self.cue_before(at) == Some(Cue::By) && self.tags.get(at.wrapping_sub(2)) == Some(&Tag::Field(field));
+        let beside = |field: Field| {
+            [at.wrapping_sub(1), at + 1].iter().any(|&near| self.tags.get(near) == Some(&Tag::Field(field)))
+        };
+        let behind_by = |field: Field| {
+            self.cue_before(at) == Some(Cue::By) && self.tags.get(at.wrapping_sub(2)) == Some(&Tag::Field(field))
+        };
         let called = |&field: &Field| match field {
-            Field::Manager => self.cue_before(at) == Some(Cue::Under) || behind_by(field) || beside(field) && fields[0] != Field::Team,
+            Field::Manager => {
+                self.cue_before(at) == Some(Cue::Under) || behind_by(field) || beside(field) && fields[0] != Field::Team
+            }
             Field::Referee => beside(field) || behind_by(field),
             Field::Country if matches!(self.tags.get(at + 1), Some(Tag::Field(Field::Venue | Field::City))) => true,
-            Field::Country => self.cue_before(at) == Some(Cue::In) && !matches!(self.tags.get(at + 1), Some(Tag::Cue(Cue::Versus | Cue::Against) | Tag::Name(..) | Tag::Field(Field::Match | Field::Player))) || self.has(Cue::Host),
-            Field::City | Field::Venue => fields[0] != Field::Team && self.cue_before(at) == Some(if field == Field::City { Cue::In } else { Cue::At }),
+            Field::Country => {
+                self.cue_before(at) == Some(Cue::In)
+                    && !matches!(
+                        self.tags.get(at + 1),
+                        Some(
+                            Tag::Cue(Cue::Versus | Cue::Against)
+                                | Tag::Name(..)
+                                | Tag::Field(Field::Match | Field::Player)
+                        )
+                    )
+                    || self.has(Cue::Host)
+            }
+            Field::City | Field::Venue => {
+                fields[0] != Field::Team
+                    && self.cue_before(at) == Some(if field == Field::City { Cue::In } else { Cue::At })
+            }
             _ => false,
         };
         fields.iter().copied().find(called).unwrap_or(fields[0])
@@ -221,22 +330,39 @@ impl Clause {
     fn take_noun(&mut self, field: Field, at: usize, pending: &mut Pending) {
         let is_named = |near: usize| match self.tags.get(near) {
             Some(Tag::Name(_, fields)) => self.field_of_name(near, fields) == field,
-            Some(Tag::Filter(filter)) => near > at && filter.field() == Some(field) || field == Field::Season && filter.field() == Some(field),
+            Some(Tag::Filter(filter)) => {
+                near > at && filter.field() == Some(field) || field == Field::Season && filter.field() == Some(field)
+            }
             _ => false,
         };
         let is_asked = matches!(self.cue_before(at), Some(Cue::Which | Cue::HowMany | Cue::Each));
-        if !is_asked && (is_named(at.wrapping_sub(1)) || is_named(at + 1) || self.cue_at(at + 1) == Some(Cue::By) && is_named(at + 2)) {
+        if !is_asked
+            && (is_named(at.wrapping_sub(1))
+                || is_named(at + 1)
+                || self.cue_at(at + 1) == Some(Cue::By) && is_named(at + 2))
+        {
             return;
         }
         let can_be_unit = matches!(field, Field::Match | Field::Season | Field::Year);
-        let is_one = matches!(self.tags.get(at.wrapping_sub(1)), Some(Tag::Number(1))) && self.cue_before(at - 1) == Some(Cue::In);
+        let is_one = matches!(self.tags.get(at.wrapping_sub(1)), Some(Tag::Number(1)))
+            && self.cue_before(at - 1) == Some(Cue::In);
         match self.cue_before(at) {
+            Some(Cue::By)
+                if matches!(self.tags.get(at.wrapping_sub(2)), Some(Tag::Thing(Thing { kinds: 0, .. })))
+                    && self.tags.len() > at + 1 => {}
             Some(Cue::Each | Cue::By) if self.group.is_none() => self.group = Some(field),
             Some(Cue::Same | Cue::In) if can_be_unit => self.unit = Some(field),
             _ if is_one && can_be_unit => (self.unit, pending.threshold) = (Some(field), None),
-            Some(Cue::Most | Cue::Least) if !self.nouns.is_empty() || self.has(Cue::Who) || field == Field::Match => self.counted = Some((field, None)),
+            Some(Cue::Most | Cue::Least) if !self.nouns.is_empty() || self.has(Cue::Who) || field == Field::Match => {
+                self.counted = Some((field, None))
+            }
             _ if pending.threshold.is_some() => self.counted = Some((field, pending.threshold.take())),
-            _ if self.pick.is_some() && matches!(self.tags.get(at.wrapping_sub(1)), Some(Tag::Filter(_))) && !self.nouns.is_empty() => self.counted = Some((field, None)),
+            _ if self.pick.is_some()
+                && matches!(self.tags.get(at.wrapping_sub(1)), Some(Tag::Filter(_)))
+                && !self.nouns.is_empty() =>
+            {
+                self.counted = Some((field, None))
+            }
             _ => self.nouns.push((field, at)),
         }
     }
@@ -249,10 +375,14 @@ impl Clause {
                 let season = if cue == Cue::First { seasons.first() } else { seasons.last() };
                 self.filters.extend(season.map(|season| Filter::named(Field::Season, season)));
             }
-            Some(Cue::Which | Cue::HowMany | Cue::Each | Cue::By | Cue::Same | Cue::Most | Cue::Least) if !matches!(self.tags.get(at + 1), Some(Tag::Field(_) | Tag::Thing(Thing { kinds: 1.., .. }))) => {
+            Some(Cue::Which | Cue::HowMany | Cue::Each | Cue::By | Cue::Same | Cue::Most | Cue::Least)
+                if !matches!(self.tags.get(at + 1), Some(Tag::Field(_) | Tag::Thing(Thing { kinds: 1.., .. }))) =>
+            {
                 self.take_noun(Field::Season, at, pending);
             }
-            _ if at == 0 && self.tags.get(1).is_some_and(|tag| matches!(tag, Tag::Cue(Cue::Most | Cue::Least))) => self.nouns.push((Field::Season, at)),
+            _ if at == 0 && self.tags.get(1).is_some_and(|tag| matches!(tag, Tag::Cue(Cue::Most | Cue::Least))) => {
+                self.nouns.push((Field::Season, at))
+            }
             _ if pending.threshold.is_some() => self.take_noun(Field::Season, at, pending),
             _ => {}
         }
@@ -283,15 +413,35 @@ struct Pending {
     few: Option<usize>,
 }
 
+/// "Italia 90" and "Euro 96" name an edition by two digits of its year.
+fn name_editions(tags: &mut [Tag]) {
+    for at in 1..tags.len() {
+        let counts_something =
+            matches!(tags.get(at + 1), Some(Tag::Thing(Thing { kinds: 1.., .. }) | Tag::Field(Field::Match)));
+        if let [.., Tag::Name(_, fields), Tag::Number(year @ 30..100)] = &mut tags[..=at]
+            && let Some(&field) = fields
+                .iter()
+                .find(|field| matches!(field, Field::Country | Field::Competition))
+                .filter(|_| !counts_something)
+        {
+            *fields = vec![field];
+            tags[at] = Tag::Filter(Filter::is(Field::Year, 1900 + *year));
+        }
+    }
+}
+
 /// Makes one filter of "since 2000", "before June 2018" and "between 1990 and 2002".
 fn join_dates(tags: &mut Vec<Tag>) {
     let dated = |tag: Option<&Tag>| match tag {
-        Some(Tag::Filter(Filter::Among(field @ (Field::Year | Field::Date | Field::Clock), spans))) => Some((*field, spans[0])),
+        Some(Tag::Filter(Filter::Among(field @ (Field::Year | Field::Date | Field::Clock), spans))) => {
+            Some((*field, spans[0]))
+        }
         _ => None,
     };
     for at in (0..tags.len()).rev() {
         let (Tag::Cue(cue), Some((field, span))) = (&tags[at], dated(tags.get(at + 1))) else { continue };
-        let end = dated(tags.get(at + 3)).filter(|(other, _)| *other == field && matches!(tags[at + 2], Tag::Cue(Cue::And | Cue::Until)));
+        let end = dated(tags.get(at + 3))
+            .filter(|(other, _)| *other == field && matches!(tags[at + 2], Tag::Cue(Cue::And | Cue::Until)));
         let (span, length) = match (cue, end) {
             (Cue::Between | Cue::Since, Some((_, end))) => (Span { low: span.low, high: end.high }, 4),
             (Cue::Since, _) => (Span::at_least(span.low), 2),

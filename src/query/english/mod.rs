@@ -19,22 +19,46 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
     let mut notes = Vec::new();
     let tagged = tag::tag(&token::tokens(text), lexicon, &mut notes);
     let lookup = || lookup::query(&tagged, &given);
-    let asks_origin = tagged.windows(3).any(|three| matches!((&three[0].tag, &three[2].tag), (Tag::Field(Field::Manager | Field::Referee), Tag::Name(..))) && three[1].typed == "from");
+    let asks_origin = tagged.windows(3).any(|three| {
+        matches!((&three[0].tag, &three[2].tag), (Tag::Field(Field::Manager | Field::Referee), Tag::Name(..)))
+            && three[1].typed == "from"
+    });
     let lacking = tagged.iter().find_map(|span| if let Tag::Lacking(topic) = span.tag { Some(topic) } else { None });
     if let Some(topic) = lacking.or(asks_origin.then_some("where managers or referees come from")) {
-        return Understanding { query: Err(format!("Match reports do not hold {topic}, so pressbox cannot say.")), fallback: None, notes };
+        return Understanding {
+            query: Err(format!("Match reports do not hold {topic}, so pressbox cannot say.")),
+            fallback: None,
+            notes,
+        };
     }
-    let unknown: Vec<&str> = tagged.iter().filter(|span| matches!(span.tag, Tag::Unknown | Tag::Phrase)).map(|span| span.typed.as_str()).collect();
+    let unknown: Vec<&str> = tagged
+        .iter()
+        .filter(|span| matches!(span.tag, Tag::Unknown | Tag::Phrase))
+        .map(|span| span.typed.as_str())
+        .collect();
     let is_lookup = !unknown.is_empty() || tagged.iter().any(|span| span.tag == Tag::Cue(vocabulary::Cue::Why));
-    let in_reports = |word: &&str| word.contains(' ') || lexicon.in_text(&crate::names::fold(word)) || synonyms(word).iter().any(|other| lexicon.in_text(other));
-    if !unknown.is_empty() && !unknown.iter().any(in_reports) && unknown.len() * 2 >= lookup().map_or(0, |query| query.filter.parts().len()) {
+    let in_reports = |word: &&str| {
+        word.contains(' ')
+            || lexicon.in_text(&crate::names::fold(word))
+            || synonyms(word).iter().any(|other| lexicon.in_text(other))
+    };
+    if !unknown.is_empty()
+        && !unknown.iter().any(in_reports)
+        && unknown.len() * 2 >= lookup().map_or(0, |query| query.filter.parts().len())
+    {
         let words = unknown.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or ");
-        let reason = format!("pressbox does not know {words} as a name or a football word, and no report uses it; check the spelling, or leave it out.");
+        let reason = format!(
+            "pressbox does not know {words} as a name or a football word, and no report uses it; check the spelling, or leave it out."
+        );
         return Understanding { query: Err(reason), fallback: None, notes };
     }
     if is_lookup {
         notes.retain(|note| note.starts_with("Read \""));
-        return Understanding { query: lookup().ok_or_else(|| "There are no words to look for.".into()), fallback: None, notes };
+        return Understanding {
+            query: lookup().ok_or_else(|| "There are no words to look for.".into()),
+            fallback: None,
+            notes,
+        };
     }
     let tags = tagged.iter().map(|span| span.tag.clone()).chain(given.iter().cloned().map(Tag::Given)).collect();
     let query = compose::compose(tags, lexicon, &mut notes);
@@ -46,6 +70,7 @@ pub(super) fn filter(text: &str, lexicon: &dyn Lexicon, notes: &mut Vec<String>)
     let mut understood = understand(text, Vec::new(), lexicon);
     notes.append(&mut understood.notes);
     let query = understood.query?;
-    let goals = (query.subject == super::Subject::Goals).then(|| Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::OwnGoal]));
+    let goals = (query.subject == super::Subject::Goals)
+        .then(|| Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::OwnGoal]));
     Ok(Filter::and(goals.into_iter().chain([query.filter]).chain(query.prefer)))
 }

@@ -32,7 +32,8 @@ impl Thing {
     pub fn read(spec: &str) -> Option<Thing> {
         let (syntax, remarks) = spec.split_once('|').unwrap_or((spec, ""));
         let filter = parse::snippet(syntax.trim())?.0;
-        let (kinds, filters): (Vec<Filter>, Vec<Filter>) = filter.parts().iter().cloned().partition(|part| part.field() == Some(Field::Kind));
+        let (kinds, filters): (Vec<Filter>, Vec<Filter>) =
+            filter.parts().iter().cloned().partition(|part| part.field() == Some(Field::Kind));
         let kinds = kinds.first().map_or(0, Filter::possible_kinds);
         let usual = if kinds == 0 { Field::Team } else { Field::Player };
         let mut roles = remarks.split_whitespace().filter_map(Field::named);
@@ -73,33 +74,46 @@ impl Thing {
         self.threshold = self.threshold.or(other.threshold);
     }
 
-    /// Settles what words leave open until they are all merged: penalties are in play unless a shoot-out is named.
+    /// Settles what words leave open until they are all merged: goals stood, and penalties are in play, unless said otherwise.
     pub fn settle(&mut self, notes: &mut Vec<String>) {
         let is_kick = self.kinds == bit(Kind::ShootoutKick);
         let missed = Filter::is(Field::Outcome, Outcome::Missed as i64);
-        if let Some(at) = self.filters.iter().position(|filter| *filter == missed).filter(|_| is_kick || self.has(Field::Penalty)) {
+        if let Some(at) =
+            self.filters.iter().position(|filter| *filter == missed).filter(|_| is_kick || self.has(Field::Penalty))
+        {
             self.filters[at] = Thing::failed();
             notes.push("A missed penalty includes one that was saved or hit the woodwork.".into());
         }
         if !is_kick {
-            self.kinds &= !bit(Kind::ShootoutKick);
+            if self.kinds & bit(Kind::Goal) != 0 && self.kinds & bit(Kind::Other) == 0
+                || self.kinds & bit(Kind::Attempt) != 0 && self.kinds & bit(Kind::Goal) == 0
+            {
+                self.kinds &= !(bit(Kind::ShootoutKick) | bit(Kind::DisallowedGoal));
+            }
             return;
         }
         self.filters.retain(|filter| filter.field() != Some(Field::Penalty));
         if self.says_scored {
             let denied = self.threshold.take_if(|span| span.high == 0).is_some();
-            self.filters.push(if denied { Thing::failed() } else { Filter::is(Field::Outcome, Outcome::Scored as i64) });
+            self.filters.push(if denied {
+                Thing::failed()
+            } else {
+                Filter::is(Field::Outcome, Outcome::Scored as i64)
+            });
         }
     }
 
     fn failed() -> Filter {
-        Filter::Among(Field::Outcome, [Outcome::Saved, Outcome::Missed, Outcome::Woodwork].map(|outcome| Span::only(outcome as i64)).into())
+        Filter::Among(
+            Field::Outcome,
+            [Outcome::Saved, Outcome::Missed, Outcome::Woodwork].map(|outcome| Span::only(outcome as i64)).into(),
+        )
     }
 
     /// With `scoreboard`, the subject already says that these are goals.
     pub fn filter(&self, scoreboard: bool) -> Filter {
         let kinds = Kind::ALL.iter().copied().filter(|&kind| self.kinds & bit(kind) != 0);
-        let restricts = self.is_event() && !scoreboard && kinds.clone().count() < Kind::ALL.len() - 1;
+        let restricts = self.is_event() && !scoreboard && kinds.clone().count() < Kind::ALL.len();
         Filter::and(restricts.then(|| Filter::kinds(kinds)).into_iter().chain(self.filters.iter().cloned()))
     }
 }

@@ -27,13 +27,43 @@ pub(super) struct Token {
 }
 
 const NUMBERS: [&str; 21] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
 ];
-const ORDINALS: [&str; 10] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 /// A clause that starts with one of these only says how to lay the answer out.
-const LAYOUT: [&str; 9] = [". return", "? return", ". also show", " ordered by", " order by", " sorted by", " sorted from", " in descending", " in ascending"];
+const LAYOUT: [&str; 9] = [
+    ". return",
+    "? return",
+    ". also show",
+    " ordered by",
+    " order by",
+    " sorted by",
+    " sorted from",
+    " in descending",
+    " in ascending",
+];
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let lower = text.to_ascii_lowercase();
@@ -47,18 +77,36 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             part.split_whitespace().for_each(|chunk| read_chunk(chunk, &mut tokens));
         }
     }
-    let has_case = text.contains(char::is_lowercase) && tokens.iter().any(|token| token.typed.starts_with(char::is_lowercase));
-    tokens.iter_mut().skip(1).for_each(|token| token.is_proper = has_case && token.typed.starts_with(char::is_uppercase));
+    let has_case =
+        text.contains(char::is_lowercase) && tokens.iter().any(|token| token.typed.starts_with(char::is_lowercase));
+    tokens
+        .iter_mut()
+        .skip(1)
+        .for_each(|token| token.is_proper = has_case && token.typed.starts_with(char::is_uppercase));
     tokens.retain(|token| token.folded != "the");
+    // "While they were losing" is "while losing".
+    for at in (1..tokens.len().saturating_sub(2)).rev() {
+        if let [before, _, be, ..] = &tokens[at - 1..]
+            && matches!(&*before.folded, "while" | "when" | "whilst")
+            && matches!(&*be.folded, "were" | "was")
+            && matches!(&*tokens[at].folded, "they" | "he" | "she" | "it" | "we")
+        {
+            tokens.drain(at..at + 2);
+        }
+    }
     tokens
 }
 
 fn read_chunk(chunk: &str, tokens: &mut Vec<Token>) {
     let bare = chunk.trim_matches([',', '.', '?', '!', ';', ':', '(', ')']).replace('–', "-");
-    let mut push = |folded: &str, typed: &str, class| tokens.push(Token { folded: folded.into(), typed: typed.into(), class, is_proper: false });
+    let mut push = |folded: &str, typed: &str, class| {
+        tokens.push(Token { folded: folded.into(), typed: typed.into(), class, is_proper: false })
+    };
     let number = |text: &str| text.parse::<u32>().ok().filter(|_| !text.starts_with('+')).map(i64::from);
     if let Some(sign) = [">=", "<=", ">", "<"].iter().position(|sign| bare.starts_with(sign)) {
-        ["at least", "at most", "more than", "fewer than"][sign].split(' ').for_each(|word| push(word, word, Class::Word));
+        ["at least", "at most", "more than", "fewer than"][sign]
+            .split(' ')
+            .for_each(|word| push(word, word, Class::Word));
         return read_chunk(bare.trim_start_matches(['<', '>', '=']), tokens);
     }
     let pair = bare.split_once('-').and_then(|(a, b)| number(a).zip(number(b.trim_end_matches(['\'', '’']))));
@@ -70,7 +118,10 @@ fn read_chunk(chunk: &str, tokens: &mut Vec<Token>) {
     } else if let Some((a, b)) = pair.filter(|&(a, b)| a < 13 && b < 10) {
         push(&bare, &bare, Class::Syntax(format!("score:{a}-{b}")));
     } else if let Some((a, b)) = pair {
-        [format!("between {a} and {b}"), if bare.ends_with(['\'', '’']) { "minutes" } else { "" }.into()].join(" ").split_whitespace().for_each(|word| read_chunk(word, tokens));
+        [format!("between {a} and {b}"), if bare.ends_with(['\'', '’']) { "minutes" } else { "" }.into()]
+            .join(" ")
+            .split_whitespace()
+            .for_each(|word| read_chunk(word, tokens));
     } else if let Some(clock) = Clock::parse(&bare).filter(|clock| clock.added > 0) {
         push(&bare, &bare, Class::Syntax(format!("clock:{clock}")));
     } else if let Some(count) = bare.strip_suffix('+').filter(|count| number(count).is_some()) {
@@ -86,10 +137,18 @@ fn read_chunk(chunk: &str, tokens: &mut Vec<Token>) {
             let typed = &bare[range];
             match (number(digits), suffix) {
                 (Some(year @ 1850..=2100), "") => push(&word, typed, Class::Year(year)),
-                (Some(decade @ 1850..=2100), "s") => push(&word, typed, Class::Syntax(format!("year:{decade}..{}", decade + 9))),
+                (Some(decade @ 1850..=2100), "s") => {
+                    push(&word, typed, Class::Syntax(format!("year:{decade}..{}", decade + 9)))
+                }
                 (Some(value), "") => push(&word, typed, Class::Number(value)),
-                (Some(value), "st" | "nd" | "rd" | "th") => push(ORDINALS.get((value as usize).wrapping_sub(1)).unwrap_or(&&*word), typed, Class::Ordinal(value)),
-                (Some(value), "min" | "mins") => [(digits, Class::Number(value)), ("minute", Class::Word)].into_iter().for_each(|(word, class)| push(word, word, class)),
+                (Some(value), "st" | "nd" | "rd" | "th") => push(
+                    ORDINALS.get((value as usize).wrapping_sub(1)).unwrap_or(&&*word),
+                    typed,
+                    Class::Ordinal(value),
+                ),
+                (Some(value), "min" | "mins") => [(digits, Class::Number(value)), ("minute", Class::Word)]
+                    .into_iter()
+                    .for_each(|(word, class)| push(word, word, class)),
                 _ => push(&word, typed, class_of(&word)),
             }
         }
@@ -102,5 +161,9 @@ fn read_chunk(chunk: &str, tokens: &mut Vec<Token>) {
 fn class_of(word: &str) -> Class {
     let place = |list: &[&str]| list.iter().position(|listed| *listed == word).map(|place| place as i64);
     let month = month_named(word).filter(|_| word != "jan" && word != "mar").map(|month| Class::Month(month.into()));
-    place(&NUMBERS).map(Class::Number).or(place(&ORDINALS).map(|place| Class::Ordinal(place + 1))).or(month).unwrap_or(Class::Word)
+    place(&NUMBERS)
+        .map(Class::Number)
+        .or(place(&ORDINALS).map(|place| Class::Ordinal(place + 1)))
+        .or(month)
+        .unwrap_or(Class::Word)
 }

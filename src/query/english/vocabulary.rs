@@ -21,7 +21,7 @@ keywords!(
         Not = "not", Except = "except", Times = "times", Years = "years",
         Concede = "concede", Tournament = "tournament", Host = "host", Results = "results", Score = "score",
         Winner = "winner", Sub = "sub", FreeKick = "free_kick", Margin = "margin", Brace = "brace", HatTrick = "hat_trick",
-        Profile = "profile", Total = "total",
+        Profile = "profile", Total = "total", Face = "face",
     }
 );
 
@@ -47,7 +47,8 @@ static PHRASES: LazyLock<FxHashMap<&'static str, Vec<(&'static str, Meaning)>>> 
 fn rows() -> impl Iterator<Item = (Meaning, &'static str)> {
     table_rows(include_str!("../../../data/vocabulary.txt")).filter_map(|row| {
         let (meaning, wordings) = row.split_once(" = ")?;
-        let (meaning, note) = meaning.split_once(" // ").map_or((meaning, None), |(meaning, note)| (meaning, Some(note)));
+        let (meaning, note) =
+            meaning.split_once(" // ").map_or((meaning, None), |(meaning, note)| (meaning, Some(note)));
         let (kind, spec) = meaning.split_once(' ').unwrap_or((meaning, ""));
         Some((Meaning { kind, spec, note }, wordings))
     })
@@ -55,7 +56,11 @@ fn rows() -> impl Iterator<Item = (Meaning, &'static str)> {
 
 /// A word, and its singular if it may be a plural.
 pub(super) fn forms(word: &str) -> impl Iterator<Item = String> {
-    let singulars = [word.strip_suffix('s').map(String::from), word.strip_suffix("es").map(String::from), word.strip_suffix("ies").map(|stem| format!("{stem}y"))];
+    let singulars = [
+        word.strip_suffix('s').map(String::from),
+        word.strip_suffix("es").map(String::from),
+        word.strip_suffix("ies").map(|stem| format!("{stem}y")),
+    ];
     [word.to_string()].into_iter().chain(singulars.into_iter().flatten().filter(|singular| singular.len() > 1))
 }
 
@@ -68,7 +73,9 @@ pub(super) fn longest(tokens: &[Token]) -> Option<(usize, Meaning, Vec<i64>)> {
         for word in phrase.split(' ') {
             let token = tokens.get(length).filter(|token| token.class != Class::Phrase)?;
             match (word, &token.class) {
-                ("#", Class::Number(n) | Class::Ordinal(n)) | ("%", Class::Year(n)) | ("@", Class::Month(n)) => slots.push(*n),
+                ("#", Class::Number(n) | Class::Ordinal(n)) | ("%", Class::Year(n)) | ("@", Class::Month(n)) => {
+                    slots.push(*n)
+                }
                 _ if word == token.folded => exact += 2,
                 _ if forms(&token.folded).any(|form| form == word) => exact += 1,
                 _ => return None,
@@ -77,13 +84,22 @@ pub(super) fn longest(tokens: &[Token]) -> Option<(usize, Meaning, Vec<i64>)> {
         }
         Some(((length, exact), meaning, slots))
     });
-    fitting.min_by_key(|(fit, ..)| std::cmp::Reverse(*fit)).map(|((length, _), meaning, slots)| (length, meaning, slots))
+    fitting
+        .min_by_key(|(fit, ..)| std::cmp::Reverse(*fit))
+        .map(|((length, _), meaning, slots)| (length, meaning, slots))
 }
 
 /// Puts numbers into a row's `$1`, `$2`, `$3`, or `{91-$1}`.
 pub(super) fn fill_slots(spec: &str, slots: &[i64]) -> String {
-    let mut text = slots.iter().enumerate().fold(spec.to_string(), |text, (place, value)| text.replace(&format!("${}", place + 1), &value.to_string()));
-    while let Some((sum, (a, b))) = text.split_once('{').and_then(|(_, rest)| rest.split_once('}')).and_then(|(sum, _)| Some((sum, sum.split_once('-')?))) {
+    let mut text = slots
+        .iter()
+        .enumerate()
+        .fold(spec.to_string(), |text, (place, value)| text.replace(&format!("${}", place + 1), &value.to_string()));
+    while let Some((sum, (a, b))) = text
+        .split_once('{')
+        .and_then(|(_, rest)| rest.split_once('}'))
+        .and_then(|(sum, _)| Some((sum, sum.split_once('-')?)))
+    {
         let difference = a.parse::<i64>().unwrap_or_default() - b.parse::<i64>().unwrap_or_default();
         text = text.replace(&format!("{{{sum}}}"), &difference.max(0).to_string());
     }
@@ -102,8 +118,14 @@ pub(super) fn has_word(word: &str) -> bool {
 pub(super) fn respell(word: &str) -> Option<(usize, String)> {
     let near = |known: &'static str| {
         let plural = word.ends_with('s').then(|| format!("{known}s"));
-        let same_start = known.len() > 2 && (known.as_bytes().first() == word.as_bytes().first() || word.len() > 4 || known.ends_with(word));
-        [Some(known.to_string()), plural].into_iter().flatten().filter(|_| same_start).filter_map(|form| Some((typo_distance(word, &form)?, form))).min()
+        let same_start = known.len() > 2
+            && (known.as_bytes().first() == word.as_bytes().first() || word.len() > 4 || known.ends_with(word));
+        [Some(known.to_string()), plural]
+            .into_iter()
+            .flatten()
+            .filter(|_| same_start)
+            .filter_map(|form| Some((typo_distance(word, &form)?, form)))
+            .min()
     };
     all_words().filter_map(near).min_by_key(|(slips, _)| *slips)
 }
@@ -117,11 +139,20 @@ mod tests {
     fn every_row_has_a_meaning() {
         for (meaning, wordings) in rows().filter(|(meaning, _)| meaning.kind != "competition") {
             let slots: &[i64] = match wordings.split(", ").next().unwrap_or_default() {
-                phrase if phrase.contains(['%', '@']) => &phrase.split(' ').filter_map(|word| [("#", 3), ("@", 4), ("%", 2020)].into_iter().find(|slot| slot.0 == word)).map(|slot| slot.1).collect::<Vec<_>>(),
+                phrase if phrase.contains(['%', '@']) => &phrase
+                    .split(' ')
+                    .filter_map(|word| [("#", 3), ("@", 4), ("%", 2020)].into_iter().find(|slot| slot.0 == word))
+                    .map(|slot| slot.1)
+                    .collect::<Vec<_>>(),
                 _ => &[3, 4],
             };
             let tags = super::super::tag::meaning_of(meaning, slots);
-            assert!(tags.is_some_and(|tags| !tags.contains(&super::super::tag::Tag::Unknown)), "{} {}", meaning.kind, meaning.spec);
+            assert!(
+                tags.is_some_and(|tags| !tags.contains(&super::super::tag::Tag::Unknown)),
+                "{} {}",
+                meaning.kind,
+                meaning.spec
+            );
         }
     }
 }

@@ -1,0 +1,106 @@
+//! How each reader's time and memory grow with its input, on ordinary and hostile shapes, and how fast prose is read.
+//!
+//!     cargo bench --bench readers -- [FOLDER OF PROSE]
+
+use std::error::Error;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const SMALL: usize = 1 << 20;
+
+/// Seconds to index, and peak megabytes of memory (where `/proc` tells).
+fn index(path: &Path) -> Result<(f64, f64), Box<dyn Error>> {
+    let (archive, start, mut peak) = (tempfile::tempdir()?, Instant::now(), 0.0);
+    let mut child = Command::new(env!("CARGO_BIN_EXE_pressbox"))
+        .arg("index")
+        .arg(path)
+        .arg("--index")
+        .arg(archive.path())
+        .stdout(Stdio::null())
+        .spawn()?;
+    while child.try_wait()?.is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kilobytes =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+        peak = kilobytes.map_or(peak, |kilobytes| kilobytes * 1024.0 / 1e6);
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok((start.elapsed().as_secs_f64(), peak))
+}
+
+fn name(number: usize) -> String {
+    number.to_string().bytes().fold("Na".into(), |name, digit| format!("{name}{}", char::from(digit + 50)))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let result = "Avon 2-1 Brent\n";
+    let shapes: [(&str, &str, fn(usize) -> String); 11] = [
+        ("prose", result, |n| {
+            format!("Tom Reed scored for Avon in the {}th minute, and Brent hit the post.\n", n % 90)
+        }),
+        ("prose, one endless sentence", result, |_| "and Reed scored after ten minutes ".into()),
+        ("prose, thousands of names", result, |n| {
+            format!("{} {} scored for {} United. ", name(n), name(n + 7), name(n))
+        }),
+        ("prose, only full stops", result, |_| ". ".into()),
+        (
+            "line-ups",
+            "Line-ups\nAvon\nFormation 4-4-2\n1ASubstitutes\n2BBrent\nFormation 4-4-2\n1CSubstitutes\n",
+            |n| format!("{}{}Booked at 9mins", n % 99, name(n)),
+        ),
+        ("team sheet", "Avon 2-1 Brent\nAvon: Aa, Bb, Cc, Dd, Ee, Ff, Gg, Hh, Ii, Jj, Kk. Booked: ", |n| {
+            format!("{} 5, ", name(n))
+        }),
+        ("commentary, thousands of names", "Match ends, Avon 2, Brent 1.\n", |n| {
+            format!("Goal! Avon 1, Brent 0. {} (Avon) header.\nFoul by {} (Brent).\n", name(n), name(n))
+        }),
+        ("HTML", "<html><title>Avon 2-1 Brent</title>", |n| {
+            format!("<div class=a><ul><li><a href=b>More</a> from {}</li></ul></div>", name(n))
+        }),
+        ("CSV", "match_id,minute,text\n", |n| {
+            format!("{},{},Foul by {} ({}).\n", n / 100, n % 90, name(n % 20), name(n / 100 + n % 2))
+        }),
+        ("JSON Lines", "", |n| {
+            format!(
+                "{{\"home\":\"{}\",\"away\":\"{}\",\"events\":[{{\"kind\":\"goal\",\"minute\":5,\"player\":\"A\"}}]}}\n",
+                name(n),
+                name(n + 1)
+            )
+        }),
+        ("JSON Lines, one pair of teams", "", |n| {
+            format!(
+                "{{\"id\":{n},\"date\":\"2020-01-01\",\"home\":\"Avon\",\"away\":\"Brent\",\"text\":\"{} scored the winner.\"}}\n",
+                name(n)
+            )
+        }),
+    ];
+    println!("| shape | 1 MB | 10 MB | time grows | memory at 10 MB |\n| --- | ---: | ---: | ---: | ---: |");
+    for (shape, start, piece) in shapes {
+        let measure = |size: usize| {
+            let mut text = start.to_string();
+            (0..).try_for_each(|number| (text.len() < size).then(|| text += &piece(number)));
+            let file = tempfile::NamedTempFile::new()?;
+            std::fs::write(&file, text)?;
+            index(file.path())
+        };
+        let (small, large) = (measure(SMALL)?, measure(10 * SMALL)?);
+        println!(
+            "| {shape} | {:.2} s | {:.2} s | {:.0} times | {:.0} MB |",
+            small.0,
+            large.0,
+            large.0 / small.0,
+            large.1
+        );
+    }
+    if let Some(folder) = std::env::args().skip(1).find(|argument| argument != "--bench") {
+        let files = walkdir::WalkDir::new(&folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
+        let (megabytes, (seconds, _)) =
+            (files.map(|file| file.len()).sum::<u64>() as f64 / 1e6, index(folder.as_ref())?);
+        println!(
+            "\nprose, from files to a committed archive: {megabytes:.1} MB in {seconds:.2} s, {:.1} MB a second",
+            megabytes / seconds
+        );
+    }
+    Ok(())
+}

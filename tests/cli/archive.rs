@@ -1,0 +1,206 @@
+//! Adding, removing, rebuilding and sharing an archive.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{Desk, ROOT, Run, fields, sample, table};
+
+fn index_files(desk: &Desk, extension: &str) -> Vec<std::path::PathBuf> {
+    let files = fs::read_dir(desk.path("index/pressbox.tantivy")).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
+}
+
+#[test]
+fn unchanged_changed_copied_and_removed_files() {
+    let desk = Desk::holding(&["Avon 1-0 Brent\n"]);
+    let index = |arguments: &[&str]| {
+        fields(
+            &desk.run(&[&["index", "--format", "json"], arguments].concat()).succeeds().json(),
+            "files unchanged matches",
+        )
+        .remove(0)
+    };
+    assert_eq!(index(&["in"]), "0 1 1");
+    assert_eq!(index(&["in", "--date", "2023-01-10"]), "1 0 1");
+    desk.write("in/0", "Avon 2-0 Brent\n");
+    desk.write("copy", "Avon 2-0 Brent\n");
+    assert_eq!(index(&["in", "copy"]), "2 0 1");
+    assert_eq!(fields(&desk.export("matches"), "score date"), ["[2,0] null"]);
+    desk.run(&["export", "reports", "--to", "out", "--earlier"]).succeeds();
+    assert_eq!(fs::read_to_string(desk.path("out/in/0.~1~")).unwrap(), "Avon 1-0 Brent\n");
+    fs::remove_dir_all(desk.path("in")).unwrap();
+    desk.run(&["remove", "in", "copy"]).succeeds();
+    assert_eq!((desk.export("matches").len(), desk.run(&["remove", "in"]).code), (0, 1));
+}
+
+#[test]
+fn a_file_that_can_no_longer_be_read_keeps_its_earlier_self() {
+    let desk = Desk::holding(&["Avon 1-0 Brent\n"]);
+    desk.write("in/0", b"Avon 2-0 Br\xe9nt\n");
+    desk.run(&["index", "in"]).fails_with("--encoding");
+    assert_eq!(fields(&desk.export("matches"), "score"), ["[1,0]"]);
+}
+
+#[test]
+fn standard_input_is_known_by_its_content() {
+    let desk = Desk::new();
+    for unchanged in [0, 1] {
+        let mut child = desk
+            .command(&["index", "-", "--format", "json"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(b"Avon 1-0 Brent\n").unwrap();
+        assert_eq!(Run::from(child.wait_with_output().unwrap()).json()[0]["unchanged"], unchanged);
+    }
+    let source = desk.export("matches")[0]["reports"][0]["source"].take();
+    assert_eq!(desk.run(&["remove", source.as_str().unwrap(), "--format", "json"]).json()[0]["matches"], 0);
+}
+
+#[test]
+fn the_store_alone_gives_everything_back() {
+    let text = format!("\u{feff}{}", table(3, 0..120).replace('\n', "\r\n"));
+    let desk = Desk::holding(&[&text]);
+    let restored = Desk::new();
+    restored.write("index/pressbox.sqlite", fs::read(desk.path("index/pressbox.sqlite")).unwrap());
+    fs::remove_dir_all(desk.path("in")).unwrap();
+    restored.run(&["rebuild"]).succeeds();
+    assert!(restored.run(&["export", "matches"]).out == desk.run(&["export", "matches"]).out);
+    restored.run(&["export", "reports", "--to", "out"]).succeeds();
+    assert!(fs::read_to_string(restored.path("out/0")).unwrap() == text);
+    restored.write("out/0", "mine");
+    restored.run(&["export", "reports", "--to", "out"]).fails_with("exists with other content");
+}
+
+#[test]
+fn a_newer_format_is_refused_and_left_untouched() {
+    let desk = Desk::with_samples();
+    desk.write("index/pressbox.format", "pressbox archive format 2\n");
+    let before = fs::read(desk.path("index/pressbox.sqlite")).unwrap();
+    for command in [&["search", "goals"][..], &["index", "."], &["rebuild"], &["check"], &["remove", "x"]] {
+        desk.run(command).fails_with("has format 2");
+    }
+    assert!(fs::read(desk.path("index/pressbox.sqlite")).unwrap() == before);
+}
+
+#[test]
+fn a_lost_or_damaged_index_is_derived_again_and_other_files_stay() {
+    let harms: [fn(&Desk); 4] = [
+        |desk| fs::remove_file(desk.path("index/pressbox.tantivy/meta.json")).unwrap(),
+        |desk| desk.write("index/pressbox.tantivy/meta.json", "{"),
+        |desk| index_files(desk, "fast").iter().for_each(|file| fs::write(file, "short").unwrap()),
+        |desk| {
+            for file in index_files(desk, "store") {
+                let mut bytes = fs::read(&file).unwrap();
+                bytes[40..1500].fill(7);
+                fs::write(file, bytes).unwrap();
+            }
+        },
+    ];
+    for harm in harms {
+        let desk = Desk::with_samples();
+        desk.write("index/pressbox.tantivy/notes.txt", "mine");
+        harm(&desk);
+        desk.run(&["check"]).fails_with("pressbox rebuild");
+        let run = desk.run(&["search", "how many goals", "--format", "json"]).succeeds();
+        assert!(run.err.contains("deriving it again") && run.json()[0]["value"] == 12, "{}", run.err);
+        desk.run(&["check"]).succeeds();
+        assert_eq!(fs::read_to_string(desk.path("index/pressbox.tantivy/notes.txt")).unwrap(), "mine");
+    }
+}
+
+#[test]
+fn check_names_a_damaged_report_and_indexing_it_again_mends_it() {
+    let desk = Desk::holding(&[&sample("portugal-serbia-wire.txt")]);
+    rusqlite::Connection::open(desk.path("index/pressbox.sqlite"))
+        .unwrap()
+        .execute("UPDATE chunks SET zstd = substr(zstd, 1, 50)", [])
+        .unwrap();
+    desk.run(&["check"]).fails_with("in/0 is damaged");
+    desk.run(&["index", "in"]).succeeds();
+    desk.run(&["check"]).succeeds();
+}
+
+#[test]
+fn a_search_never_repairs_behind_a_writer_and_a_second_writer_waits() {
+    let desk = Desk::with_samples();
+    let lock = fs::File::open(desk.path("index/pressbox.lock")).unwrap();
+    lock.lock().unwrap();
+    assert_eq!(desk.ask("how many goals")["value"], 12);
+    fs::remove_dir_all(desk.path("index/pressbox.tantivy")).unwrap();
+    desk.run(&["search", "goals"]).fails_with("another pressbox is writing");
+    let mut second = desk.command(&["rebuild"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = String::new();
+    std::io::BufRead::read_line(&mut std::io::BufReader::new(second.stderr.as_mut().unwrap()), &mut said).unwrap();
+    assert!(said.contains("waiting for another pressbox") && !desk.path("index/pressbox.tantivy").exists());
+    lock.unlock().unwrap();
+    assert!(second.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_archive_can_be_searched() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    let desk = Desk::with_samples();
+    fs::hard_link(crate::support::BINARY, desk.path("pressbox"))
+        .or_else(|_| fs::copy(crate::support::BINARY, desk.path("pressbox")).map(drop))
+        .unwrap();
+    fs::set_permissions(desk.path(""), fs::Permissions::from_mode(0o755)).unwrap();
+    let allow_writing = |allowed: bool| {
+        for entry in walkdir::WalkDir::new(desk.path("index")).into_iter().flatten() {
+            let mode = fs::metadata(entry.path()).unwrap().mode();
+            fs::set_permissions(
+                entry.path(),
+                fs::Permissions::from_mode(if allowed { mode | 0o200 } else { mode & !0o222 }),
+            )
+            .unwrap();
+        }
+    };
+    let as_reader = |arguments: &[&str]| {
+        // Through a shell, since a file just copied can be busy; and as nobody, since root may write anywhere.
+        let mut command = std::process::Command::new("sh");
+        command
+            .args(["-c", "./pressbox \"$@\"", "sh"])
+            .args(arguments)
+            .current_dir(desk.path(""))
+            .env_remove("PRESSBOX_INDEX");
+        if desk.path("").metadata().unwrap().uid() == 0 {
+            command.uid(65534);
+        }
+        allow_writing(false);
+        let run = Run::from(command.output().unwrap());
+        allow_writing(true);
+        run
+    };
+    assert!(as_reader(&["search", "how many goals"]).succeeds().out.starts_with("12 goals."));
+    as_reader(&["check"]).succeeds();
+    fs::remove_dir_all(desk.path("index/pressbox.tantivy")).unwrap();
+    as_reader(&["search", "goals"]).fails_with("pressbox rebuild");
+}
+
+/// Each folder in `tests/archives` was written by a release, and is never changed.
+#[test]
+fn every_released_format_opens_whole() {
+    for released in fs::read_dir(Path::new(ROOT).join("tests/archives")).unwrap() {
+        let desk = Desk::new();
+        desk.copy_in(&released.unwrap().path(), "index");
+        assert_eq!(fields(&desk.run(&["status", "--format", "json"]).succeeds().json(), "files matches"), ["4 4"]);
+        for _ in 0..2 {
+            assert_eq!(fields([&desk.ask("how many goals"), &desk.ask("Mitrovic header")], "total"), ["12", "2"]);
+            assert_eq!(
+                desk.ask("Portugal v Serbia")["matches"][0]["date"],
+                json!("2021-11-14"),
+                "the options are kept"
+            );
+            desk.run(&["check"]).succeeds();
+            desk.run(&["rebuild"]).succeeds();
+        }
+        assert_eq!(desk.run(&["export", "reports", "--to", "out", "--format", "json"]).succeeds().json().len(), 4);
+    }
+}

@@ -1,0 +1,142 @@
+//! What words mean, and when no answer is given.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, fields, items};
+
+/// Questions on the samples, with their `value`. The property tests use them too.
+pub fn questions() -> Vec<(&'static str, Value)> {
+    vec![
+        ("how many goals did O’Keane score", json!(3)),
+        ("how many goals did okeane score excluding pens", json!(2)),
+        ("how many goals did Ravi Holt score", json!(0)),
+        ("how many goals did Stanmoor score", json!(4)),
+        ("how many goals did Harwick concede at home", json!(2)),
+        ("how many shots did Ludlow face", json!(6)),
+        ("how many goals did Harwick score after 45'", json!(4)),
+        ("how many goals did Harwick score in the first half", json!(1)),
+        ("how many goals did Harwick score while they were losing", json!(2)),
+        ("how many goals did Harwick score against ten men", json!(2)),
+        ("how many yellow cards did Brandt get", json!(2)),
+        ("how many red cards", json!(2)),
+        ("how many goals were chalked off by VAR", json!(1)),
+        ("how many times was Kofi Lund fouled", json!(2)),
+        ("how many subs did Portugal use vs Serbia", json!(5)),
+        ("how many matches went to extra time", json!(1)),
+        ("how many clean sheets did Stanmoor keep", json!(1)),
+        ("how many cards in May 2024", json!(2)),
+        ("how many bookngs did the Serbians get", json!(4)),
+        ("how many goals did Mitrovich score", json!(1)),
+        ("what number did Tadic wear", json!(10)),
+        ("attendance at the final", json!(5310)),
+        ("who assisted Lund's goal", json!(["Ned O'Keane"])),
+        ("who did Quill set up", json!(["Ned O'Keane"])),
+        ("who did Mitrovic replace", json!(["Gudelj"])),
+        ("who came on at half-time for Harwick", json!(["Kofi Lund"])),
+        ("who missed in the shoot-out", json!(["Anders Holt", "Dara Finch", "Milo Varga"])),
+        ("who scored and assisted in the same match", json!(["Dusan Tadic", "Kofi Lund", "Ned O'Keane"])),
+        ("who scored a brace", json!(["Ned O'Keane"])),
+        ("which subs scored", json!(["Aleksandar Mitrovic", "Kofi Lund"])),
+        ("most G/A", json!(["Ned O'Keane"])),
+        ("fastest goal in the Estuary Cup", json!(["Yusuf Adair"])),
+        ("who knocked out Corve Mill", json!(["Stanmoor Rovers"])),
+        ("who was runner-up in 2024", json!(["Stanmoor Rovers"])),
+        ("who managed Corve Mill", json!(["Jean Tallis"])),
+        ("which teams didn't win a single game", json!(["Corve Mill", "Ludlow Bay", "Portugal"])),
+        ("which Estuary Cup team scored the fewest goals", json!(["Corve Mill"])),
+        ("Did Harwick score more goals than Ludlow Bay?", json!(true)),
+        ("did Varga start", json!(false)),
+        ("kind:goal (team:Serbia OR Adair) NOT penalties show:count", json!(4)),
+    ]
+}
+
+#[test]
+fn words_mean_what_the_manual_says() {
+    let (questions, expected): (Vec<String>, Vec<Value>) =
+        questions().into_iter().map(|(question, value)| (question.into(), value)).unzip();
+    let answers = Desk::with_samples().ask_all(&questions).json();
+    assert_eq!(answers.len(), expected.len());
+    let wrong: Vec<_> = answers
+        .iter()
+        .zip(expected)
+        .filter(|(answer, expected)| answer["value"] != *expected)
+        .map(|(answer, _)| answer)
+        .collect();
+    assert_eq!(fields(wrong, "question reading value"), [""; 0]);
+}
+
+#[test]
+fn a_word_that_is_not_understood_is_never_dropped() {
+    let desk = Desk::with_samples();
+    for question in [
+        "Mitrovic xG",
+        "how many volleys did Adair score",
+        "Adair goals in the rain",
+        "who scored in both halves",
+        "Messi goals",
+        "goals in Group C",
+        "who scored Harwick's second goal",
+    ] {
+        let answer = desk.ask(question);
+        assert!(answer["type"] == "declined" || answer["type"] == "passages", "{question}: {}", answer["text"]);
+    }
+}
+
+#[test]
+fn partial_coverage_is_at_least_and_absence_needs_full_coverage() {
+    let desk = Desk::with_samples();
+    assert_eq!(
+        fields([&desk.ask("how many corners")], "value exact bound coverage"),
+        [r#"4 false at_least {"covered":2,"total":4}"#]
+    );
+    assert_eq!(desk.ask("how many offsides did Serbia have")["type"], "declined");
+    assert_eq!(fields(items(&desk.ask("matches with no offsides")["matches"]), "stage"), ["Final"]);
+}
+
+#[test]
+fn an_unknown_minute_or_date_is_left_out_with_a_note() {
+    let desk = Desk::with_samples();
+    let timed = desk.ask("how many goals did Serbia score after 30'");
+    assert_eq!(fields([&timed], "value exact"), ["1 false"]);
+    assert!(timed["notes"].to_string().contains("do not settle their minute"));
+    assert!(desk.ask("goals in 2024")["notes"].to_string().contains("1 undated match"));
+}
+
+#[test]
+fn a_shared_surname_lists_its_candidates() {
+    let desk = Desk::with_samples();
+    let answer = desk.ask("how many yellow cards did Holt get");
+    assert_eq!(
+        fields(items(&answer["candidates"]), "name teams years"),
+        [r#"Anders Holt ["Stanmoor Rovers"] [2024]"#, r#"Ravi Holt ["Harwick Town"] [2024]"#]
+    );
+    assert_eq!(desk.ask(answer["candidates"][0]["query"].as_str().unwrap())["value"], 1);
+    assert_eq!(desk.ask("how many yellow cards did Holt get for Harwick")["value"], 1);
+    assert_eq!(desk.ask("Holt yellow cards")["total"], 2);
+}
+
+#[test]
+fn namesakes_a_generation_apart_are_two_people() {
+    let goal = |year| {
+        format!(
+            r#"{{"date":"{year}-01-10","home":"Avon","away":"Brent","score":[1,0],"events":[{{"kind":"goal","team":"Avon","player":"Tom Reed"}}]}}"#
+        )
+    };
+    let desk = Desk::holding(&[&goal(1980), &goal(1984), &goal(2010)]);
+    assert_eq!(fields(items(&desk.ask("goals by player")["rows"]), "value"), ["2", "1"]);
+    assert_eq!(
+        fields(items(&desk.ask("how many goals did Tom Reed score")["candidates"]), "years"),
+        ["[1980,1984]", "[2010]"]
+    );
+}
+
+#[test]
+fn each_row_of_a_table_lists_what_it_counts() {
+    let desk = Desk::with_samples();
+    for row in ["goals by team", "cards by half", "fouls by player", "cards by match"]
+        .iter()
+        .flat_map(|question| items(&desk.ask(question)["rows"]).to_vec())
+    {
+        assert_eq!(desk.ask(row["query"].as_str().unwrap())["total"], row["value"], "{row}");
+    }
+}

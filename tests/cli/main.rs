@@ -1,0 +1,15 @@
+//! Behaviour, through the real binary.
+
+mod archive;
+mod asking;
+mod crashes;
+mod formats;
+#[path = "../../benches/peers/generate.rs"]
+mod generate;
+mod output;
+mod properties;
+mod prose;
+mod reconciling;
+mod regressions;
+mod support;
+mod web;
