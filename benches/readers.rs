@@ -7,6 +7,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+/// A name, how the file starts, and its nth piece.
+type Shape = (&'static str, &'static str, fn(usize) -> String);
+
 const SMALL: usize = 1 << 20;
 
 /// Seconds to index, and peak megabytes of memory (where `/proc` tells).
@@ -35,7 +38,7 @@ fn name(number: usize) -> String {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let result = "Avon 2-1 Brent\n";
-    let shapes: [(&str, &str, fn(usize) -> String); 11] = [
+    let shapes: [Shape; 11] = [
         ("prose", result, |n| {
             format!("Tom Reed scored for Avon in the {}th minute, and Brent hit the post.\n", n % 90)
         }),

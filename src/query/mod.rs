@@ -1,5 +1,6 @@
 //! Words to a `Query`, and a `Query` to the field syntax that says the same.
 
+mod directives;
 mod english;
 mod field;
 mod parse;

@@ -13,6 +13,7 @@
 //!
 //! Plain words and phrases are read as English. A colon followed by a space is punctuation.
 
+use super::directives::{Directives, fit};
 use super::{
     Condition, Field, Filter, Level, Lexicon, Measure, Pick, Query, Show, Span, Subject, Understanding, english,
 };
@@ -21,17 +22,6 @@ use crate::names::season_name;
 
 const DEEPEST: usize = 32;
 const DIRECTIVES: [&str; 7] = ["of", "show", "by", "per", "distinct", "sum", "leader"];
-
-#[derive(Default)]
-struct Directives {
-    subject: Option<Subject>,
-    show: Option<Show>,
-    measure: Option<Measure>,
-    per: Vec<Field>,
-    pick: Option<(Pick, usize)>,
-    leader: Option<String>,
-    prefer: Vec<Filter>,
-}
 
 struct Parser<'a> {
     whole: &'a str,
@@ -98,78 +88,6 @@ pub(super) fn understand(text: &str, lexicon: &dyn Lexicon) -> Result<Understand
         (Err(_), None) => {}
     }
     Ok(read)
-}
-
-impl Directives {
-    fn subject_for(&self, filter: &Filter) -> Subject {
-        let shown = match self.show {
-            Some(Show::Values(field) | Show::Table(field)) => field.level(),
-            Some(Show::Events) => Level::Event,
-            _ => Level::Match,
-        };
-        self.subject.unwrap_or(match Query::usual_subject(filter) {
-            _ if shown == Level::Event => Subject::Events,
-            Subject::Matches if shown == Level::Player => Subject::Players,
-            usual => usual,
-        })
-    }
-
-    fn apply(self, query: &mut Query) -> Result<(), String> {
-        if let Some(subject) = self.subject.filter(|&subject| subject != query.subject) {
-            (query.subject, query.show) = (subject, Query::usual_show(subject));
-        }
-        query.show = self.show.unwrap_or(if self.measure.is_some() && query.show == Query::usual_show(query.subject) {
-            Show::Count
-        } else {
-            query.show
-        });
-        query.measure = self.measure.unwrap_or(query.measure);
-        query.per = self.per.first().copied().or(query.per);
-        query.pick = self.pick.or(query.pick);
-        query.leader = self.leader.or(query.leader.take());
-        query.prefer.extend(self.prefer);
-        if query.show == Show::Passages {
-            query.subject = Subject::Matches;
-            return Ok(());
-        }
-        let mut fields = query.filter.fields();
-        fields.extend(query.per);
-        if let Show::Values(field) | Show::Table(field) = query.show {
-            fields.push(field);
-        }
-        if let Measure::Distinct(field) | Measure::Sum(field) = query.measure {
-            fields.push(field);
-        }
-        fit(query.subject, &fields)?;
-        let is_table = matches!(query.show, Show::Table(_));
-        match query.pick {
-            Some((pick @ (Pick::Top | Pick::Bottom), _)) if !is_table => {
-                Err(format!("{pick}: ranks a table; add by:player, by:team or the like"))
-            }
-            Some((pick @ (Pick::First | Pick::Last), _)) if query.subject.level() != Level::Event => {
-                Err(format!("{pick}: orders events by the clock; for matches use oldest: or newest:"))
-            }
-            _ if !is_table && (query.per.is_some() || query.leader.is_some()) => {
-                Err("per: and leader: need a table; add by:player, by:team or the like".into())
-            }
-            _ if query.show == Show::Events && query.subject.level() != Level::Event => {
-                Err(format!("of:{} has no events to show", query.subject))
-            }
-            _ if matches!(query.measure, Measure::Sum(field) if field.is_text()) => {
-                Err("sum: needs a field that holds a number".into())
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-fn fit(subject: Subject, fields: &[Field]) -> Result<(), String> {
-    match fields.iter().find(|field| field.level() > subject.level()) {
-        Some(field) => {
-            Err(format!("`{field}` is not a field of {subject}; leave out of:{subject}, or put it inside count(...)"))
-        }
-        None => Ok(()),
-    }
 }
 
 fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {

@@ -322,7 +322,11 @@ fn paging(answer: &Answer, page: Page) -> Markup {
     }
     let link = |to: usize, rel: &str, label: &str| {
         let url = Url("/", &[("q", &answer.question), ("page", &to.to_string())]).to_string();
-        (1..=pages).contains(&to).then(|| html!(r#"<a rel="{}" href="{}">{}</a>"#, rel, url, label)).unwrap_or_default()
+        if (1..=pages).contains(&to) {
+            html!(r#"<a rel="{}" href="{}">{}</a>"#, rel, url, label)
+        } else {
+            Markup::default()
+        }
     };
     html!(
         r#"<nav class="paging" aria-label="Pages">{}<span class="faint">Page {} of {}</span>{}</nav>"#,

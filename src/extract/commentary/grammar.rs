@@ -57,7 +57,6 @@ pub(super) struct Play<'a> {
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly every line is a play")]
 pub(super) enum Said<'a> {
     Play(Play<'a>),
     Begins(Period, Option<Scoreline<'a>>),

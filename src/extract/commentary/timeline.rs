@@ -124,7 +124,7 @@ impl<'a> Timeline<'a> {
 
     pub fn finish(mut self) -> Telling {
         let mut absorbed = vec![false; self.links.len()];
-        for at in 0..self.links.len() {
+        for (at, absorbed) in absorbed.iter_mut().enumerate() {
             let (kind, side) = (self.telling.events[at].kind, self.telling.events[at].side);
             let opposed = |event: &Event| event.side != side && event.other.is_none();
             let host = match self.links[at] {
@@ -150,7 +150,7 @@ impl<'a> Timeline<'a> {
             fill(if self.links[at] == Link::Assists { &mut host.assist } else { &mut host.other }, &half.player);
             host.evidence.append(&mut half.evidence);
             host.details.append(&mut half.details);
-            absorbed[at] = true;
+            *absorbed = true;
         }
         let halves = std::mem::take(&mut self.telling.events);
         self.telling.events.reserve(halves.len());

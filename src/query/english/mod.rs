@@ -1,6 +1,7 @@
 //! English to a `Query`. Words become tokens, tokens become tags by longest match, and the tags are composed.
 //! Every word must be used: one that is not sends the question to the passages, or has it declined by name.
 
+mod calendar;
 mod clause;
 mod compose;
 mod lookup;
