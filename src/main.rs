@@ -1,8 +1,5 @@
 //! The `pressbox` command.
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     pressbox::run_cli()
 }

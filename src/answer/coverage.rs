@@ -123,11 +123,12 @@ impl Engine<'_> {
         let filter = Filter::and(filter.parts().iter().filter(coarse).filter(|part| !is_outcome(part)).cloned());
         let test = self.compile(&filter, false);
         let mut scope = Scope::default();
-        let mut categories = 0u8;
+        let (mut categories, is_narrowed) = (0u8, filter != Filter::ALL);
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
-            for head in self.narrowed_heads(&test, place).unwrap_or_else(|| segment.tagged(Tag::Match)) {
+            for head in segment.warmed(&self.narrowed_heads(&test, place).unwrap_or_else(|| segment.tagged(Tag::Match)))
+            {
                 let doubt = Cell::new(None);
-                if filter != Filter::ALL
+                if is_narrowed
                     && Side::BOTH
                         .iter()
                         .all(|&side| self.test(&test, Row::of_side(place as u16, head, side), &doubt) == Truth::No)

@@ -11,8 +11,10 @@ use crate::query::{Field, Level, Measure, Pick, Query, Show};
 impl Engine<'_> {
     /// The rows of each match, oldest match first, as far as the `wanted`th match.
     fn by_match<'r>(&self, rows: &'r [Row], wanted: usize) -> Vec<&'r [Row]> {
-        let runs = rows.chunk_by(|a, b| a.block() == b.block());
-        let mut runs: Vec<_> = runs.map(|run| (match_order(self.segment(run[0]), run[0].head), run)).collect();
+        let runs = || rows.chunk_by(|a, b| a.block() == b.block());
+        let firsts: Vec<Row> = runs().map(|run| run[0]).collect();
+        let orders = self.warmed(&firsts, &[Field::Match]).map(|row| match_order(self.segment(row), row.head));
+        let mut runs: Vec<_> = orders.zip(runs()).collect();
         if wanted < runs.len() {
             runs.select_nth_unstable_by_key(wanted, |(order, _)| *order);
             runs.truncate(wanted);
@@ -77,8 +79,8 @@ impl Engine<'_> {
             return;
         }
         let listed: Vec<Row>;
-        let rows = if rows.iter().any(|row| row.is_unlisted(self.segment(*row))) {
-            listed = rows.iter().copied().filter(|row| !row.is_unlisted(self.segment(*row))).collect();
+        let rows = if rows.iter().any(|row| row.unlisted) {
+            listed = rows.iter().copied().filter(|row| !row.unlisted).collect();
             answer.notes.push(format!("{} of these are known only from the score.", rows.len() - listed.len()));
             &listed
         } else {

@@ -29,7 +29,7 @@ pub use reply::Answer;
 pub(crate) use reply::{Bound, Candidate, Cited, Passage, Shape, TableRow};
 
 use crate::error::{Fault, Result};
-use crate::index::{Class, Segment, Snapshot};
+use crate::index::{Class, Segment, Snapshot, WARMED};
 use crate::model::{Keyword, Match};
 use crate::query::{self, Field, Filter, Level, Measure, Pick, Query, Show, Subject};
 use people::Unsettled;
@@ -77,6 +77,28 @@ impl<'a> Engine<'a> {
 
     fn segment(&self, row: Row) -> &'a Segment {
         &self.snapshot.segments[usize::from(row.segment)]
+    }
+
+    /// The rows, with the documents that hold `fields` warmed shortly before each row's turn.
+    fn warmed<'r>(&'r self, rows: &'r [Row], fields: &'r [Field]) -> impl Iterator<Item = Row> + 'r {
+        let chunks = rows.chunk_by(|a, b| a.segment == b.segment).flat_map(|rows| rows.chunks(WARMED));
+        chunks.flat_map(move |rows| {
+            let (segment, mut docs) = (self.segment(rows[0]), Vec::with_capacity(rows.len()));
+            for &field in fields {
+                // A row's own document says which of the players is meant.
+                let steps: &[bool] = if field.level() >= Level::Player { &[false, true] } else { &[true] };
+                for &holder in steps {
+                    docs.clear();
+                    docs.extend(
+                        rows.iter()
+                            .filter_map(|row| if holder { row.holder(segment, field).ok() } else { Some(row.doc) }),
+                    );
+                    docs.dedup();
+                    segment.warm(&docs);
+                }
+            }
+            rows.iter().copied()
+        })
     }
 
     fn game(&self, row: Row) -> Arc<Match> {

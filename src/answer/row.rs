@@ -12,6 +12,8 @@ pub(super) struct Row {
     pub level: Level,
     /// The side that the row is seen from.
     pub side: Option<Side>,
+    /// A goal that is known only from the score.
+    pub unlisted: bool,
     pub head: u32,
     pub doc: u32,
 }
@@ -79,13 +81,21 @@ pub(super) fn match_key(segment: &Segment, head: u32) -> u64 {
 
 impl Row {
     pub fn of_side(segment: u16, head: u32, side: Side) -> Row {
-        Row { segment, level: Level::Side, side: Some(side), head, doc: head + FIRST_SIDE + side as u32 }
+        Row {
+            segment,
+            level: Level::Side,
+            unlisted: false,
+            side: Some(side),
+            head,
+            doc: head + FIRST_SIDE + side as u32,
+        }
     }
 
     pub fn of_player(segment: u16, index: &Segment, doc: u32) -> Row {
         Row {
             segment,
             level: Level::Player,
+            unlisted: false,
             side: player::SIDE.keyword(index.link(doc)),
             head: index.head_of(doc),
             doc,
@@ -94,10 +104,6 @@ impl Row {
 
     pub fn block(self) -> (u16, u32) {
         (self.segment, self.head)
-    }
-
-    pub fn is_unlisted(self, segment: &Segment) -> bool {
-        self.level == Level::Event && event::UNLISTED.is_set(segment.facts(self.doc))
     }
 
     /// The document that holds a text field's value for this row. `Err` says why there is none.
@@ -110,7 +116,9 @@ impl Row {
             Field::Home => return placed(Side::Home),
             Field::Away => return placed(Side::Away),
             _ if field.level() == Level::Match => return Ok(self.head),
-            _ if self.level == Level::Player || field.is_detail() || field == Field::Text => return Ok(self.doc),
+            _ if self.level == Level::Player || field.level() == Level::Event && !field.is_person() => {
+                return Ok(self.doc);
+            }
             Field::Other => event::OTHER,
             Field::Assist => event::ASSIST,
             _ => event::PLAYER,

@@ -173,12 +173,16 @@ impl Engine<'_> {
 
     /// With `scoreboard`, goals are made up to the score, with rows that have a side and nothing else.
     pub(super) fn select(&self, subject: Subject, filter: &Filter, scoreboard: bool) -> Selection {
-        let test = self.compile(filter, true);
+        // Each candidate's kind is checked below, so the test need not check it again.
+        let rest =
+            filter.parts().iter().filter(|part| subject.level() != Level::Event || part.field() != Some(Field::Kind));
+        let test = self.compile(&Filter::and(rest.cloned()), true);
         let goals = 1 << Kind::Goal as u32 | 1 << Kind::OwnGoal as u32;
         let kinds = filter.possible_kinds() & if subject == Subject::Goals { goals } else { u32::MAX };
         let mut selection = Selection::default();
         let doubt = Cell::new(None);
-        let mut offer = |row: Row| match self.test(&test, row, &doubt) {
+        let passes_all = matches!(&test, Test::All(parts) if parts.is_empty());
+        let mut offer = |row: Row| match if passes_all { Truth::Yes } else { self.test(&test, row, &doubt) } {
             Truth::Yes => selection.rows.push(row),
             Truth::Maybe => *selection.doubts.entry(doubt.get().unwrap_or(Field::Complete)).or_default() += 1,
             Truth::No => {}
@@ -186,7 +190,7 @@ impl Engine<'_> {
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
             let (heads, number) = (self.narrowed_heads(&test, place), place as u16);
             if subject.level() != Level::Event {
-                for head in heads.unwrap_or_else(|| segment.tagged(Tag::Match)) {
+                for head in segment.warmed(&heads.unwrap_or_else(|| segment.tagged(Tag::Match))) {
                     match subject {
                         Subject::Players => (head + FIRST_PLAYER..event_docs(segment, head).start)
                             .for_each(|doc| offer(Row::of_player(number, segment, doc))),
@@ -195,10 +199,11 @@ impl Engine<'_> {
                 }
                 continue;
             }
-            for doc in candidate_events(segment, heads, kinds) {
+            for doc in segment.warmed(&candidate_events(segment, heads, kinds)) {
                 let facts = segment.facts(doc);
                 let kind = event::KIND.option(facts).unwrap_or_default();
-                if kinds >> kind & 1 == 0 || event::UNLISTED.is_set(facts) && !scoreboard {
+                let unlisted = event::UNLISTED.is_set(facts);
+                if kinds >> kind & 1 == 0 || unlisted && !scoreboard {
                     continue;
                 }
                 let turned = subject == Subject::Goals && kind == Kind::OwnGoal as u64;
@@ -206,7 +211,7 @@ impl Engine<'_> {
                 let head = segment.head_of(doc);
                 // An unlisted goal already stands in for a goal of unknown side.
                 if !scoreboard || side.is_some() || score(segment.facts(head)).is_none() {
-                    offer(Row { segment: number, level: Level::Event, side, head, doc });
+                    offer(Row { segment: number, level: Level::Event, side, unlisted, head, doc });
                 }
             }
         }

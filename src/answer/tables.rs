@@ -100,6 +100,13 @@ impl Engine<'_> {
                 -group.value
             }
         };
+        let everyone = groups.len();
+        // Only the head of a long table is put in order.
+        let wanted = rank.filter(|_| !is_comparison).map_or(page.end(), |(_, count)| count);
+        if wanted < everyone {
+            let cut = standing(groups.select_nth_unstable_by_key(wanted.max(1) - 1, standing).1);
+            groups.retain(|group| is_comparison || standing(group) <= cut);
+        }
         groups.sort_unstable_by_key(standing);
         let through_ties = |count: usize| {
             groups
@@ -107,7 +114,7 @@ impl Engine<'_> {
                 .map_or(groups.len(), |last| groups.partition_point(|group| standing(group) <= standing(last)))
         };
         let leaders = rank.map_or(0, |(_, count)| through_ties(count));
-        let total = if rank.is_some() && !is_comparison { leaders } else { groups.len() };
+        let total = if rank.is_some() && !is_comparison { leaders } else { everyone };
         groups.truncate(through_ties(page.end().min(total).max(leaders).max(1)));
         let mut labelled: Vec<(Group, String)> = match by {
             Field::Match => {
@@ -192,7 +199,7 @@ impl Engine<'_> {
             let page = Page { skip: 0, limit: if page.limit <= 20 { page.limit.min(5) } else { page.limit } };
             self.cite(
                 answer,
-                &found.rows.iter().copied().filter(leads).collect::<Vec<_>>(),
+                &self.warmed(&found.rows, &[by]).filter(leads).collect::<Vec<_>>(),
                 first.level == Level::Event,
                 page,
             );

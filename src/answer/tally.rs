@@ -97,8 +97,13 @@ impl Engine<'_> {
             false => vec![fields.into()],
         };
         for fields in &credits {
+            let needed: Vec<Field> = fields
+                .iter()
+                .copied()
+                .filter(|field| rows.first().is_some_and(|row| field.level() <= row.level))
+                .collect();
             let mut last = None;
-            for &row in rows {
+            for row in self.warmed(rows, &needed) {
                 let Some(key) = self.joint_key(row, fields) else { continue };
                 // The two sides of a match are one match.
                 if row.level != Level::Side || last.replace((key, row.block())) != Some((key, row.block())) {
@@ -111,11 +116,10 @@ impl Engine<'_> {
 
     /// For each name that several people have borne, the years in which a new one starts.
     pub(super) fn namesakes(&self, rows: &[Row], by: Field) -> FxHashMap<u64, Vec<u64>> {
-        let dated =
-            || rows.iter().filter(|_| by.is_person()).filter_map(|&row| Some((row, self.key(row, Field::Year).ok()?)));
-        let (first, last) = dated().fold((u64::MAX, 0), |(first, last), (_, year)| (first.min(year), last.max(year)));
+        let dated = || rows.iter().filter_map(|&row| Some((row, self.key(row, Field::Year).ok()?)));
+
         let mut starts: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
-        if last.saturating_sub(first) as i64 > LONGEST_ABSENCE {
+        if by.is_person() && self.snapshot.span_of_years() > LONGEST_ABSENCE {
             let seen = dated().flat_map(|(row, year)| {
                 sources(&by).iter().filter_map(move |&through| Some((self.key(row, through).ok()?, year)))
             });
@@ -145,7 +149,12 @@ impl Engine<'_> {
         let mut within: FxHashMap<(u64, u64), i64> = FxHashMap::default();
         let mut last: Option<(u64, usize, Row)> = None;
         let namesakes = self.namesakes(rows, by);
-        for (&row, &through) in rows.iter().flat_map(|row| sources(&by).iter().map(move |through| (row, through))) {
+        let needed = [by, Field::Match];
+        let needed = &needed[..1 + usize::from(by.is_text() && by != Field::Match)];
+        let mut latest: Vec<(u64, u64)> = Vec::new();
+        for (row, &through) in
+            self.warmed(rows, needed).flat_map(|row| sources(&by).iter().map(move |through| (row, through)))
+        {
             let same_match = last.filter(|(.., before)| before.block() == row.block());
             let key = same_match
                 .filter(|_| by.level() == Level::Match)
@@ -165,9 +174,12 @@ impl Engine<'_> {
             });
             last = Some((key, place, row));
             // A name is spelt as in its latest match, and not as in whichever the index holds first.
-            let order = |row: Row| match_order(self.segment(row), row.head);
-            if repeats.is_none() && by.is_text() && by != Field::Match && order(row) > order(tally.groups[place].row) {
-                (tally.groups[place].row, tally.groups[place].through) = (row, through);
+            if repeats.is_none() && needed.len() > 1 {
+                let order = match_order(self.segment(row), row.head);
+                latest.resize(tally.groups.len(), (0, 0));
+                if order > latest[place] {
+                    (latest[place], tally.groups[place].row, tally.groups[place].through) = (order, row, through);
+                }
             }
             let Ok(unit) = per.map_or(Ok(0), |per| self.key(row, per)) else { continue };
             let other_side =

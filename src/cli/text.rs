@@ -214,9 +214,7 @@ impl<'a> Printer<'a> {
     }
 
     fn quote(&self, game: Option<&Match>, origin: &Origin, quote: &str) -> String {
-        let pieces = self
-            .highlighter
-            .split(quote)
+        let pieces = (if self.colours { self.highlighter.split(quote) } else { vec![(quote, false)] })
             .into_iter()
             .map(|(piece, matched)| if matched { self.paint(MATCHED, piece) } else { printable(piece) });
         let [before, after] = self.context.and_then(|engine| engine.context(game, origin, quote)).unwrap_or_default();

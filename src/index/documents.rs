@@ -7,7 +7,7 @@ use tantivy::TantivyDocument;
 
 use super::bits::{FIRST_PLAYER, event, head, passage, player, side};
 use super::blob;
-use super::schema::{BLOB, Class, FACTS, LINK, TAG, TERM, TEXT, Tag};
+use super::schema::{BLOB, Class, FACTS, LINK, TAG, TERM, TEXT, Tag, YEAR};
 use crate::model::{Category, Detail, Event, Keyword, Kind, Match, Period, PlayerId, Role, ScoreBasis, Section, Side};
 use crate::names::{Round, fold, fold_word, hash, teams};
 use crate::reconcile::{Article, Dossier};
@@ -99,6 +99,7 @@ fn add_head(block: &mut Block, game: &Match, events: usize) {
         | head::EVENTS.put(events as u64)
         | head::ATTENDANCE.put_option(fixture.attendance);
     block.start(Some(Tag::Match), facts, link);
+    fixture.date.iter().for_each(|date| block.last().add_u64(YEAR, date.year().into()));
     block.term(Class::MatchId, &fold(&game.id));
     let season = fixture.season.clone().or_else(|| Some(fixture.date?.season().into()));
     let labels = [

@@ -18,6 +18,6 @@ mod schema;
 mod writer;
 
 pub(crate) use directory::Location;
-pub(crate) use reader::{Segment, Snapshot};
+pub(crate) use reader::{Segment, Snapshot, WARMED};
 pub(crate) use schema::{Class, Stamp, Tag, stems};
 pub(crate) use writer::Writer;

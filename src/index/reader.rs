@@ -17,6 +17,9 @@ use crate::error::{Fault, Result};
 use crate::model::{Keyword, Match};
 use crate::reconcile::Article;
 
+/// How many documents are warmed at a time.
+pub(crate) const WARMED: usize = 128;
+
 pub(crate) struct Snapshot {
     pub stamp: Stamp,
     pub segments: Vec<Segment>,
@@ -51,6 +54,19 @@ impl Snapshot {
     pub fn damaged_files(&self) -> Result<Vec<String>> {
         let damaged = self.index.validate_checksum().map_err(Fault::damaged)?;
         Ok(damaged.iter().map(|path| path.display().to_string()).collect())
+    }
+
+    /// How many years lie between the first match and the last, at the most.
+    pub fn span_of_years(&self) -> i64 {
+        let years = || {
+            self.segments
+                .iter()
+                .filter_map(|segment| sound(segment.reader.fast_fields().column_opt::<u64>("year")))
+                .filter(|years| years.values.num_vals() > 0)
+        };
+        let (first, last) =
+            (years().map(|years| years.min_value()).min(), years().map(|years| years.max_value()).max());
+        last.zip(first).map_or(0, |(last, first)| (last - first) as i64)
     }
 
     pub fn count(&self, tag: Tag) -> usize {
@@ -90,6 +106,23 @@ impl Segment {
 
     pub fn link(&self, doc: u32) -> u64 {
         self.link.get_val(doc)
+    }
+
+    /// Brings documents' facts and links into the processor's cache. The rows of a wide query lie far apart, and in
+    /// a tight loop the waits for memory overlap, where among the tests of each row they would follow one another.
+    pub fn warm(&self, docs: &[u32]) {
+        let mut values = [0; WARMED];
+        for (docs, column) in docs.chunks(WARMED).flat_map(|docs| [(docs, &self.facts), (docs, &self.link)]) {
+            column.get_vals(docs, &mut values[..docs.len()]);
+        }
+    }
+
+    /// The documents, each warmed shortly before its turn.
+    pub fn warmed<'a>(&'a self, docs: &'a [u32]) -> impl Iterator<Item = u32> + 'a {
+        docs.chunks(WARMED).flat_map(|docs| {
+            self.warm(docs);
+            docs.iter().copied()
+        })
     }
 
     /// The head of the block that holds a side, player or event.

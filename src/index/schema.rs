@@ -15,7 +15,9 @@ pub(super) const TAG: Field = Field::from_field_id(2);
 pub(super) const TERM: Field = Field::from_field_id(3);
 pub(super) const TEXT: Field = Field::from_field_id(4);
 pub(super) const BLOB: Field = Field::from_field_id(5);
-const FIRST_COLUMN: u32 = 6;
+/// On dated heads. Only its least and greatest values are read.
+pub(super) const YEAR: Field = Field::from_field_id(6);
+const FIRST_COLUMN: u32 = 7;
 
 pub(super) const TOKENIZER: &str = "report";
 
@@ -100,6 +102,7 @@ pub(super) fn schema() -> Schema {
     schema.add_text_field("term", indexed("raw", IndexRecordOption::Basic, false));
     schema.add_text_field("text", indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false));
     schema.add_bytes_field("blob", STORED);
+    schema.add_u64_field("year", FAST);
     for class in &Class::ALL[..Class::COLUMNS] {
         schema.add_text_field(class.word(), FAST);
     }

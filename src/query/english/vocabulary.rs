@@ -1,12 +1,8 @@
 //! The words of football and of questions, from `data/vocabulary.txt`.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
 use super::token::{Class, Token};
 use crate::model::keywords;
-use crate::names::{table_rows, typo_distance};
+use crate::names::typo_distance;
 
 keywords!(
     /// A word that shapes the question rather than filters it.
@@ -33,25 +29,32 @@ pub(super) struct Meaning {
     pub note: Option<&'static str>,
 }
 
-/// Each phrase, under its first word.
-static PHRASES: LazyLock<FxHashMap<&'static str, Vec<(&'static str, Meaning)>>> = LazyLock::new(|| {
-    let mut phrases: FxHashMap<_, Vec<_>> = FxHashMap::with_capacity_and_hasher(1024, Default::default());
-    for (meaning, wordings) in rows() {
-        for phrase in wordings.split(", ") {
-            phrases.entry(phrase.split(' ').next().unwrap_or_default()).or_default().push((phrase, meaning));
-        }
-    }
-    phrases
-});
+const TABLE: &str = include_str!("../../../data/vocabulary.txt");
+
+fn row(line: &'static str) -> Option<(Meaning, &'static str)> {
+    let (meaning, wordings) = line.split_once(" = ").filter(|_| !line.starts_with('#'))?;
+    let (meaning, note) = meaning.split_once(" // ").map_or((meaning, None), |(meaning, note)| (meaning, Some(note)));
+    let (kind, spec) = meaning.split_once(' ').unwrap_or((meaning, ""));
+    Some((Meaning { kind, spec, note }, wordings))
+}
 
 fn rows() -> impl Iterator<Item = (Meaning, &'static str)> {
-    table_rows(include_str!("../../../data/vocabulary.txt")).filter_map(|row| {
-        let (meaning, wordings) = row.split_once(" = ")?;
-        let (meaning, note) =
-            meaning.split_once(" // ").map_or((meaning, None), |(meaning, note)| (meaning, Some(note)));
-        let (kind, spec) = meaning.split_once(' ').unwrap_or((meaning, ""));
-        Some((Meaning { kind, spec, note }, wordings))
-    })
+    TABLE.lines().filter_map(row)
+}
+
+/// The phrases that start with a word. Searching the table's text for a few words is quicker than loading it.
+fn phrases_starting(word: &str) -> Vec<(&'static str, Meaning)> {
+    let phrase_at = |at: usize| {
+        let (before, after) = (&TABLE[..at], &TABLE[at + word.len()..]);
+        if !(before.ends_with(", ") || before.ends_with(" = ")) || !after.starts_with([' ', ',', '\r', '\n']) {
+            return None;
+        }
+        let start = before.rfind('\n')? + 1;
+        let line = TABLE[start..].lines().next()?;
+        let (meaning, wordings) = row(line)?;
+        (at >= start + line.len() - wordings.len()).then_some((line[at - start..].split(", ").next()?, meaning))
+    };
+    memchr::memmem::find_iter(TABLE.as_bytes(), word).filter_map(phrase_at).collect()
 }
 
 /// A word, and its singular if it may be a plural.
@@ -66,9 +69,14 @@ pub(super) fn forms(word: &str) -> impl Iterator<Item = String> {
 
 /// The longest phrase at the start of `tokens`: its length, its meaning, and the numbers in its slots.
 pub(super) fn longest(tokens: &[Token]) -> Option<(usize, Meaning, Vec<i64>)> {
-    let starts = forms(&tokens.first()?.folded).chain(["#", "%", "@"].map(String::from));
-    let candidates = starts.filter_map(|start| PHRASES.get(start.as_str())).flatten();
-    let fitting = candidates.filter_map(|&(phrase, meaning)| {
+    let slot = match tokens.first()?.class {
+        Class::Number(_) | Class::Ordinal(_) => Some("#"),
+        Class::Year(_) => Some("%"),
+        Class::Month(_) => Some("@"),
+        _ => None,
+    };
+    let starts = forms(&tokens[0].folded).chain(slot.map(String::from));
+    let fitting = starts.flat_map(|start| phrases_starting(&start)).filter_map(|(phrase, meaning)| {
         let (mut slots, mut length, mut exact) = (Vec::new(), 0, 0);
         for word in phrase.split(' ') {
             let token = tokens.get(length).filter(|token| token.class != Class::Phrase)?;
