@@ -86,7 +86,8 @@ impl<'a> Engine<'a> {
             let (segment, mut docs) = (self.segment(rows[0]), Vec::with_capacity(rows.len()));
             for &field in fields {
                 // A row's own document says which of the players is meant.
-                let steps: &[bool] = if field.level() >= Level::Player { &[false, true] } else { &[true] };
+                let steps: &[bool] =
+                    if field.level() >= Level::Player && field != Field::Kind { &[false, true] } else { &[true] };
                 for &holder in steps {
                     docs.clear();
                     docs.extend(

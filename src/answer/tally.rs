@@ -78,6 +78,12 @@ impl Engine<'_> {
 
     /// A key for several fields together. A person is the same person whichever field names them.
     pub(super) fn joint_key(&self, row: Row, fields: &[Field]) -> Option<u64> {
+        // A player in a match is one document, so its place will do.
+        if let (&[person, Field::Match], true) = (fields, row.level >= Level::Player)
+            && person.is_person()
+        {
+            return row.holder(self.segment(row), person).ok().map(|doc| u64::from(row.segment) << 32 | u64::from(doc));
+        }
         let as_seen =
             |field: Field| if field.is_person() && row.level == Level::Player { Field::Player } else { field };
         fields.iter().map(|&field| as_seen(field)).try_fold(0, |joint, field| {
@@ -97,11 +103,13 @@ impl Engine<'_> {
             false => vec![fields.into()],
         };
         for fields in &credits {
-            let needed: Vec<Field> = fields
-                .iter()
-                .copied()
-                .filter(|field| rows.first().is_some_and(|row| field.level() <= row.level))
-                .collect();
+            let needed = if let [person, Field::Match] = fields[..]
+                && person.is_person()
+            {
+                vec![Field::Kind]
+            } else {
+                fields.clone()
+            };
             let mut last = None;
             for row in self.warmed(rows, &needed) {
                 let Some(key) = self.joint_key(row, fields) else { continue };

@@ -155,7 +155,8 @@ impl Field {
             }
             (Field::Score, _) => None,
             (Field::Date, [year]) if year.len() == 4 => {
-                number(year).map(|year| Span { low: year * 10_000 + 101, high: year * 10_000 + 1231 })
+                let day = |month, day| Some(Date::new(year.parse().ok()?, month, day)?.number().into());
+                Some(Span { low: day(1, 1)?, high: day(12, 31)? })
             }
             (Field::Date, [year, month]) => {
                 let (year, month) = (year.parse().ok()?, month.parse().ok()?);

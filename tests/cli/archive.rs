@@ -90,7 +90,14 @@ fn a_newer_format_is_refused_and_left_untouched() {
 
 #[test]
 fn a_lost_or_damaged_index_is_derived_again_and_other_files_stay() {
-    let harms: [fn(&Desk); 4] = [
+    let harms: [fn(&Desk); 5] = [
+        |desk| {
+            let meta = fs::read_to_string(desk.path("index/pressbox.tantivy/meta.json")).unwrap();
+            desk.write(
+                "index/pressbox.tantivy/meta.json",
+                meta.replace(r#"derivation\":\""#, r#"derivation\":\"older"#),
+            );
+        },
         |desk| fs::remove_file(desk.path("index/pressbox.tantivy/meta.json")).unwrap(),
         |desk| desk.write("index/pressbox.tantivy/meta.json", "{"),
         |desk| index_files(desk, "fast").iter().for_each(|file| fs::write(file, "short").unwrap()),

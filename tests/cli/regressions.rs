@@ -1,1 +1,29 @@
-//! Inputs that fuzzing found.
+//! Faults that were found once, by fuzzing or on real reports.
+
+use crate::support::{Desk, fields};
+
+#[test]
+fn a_year_that_no_date_can_have_is_a_mistake() {
+    Desk::with_samples().run(&["search", "date:3296"]).fails_with("`3296` is not a value of `date`");
+}
+
+#[test]
+fn a_delay_can_run_to_more_than_an_hour_of_added_time() {
+    let desk = Desk::holding(&["minute,text\n90'+68',Foul by Al Low (Avon).\n90'+69',Foul by Bo Day (Brent).\n"]);
+    assert_eq!(fields(&desk.export("events"), "minute added"), ["90 68", "90 69"]);
+    assert_eq!(desk.ask("clock:>90+68")["total"], 1);
+}
+
+#[test]
+fn a_new_report_of_a_known_pair_of_teams_is_not_deleted_with_the_old_state() {
+    let desk = Desk::holding(&["Date: 2023-01-10\nAvon 1-0 Brent\n"]);
+    desk.write("return", "Date: 2023-04-10\nBrent 2-2 Avon\n");
+    desk.run(&["index", "return"]).succeeds();
+    assert_eq!(fields(&desk.export("matches"), "score"), ["[1,0]", "[2,2]"]);
+}
+
+#[test]
+fn a_goal_from_prose_takes_its_place_among_untimed_lines() {
+    let game = Desk::with_samples().ask("Portugal v Serbia")["matches"][0].take();
+    assert_eq!(fields([&game["events"][0]], "kind minute"), ["goal 2"]);
+}
