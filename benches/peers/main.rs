@@ -153,6 +153,7 @@ fn load_events(archive: &Path, sqlite: &Path, duckdb: &Path, table: &Path) -> Re
         .map(|(number, columns)| format!("CREATE INDEX by{number} ON events ({columns});"))
         .collect();
     let columns = "id, match_id, date, home, away, kind, CAST(nullif(minute, '') AS INTEGER) AS minute, CAST(nullif(added, '') AS INTEGER) AS added, \
+        CAST(nullif(latest, '') AS INTEGER) AS latest, \
         period, player, team, other, assist, body, outcome, situation, equaliser, source, quote";
     let sql = format!(
         "CREATE TABLE events AS SELECT {columns} FROM exported; DROP TABLE exported; {indexes} ANALYZE; VACUUM;"

@@ -75,7 +75,7 @@ pub fn cases(Cast { player, team }: &Cast) -> Vec<Case> {
         list("shots from a corner", &format!("{shots} AND situation = 'corner'")),
         list(
             "left foot shots saved in the first 15 minutes",
-            "kind = 'attempt' AND body = 'left_foot' AND outcome = 'saved' AND minute <= 15",
+            "kind = 'attempt' AND body = 'left_foot' AND outcome = 'saved' AND coalesce(minute, latest) <= 15",
         ),
         list("substitutions before 30'", "kind = 'substitution' AND minute < 30"),
         count("how many fouls", "kind = 'foul'"),

@@ -86,7 +86,12 @@ pub(crate) fn tidy(name: &str) -> Option<Name> {
     if name.bytes().all(|b| b.is_ascii_graphic() || b == b' ') && !name.contains("  ") {
         return (!name.is_empty()).then(|| name.into());
     }
-    let name = clean(name).split_whitespace().collect::<Vec<_>>().join(" ").replace(APOSTROPHES, "'");
+    let name = clean(name)
+        .split(|c: char| c.is_whitespace() || c == '\0')
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace(APOSTROPHES, "'");
     (!name.is_empty()).then(|| name.into())
 }
 

@@ -221,6 +221,7 @@ fn whole_number(text: &str) -> Option<u32> {
 
 /// Reads `2-1`, `2:1` or `[2,1]`.
 pub(super) fn score(text: &str) -> Option<Score> {
-    let (home, away) = text.trim_matches(['[', ']']).split_once(['-', '–', '−', ':', ','])?;
-    Some([home.trim().parse().ok()?, away.trim().parse().ok()?])
+    let (home, away) = text.trim_matches(['[', ']']).split_once(['-', '–', '−', ':', ',', '\n'])?;
+    let goals = |text: &str| whole_number(text.trim().trim_matches('"'))?.try_into().ok();
+    Some([goals(home)?, goals(away)?])
 }

@@ -11,7 +11,13 @@ use super::rows::Rows;
 use super::table::{DateColumn, Metered};
 use super::{Bytes, REPORT_LIMIT, ReadOptions, Report, Sink, Unread, decode, espn, feeds, record, too_large};
 
+/// A comment or a code fence, which is no JSON but does not make the rest of the file prose.
+fn is_remark(line: &str) -> bool {
+    line.trim().is_empty() || ["#", "//", "```"].iter().any(|mark| line.starts_with(mark))
+}
+
 pub(super) fn starts(text: &str) -> bool {
+    let text = &text[text.split_inclusive('\n').take_while(|line| is_remark(line)).map(str::len).sum::<usize>()..];
     let second = text.get(1..).and_then(|rest| rest.trim_start().chars().next());
     matches!(
         (text.chars().next(), second),
@@ -81,7 +87,7 @@ fn rows_of(value: &Value) -> &[Value] {
 
 fn each_value(bytes: &mut dyn Bytes, head: &str, options: &ReadOptions, visit: Visit) -> Result<(), Unread> {
     let input = decode::open(bytes, options)?;
-    let mut lines = head.lines().filter(|line| !line.trim().is_empty());
+    let mut lines = head.lines().filter(|line| !is_remark(line));
     let first = lines.next().unwrap_or_default().trim();
     // An object that is spread over lines is indented or closed on the second.
     if first.starts_with('{') && (first.ends_with('}') || lines.next().is_none_or(|line| line.starts_with('{'))) {

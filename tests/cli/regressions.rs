@@ -27,3 +27,11 @@ fn a_goal_from_prose_takes_its_place_among_untimed_lines() {
     let game = Desk::with_samples().ask("Portugal v Serbia")["matches"][0].take();
     assert_eq!(fields([&game["events"][0]], "kind minute"), ["goal 2"]);
 }
+
+#[test]
+fn a_comment_above_records_does_not_make_them_prose() {
+    let desk = Desk::new();
+    desk.write("records", "# saved in 2024\n{\"home\":\"Avon\",\"away\":\"Brent\",\"score\":[2.0,\"1\"]}\n");
+    desk.run(&["index", "records"]).fails_with("line 1: not valid JSON");
+    assert_eq!(fields(&desk.export("matches"), "home score"), ["Avon [2,1]"]);
+}
