@@ -55,8 +55,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("team sheet", "Avon 2-1 Brent\nAvon: Aa, Bb, Cc, Dd, Ee, Ff, Gg, Hh, Ii, Jj, Kk. Booked: ", |n| {
             format!("{} 5, ", name(n))
         }),
-        ("commentary, thousands of names", "Match ends, Avon 2, Brent 1.\n", |n| {
-            format!("Goal! Avon 1, Brent 0. {} (Avon) header.\nFoul by {} (Brent).\n", name(n), name(n))
+        ("commentary, thousands of names and goals a match", "match_id,minute,text\n", |n| {
+            let id = n / 2000;
+            format!("{id},,\"Goal! Avon 1, Brent 0. {} (Avon) header.\"\n{id},,Foul by {} (Brent).\n", name(n), name(n))
         }),
         ("HTML", "<html><title>Avon 2-1 Brent</title>", |n| {
             format!("<div class=a><ul><li><a href=b>More</a> from {}</li></ul></div>", name(n))

@@ -8,8 +8,8 @@ use crate::index::Snapshot;
 use crate::read::{Line, ReadOptions, Report};
 
 fn through(report: &Report) {
-    let account = crate::extract::extract(report, &Default::default());
-    for game in crate::reconcile::reconcile(vec![account]).into_iter().filter_map(|dossier| dossier.game) {
+    let accounts = crate::extract::extract(report, &Default::default()).into_iter().collect();
+    for game in crate::reconcile::reconcile(accounts).into_iter().filter_map(|dossier| dossier.game) {
         game.whole_json();
     }
 }

@@ -177,7 +177,7 @@ impl Lexicon for Engine<'_> {
 
     fn values(&self, field: Field, filter: &Filter) -> Vec<String> {
         let rows = self.select(Subject::Matches, filter, false).rows;
-        let groups = self.tally(&rows, field, crate::query::Measure::Rows, None).groups;
+        let groups = self.groups(&rows, field);
         let mut labels = self.labels(field, &groups);
         labels.sort();
         labels

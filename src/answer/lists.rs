@@ -122,7 +122,7 @@ impl Engine<'_> {
             }
             Shape::Events if query.pick.is_some() => {
                 answer.value = self
-                    .labels(Field::Player, &self.tally(&found.rows, Field::Player, Measure::Rows, None).groups)
+                    .labels(Field::Player, &self.groups(&found.rows, Field::Player))
                     .into_iter()
                     .collect::<std::collections::BTreeSet<_>>()
                     .into_iter()
@@ -140,20 +140,21 @@ impl Engine<'_> {
     }
 
     pub(super) fn names(&self, query: &Query, field: Field, found: &mut Selection, page: Page) -> Answer {
-        let mut tally = self.tally(&found.rows, field, Measure::Rows, None);
+        let tally = self.tally(&found.rows, field, Measure::Rows, None);
         if tally.unplaced > 0 {
             if tally.groups.is_empty() {
                 return not_given(field);
             }
             found.doubts.insert(field, tally.unplaced);
         }
-        tally.groups.sort_by_key(|group| group.key as i64);
-        let mut names = self.labels(field, &tally.groups);
+        let mut groups = self.keep(tally, |_| true);
+        groups.sort_by_key(|group| group.key as i64);
+        let mut names = self.labels(field, &groups);
         if field.is_text() {
             names.sort_by_cached_key(|name| (fold(name), name.clone()));
         }
         let mut answer = Answer { total: names.len(), ..Answer::new(Shape::Names, "") };
-        answer.value = match &tally.groups[..] {
+        answer.value = match &groups[..] {
             [only] if matches!(field, Field::Number | Field::Attendance) => (only.key as i64).into(),
             _ => names.into(),
         };

@@ -9,7 +9,7 @@ use super::tally::{Group, LONGEST_ABSENCE};
 use super::{Candidate, Engine, wording};
 use crate::model::{Keyword, Side};
 use crate::names::fold;
-use crate::query::{Field, Filter, Level, Lexicon, Measure, Query, Show, Span, Subject};
+use crate::query::{Field, Filter, Level, Lexicon, Query, Show, Span, Subject};
 
 #[derive(Clone, Default)]
 pub(super) struct Person {
@@ -276,7 +276,7 @@ impl Engine<'_> {
             part.level() < Level::Player && !part.leaves().contains(&leaf) && !matches!(part, Filter::Count(_))
         });
         let rows = self.select(Subject::Matches, &Filter::and(others.cloned().chain([leaf.clone()])), false).rows;
-        let mut names = self.labels(*field, &self.tally(&rows, *field, Measure::Rows, None).groups);
+        let mut names = self.labels(*field, &self.groups(&rows, *field));
         names.sort();
         names.dedup();
         let candidate = |name: &String| Candidate {

@@ -141,7 +141,7 @@ impl Row {
     /// The value of a field that holds a number or a keyword.
     pub fn value(self, segment: &Segment, field: Field) -> Value {
         match field.level() {
-            Level::Event => self.event_value(segment.facts(self.doc), field),
+            Level::Event => event_value(segment.facts(self.doc), self.side, field),
             Level::Player => match self.holder(segment, Field::Player).map(|doc| segment.link(doc)) {
                 Ok(link) if field == Field::Role => player::ROLE.option(link).into(),
                 Ok(link) if field == Field::Number => player::NUMBER.option(link).into(),
@@ -153,63 +153,6 @@ impl Row {
             Level::Side => self.side.map_or(Value::Unknown, |side| self.side_value(segment, side, field)),
             Level::Match => self.match_value(segment, field),
         }
-    }
-
-    fn event_value(self, facts: u64, field: Field) -> Value {
-        let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
-        let (earliest, latest) = (event::EARLIEST.get(facts) as i64, event::LATEST.get(facts) as i64);
-        let timed = event::TIMED.is_set(facts);
-        let of_goal = |value: Option<u64>| if kind.is_goal() { value.into() } else { is(false) };
-        let men = |side: Option<Side>| {
-            side.and_then(|side| [event::HOME_SENT_OFF, event::AWAY_SENT_OFF][side].option(facts))
-                .map(|off| 11 - off)
-                .into()
-        };
-        let on_the_clock = matches!(
-            field,
-            Field::Minute | Field::Clock | Field::Added | Field::Interval | Field::Earliest | Field::Latest
-        );
-        match field {
-            Field::Kind => is(kind as u8),
-            _ if on_the_clock && event::PERIOD.keyword(facts) == Some(Period::Shootout) => Value::Absent,
-            Field::Minute => Value::Between(earliest, latest),
-            Field::Clock if timed => is(earliest * 100 + event::ADDED.get(facts) as i64),
-            Field::Added if timed => is(event::ADDED.get(facts) as i64),
-            Field::Clock | Field::Added => {
-                let stoppage =
-                    |minute: i64| if [45, 90, 105, 120].contains(&minute) { i64::from(Clock::MOST_ADDED) } else { 0 };
-                match field {
-                    Field::Clock => Value::Between(earliest * 100, latest * 100 + stoppage(latest)),
-                    _ => Value::Between(0, (earliest..=latest).map(stoppage).max().unwrap_or_default()),
-                }
-            }
-            Field::Interval if event::HALF_TIME.is_set(facts) => is(3),
-            Field::Interval => Value::Between(((earliest - 1) / 15).min(7), ((latest - 1) / 15).min(7)),
-            Field::Earliest => is(earliest),
-            Field::Latest => is(latest),
-            Field::Period => event::PERIOD.option(facts).into(),
-            Field::HalfTime if kind == Kind::Substitution && !timed && earliest <= 46 && latest >= 45 => Value::Unknown,
-            Field::HalfTime => is(event::HALF_TIME.is_set(facts)),
-            Field::Body if !matches!(kind, Kind::Goal | Kind::Attempt | Kind::ShootoutKick) => Value::Absent,
-            Field::Body => event::BODY.option(facts).into(),
-            Field::Outcome if kind == Kind::Goal => is(Outcome::Scored as u8),
-            Field::Outcome if !matches!(kind, Kind::Attempt | Kind::ShootoutKick) => Value::Absent,
-            Field::Outcome => event::OUTCOME.option(facts).into(),
-            Field::Penalty => is(event::PENALTY.is_set(facts)),
-            Field::Opener => of_goal(event::OPENER.option(facts)),
-            Field::Equaliser => of_goal(event::EQUALISER.option(facts)),
-            Field::Winner => of_goal(event::WINNER.option(facts)),
-            Field::State => event::LEAD
-                .option(facts)
-                .zip(self.side)
-                .map(|(lead, side)| if side == Side::Home { lead } else { 2 - lead })
-                .into(),
-            Field::Men => men(self.side),
-            Field::OpponentMen => men(self.side.map(Side::other)),
-            Field::ProseOnly => is(event::PROSE_ONLY.is_set(facts)),
-            _ => Value::Absent,
-        }
-        .narrowed()
     }
 
     fn side_value(self, segment: &Segment, of: Side, field: Field) -> Value {
@@ -269,6 +212,64 @@ impl Row {
             _ => Value::Absent,
         }
     }
+}
+
+/// A field of an event, as `side` sees it.
+pub(super) fn event_value(facts: u64, side: Option<Side>, field: Field) -> Value {
+    let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
+    let (earliest, latest) = (event::EARLIEST.get(facts) as i64, event::LATEST.get(facts) as i64);
+    let timed = event::TIMED.is_set(facts);
+    let of_goal = |value: Option<u64>| if kind.is_goal() { value.into() } else { is(false) };
+    let men = |side: Option<Side>| {
+        side.and_then(|side| [event::HOME_SENT_OFF, event::AWAY_SENT_OFF][side].option(facts))
+            .map(|off| 11 - off)
+            .into()
+    };
+    let on_the_clock = matches!(
+        field,
+        Field::Minute | Field::Clock | Field::Added | Field::Interval | Field::Earliest | Field::Latest
+    );
+    match field {
+        Field::Kind => is(kind as u8),
+        _ if on_the_clock && event::PERIOD.keyword(facts) == Some(Period::Shootout) => Value::Absent,
+        Field::Minute => Value::Between(earliest, latest),
+        Field::Clock if timed => is(earliest * 100 + event::ADDED.get(facts) as i64),
+        Field::Added if timed => is(event::ADDED.get(facts) as i64),
+        Field::Clock | Field::Added => {
+            let stoppage =
+                |minute: i64| if [45, 90, 105, 120].contains(&minute) { i64::from(Clock::MOST_ADDED) } else { 0 };
+            match field {
+                Field::Clock => Value::Between(earliest * 100, latest * 100 + stoppage(latest)),
+                _ => Value::Between(0, (earliest..=latest).map(stoppage).max().unwrap_or_default()),
+            }
+        }
+        Field::Interval if event::HALF_TIME.is_set(facts) => is(3),
+        Field::Interval => Value::Between(((earliest - 1) / 15).min(7), ((latest - 1) / 15).min(7)),
+        Field::Earliest => is(earliest),
+        Field::Latest => is(latest),
+        Field::Period => event::PERIOD.option(facts).into(),
+        Field::HalfTime if kind == Kind::Substitution && !timed && earliest <= 46 && latest >= 45 => Value::Unknown,
+        Field::HalfTime => is(event::HALF_TIME.is_set(facts)),
+        Field::Body if !matches!(kind, Kind::Goal | Kind::Attempt | Kind::ShootoutKick) => Value::Absent,
+        Field::Body => event::BODY.option(facts).into(),
+        Field::Outcome if kind == Kind::Goal => is(Outcome::Scored as u8),
+        Field::Outcome if !matches!(kind, Kind::Attempt | Kind::ShootoutKick) => Value::Absent,
+        Field::Outcome => event::OUTCOME.option(facts).into(),
+        Field::Penalty => is(event::PENALTY.is_set(facts)),
+        Field::Opener => of_goal(event::OPENER.option(facts)),
+        Field::Equaliser => of_goal(event::EQUALISER.option(facts)),
+        Field::Winner => of_goal(event::WINNER.option(facts)),
+        Field::State => event::LEAD
+            .option(facts)
+            .zip(side)
+            .map(|(lead, side)| if side == Side::Home { lead } else { 2 - lead })
+            .into(),
+        Field::Men => men(side),
+        Field::OpponentMen => men(side.map(Side::other)),
+        Field::ProseOnly => is(event::PROSE_ONLY.is_set(facts)),
+        _ => Value::Absent,
+    }
+    .narrowed()
 }
 
 impl Value {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Engine;
 use super::coverage::{self, Need};
 use super::lexicon::Docs;
-use super::row::{Row, Value, event_docs, score};
+use super::row::{Row, Value, event_docs, event_value, score};
 use crate::index::bits::{FIRST_PLAYER, event, head};
 use crate::index::{Segment, Tag};
 use crate::model::{Keyword, Kind, Side};
@@ -179,6 +179,11 @@ impl Engine<'_> {
         let test = self.compile(&Filter::and(rest.cloned()), true);
         let goals = 1 << Kind::Goal as u32 | 1 << Kind::OwnGoal as u32;
         let kinds = filter.possible_kinds() & if subject == Subject::Goals { goals } else { u32::MAX };
+        let own_tests = filter.parts().iter().filter_map(|part| match part {
+            Filter::Among(field, spans) if *field > Field::Kind => Some((*field, spans.as_slice())),
+            _ => None,
+        });
+        let own_tests: Vec<(Field, &[Span])> = own_tests.collect();
         let mut selection = Selection::default();
         let doubt = Cell::new(None);
         let passes_all = matches!(&test, Test::All(parts) if parts.is_empty());
@@ -199,7 +204,14 @@ impl Engine<'_> {
                 }
                 continue;
             }
-            for doc in segment.warmed(&candidate_events(segment, heads, kinds)) {
+            // What an event's own facts rule out is dropped before anything else about it is read.
+            let mut docs = candidate_events(segment, heads, kinds);
+            if !own_tests.is_empty() {
+                segment.retain_by_facts(&mut docs, |facts| {
+                    own_tests.iter().all(|(field, spans)| may_hold(event_value(facts, None, *field), spans))
+                });
+            }
+            for doc in segment.warmed(&docs) {
                 let facts = segment.facts(doc);
                 let kind = event::KIND.option(facts).unwrap_or_default();
                 let unlisted = event::UNLISTED.is_set(facts);
@@ -216,6 +228,14 @@ impl Engine<'_> {
             }
         }
         selection
+    }
+}
+
+fn may_hold(value: Value, spans: &[Span]) -> bool {
+    match value {
+        Value::Is(value) => spans.iter().any(|span| span.holds(value)),
+        Value::Absent => false,
+        Value::Between(..) | Value::Unknown => true,
     }
 }
 

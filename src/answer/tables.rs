@@ -47,7 +47,7 @@ impl Engine<'_> {
             .rows;
         rows.retain(|&row| need.is_met(self.segment(row), row.head));
         let counted: FxHashSet<u64> = groups.iter().map(|group| group.key).collect();
-        let all = self.tally(&rows, as_seen, Measure::Rows, None).groups;
+        let all = self.groups(&rows, as_seen);
         groups.extend(
             all.into_iter().filter(|group| !counted.contains(&group.key)).map(|group| Group { value: 0, ..group }),
         );
@@ -77,17 +77,13 @@ impl Engine<'_> {
             }
         }
         let tally = self.tally(&found.rows, by, query.measure, query.per);
-        let mut groups = tally.groups;
         if tally.unplaced > 0 {
-            if groups.is_empty() {
+            if tally.groups.is_empty() {
                 return (not_given(by), Vec::new());
             }
             found.doubts.insert(by, tally.unplaced);
         }
         let is_comparison = compared(query, by).is_some();
-        if fewest || is_comparison {
-            self.add_zeros(query, by, need, &mut groups);
-        }
 
         // Minutes, periods and years keep their own order, unless they are ranked.
         let in_own_order = rank.is_none() && (!by.is_text() || by == Field::Season);
@@ -100,13 +96,20 @@ impl Engine<'_> {
                 -group.value
             }
         };
-        let everyone = groups.len();
-        // Only the head of a long table is put in order.
-        let wanted = rank.filter(|_| !is_comparison).map_or(page.end(), |(_, count)| count);
-        if wanted < everyone {
-            let cut = standing(groups.select_nth_unstable_by_key(wanted.max(1) - 1, standing).1);
-            groups.retain(|group| is_comparison || standing(group) <= cut);
+        // Only the head of a long table is spelt and put in order.
+        let mut standings: Vec<i64> =
+            tally.groups.iter().filter(|group| group.value != i64::MIN).map(standing).collect();
+        let (wanted, has_zeros) = (rank.map_or(page.end(), |(_, count)| count).max(1), fewest || is_comparison);
+        let cut = if wanted < standings.len() && !has_zeros {
+            *standings.select_nth_unstable(wanted - 1).1
+        } else {
+            i64::MAX
+        };
+        let mut groups = self.keep(tally, |group| standing(group) <= cut);
+        if has_zeros {
+            self.add_zeros(query, by, need, &mut groups);
         }
+        let everyone = groups.len().max(standings.len());
         groups.sort_unstable_by_key(standing);
         let through_ties = |count: usize| {
             groups
@@ -195,11 +198,23 @@ impl Engine<'_> {
                     self.key(*row, through).is_ok_and(|key| keys.contains(&self.in_era(key, *row, &namesakes)))
                 })
             };
+            // A few leaders are found sooner by name than by going through every row again.
+            let by_name = (leaders.len() <= 20 && (by.is_person() || by.is_team())).then(|| {
+                let names = Filter::or(self.labels(by, leaders).into_iter().map(|name| Filter::exactly(by, name)));
+                let test = self.compile(&names, false);
+                (0..self.snapshot.segments.len())
+                    .map(|place| self.narrowed_heads(&test, place).unwrap_or_default())
+                    .collect::<Vec<_>>()
+            });
+            let is_near = |row: &&Row| {
+                by_name.as_ref().is_none_or(|heads| heads[usize::from(row.segment)].binary_search(&row.head).is_ok())
+            };
+            let near: Vec<Row> = found.rows.iter().filter(is_near).copied().collect();
             // A long list would bury the table, so few are shown unless more than usual are asked for.
             let page = Page { skip: 0, limit: if page.limit <= 20 { page.limit.min(5) } else { page.limit } };
             self.cite(
                 answer,
-                &self.warmed(&found.rows, &[by]).filter(leads).collect::<Vec<_>>(),
+                &self.warmed(&near, &[by]).filter(leads).collect::<Vec<_>>(),
                 first.level == Level::Event,
                 page,
             );

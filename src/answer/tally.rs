@@ -25,6 +25,8 @@ pub(super) struct Tally {
     pub groups: Vec<Group>,
     /// Rows that belong to some group, and the reports do not say which.
     pub unplaced: usize,
+    /// A row of each group in each of its matches, with the group's place.
+    members: Vec<(u32, Row, Field)>,
 }
 
 fn mix(a: u64, b: u64) -> u64 {
@@ -157,9 +159,7 @@ impl Engine<'_> {
         let mut within: FxHashMap<(u64, u64), i64> = FxHashMap::default();
         let mut last: Option<(u64, usize, Row)> = None;
         let namesakes = self.namesakes(rows, by);
-        let needed = [by, Field::Match];
-        let needed = &needed[..1 + usize::from(by.is_text() && by != Field::Match)];
-        let mut latest: Vec<(u64, u64)> = Vec::new();
+        let needed = &[by];
         for (row, &through) in
             self.warmed(rows, needed).flat_map(|row| sources(&by).iter().map(move |through| (row, through)))
         {
@@ -181,13 +181,8 @@ impl Engine<'_> {
                 *places.entry(key).or_insert(tally.groups.len() - 1)
             });
             last = Some((key, place, row));
-            // A name is spelt as in its latest match, and not as in whichever the index holds first.
-            if repeats.is_none() && needed.len() > 1 {
-                let order = match_order(self.segment(row), row.head);
-                latest.resize(tally.groups.len(), (0, 0));
-                if order > latest[place] {
-                    (latest[place], tally.groups[place].row, tally.groups[place].through) = (order, row, through);
-                }
+            if repeats.is_none() && by.is_text() && by != Field::Match {
+                tally.members.push((place as u32, row, through));
             }
             let Ok(unit) = per.map_or(Ok(0), |per| self.key(row, per)) else { continue };
             let other_side =
@@ -211,8 +206,28 @@ impl Engine<'_> {
                 None => group.value + amount,
             };
         }
-        tally.groups.retain(|group| group.value != i64::MIN);
         tally
+    }
+
+    /// Keeps the groups that are wanted. Each is then spelt as in its latest match, and not as in whichever the
+    /// index holds first.
+    pub(super) fn keep(&self, mut tally: Tally, wanted: impl Fn(&Group) -> bool) -> Vec<Group> {
+        let wanted = |group: &Group| group.value != i64::MIN && wanted(group);
+        let mut latest = vec![None; tally.groups.len()];
+        for (place, row, through) in tally.members {
+            let (group, latest) = (&mut tally.groups[place as usize], &mut latest[place as usize]);
+            let order = wanted(group).then(|| match_order(self.segment(row), row.head));
+            if order > *latest {
+                (*latest, group.row, group.through) = (order, row, through);
+            }
+        }
+        tally.groups.retain(wanted);
+        tally.groups
+    }
+
+    /// The different values of a field among the rows.
+    pub(super) fn groups(&self, rows: &[Row], by: Field) -> Vec<Group> {
+        self.keep(self.tally(rows, by, Measure::Rows, None), |_| true)
     }
 
     /// The measure of all the rows together, and how many rows lack the field that it needs.

@@ -188,7 +188,7 @@ fn read_into(
             held += report.text.len() + report.commentary.len() * 100;
             batch.push(report);
             if batch.len() == BATCH || held > HELD_IN_MEMORY {
-                stored = store_batch(store, file.id, std::mem::take(&mut batch), aliases, &mut tally);
+                stored = store_batch(store, file, std::mem::take(&mut batch), aliases, &mut tally);
                 held = 0;
             }
         }
@@ -198,31 +198,43 @@ fn read_into(
             errors.extend((broken <= ERRORS_NAMED).then_some(cause));
         }
     });
-    stored.and_then(|()| store_batch(store, file.id, batch, aliases, &mut tally))?;
+    stored.and_then(|()| store_batch(store, file, batch, aliases, &mut tally))?;
     errors.extend((broken > ERRORS_NAMED).then(|| format!("and {} more rows like those", broken - ERRORS_NAMED)));
-    tally.errors = errors.into_iter().map(|cause| (file.source.clone(), cause)).collect();
+    tally.errors.extend(errors.into_iter().map(|cause| (file.source.clone(), cause)));
     Ok(read.map(|()| tally))
 }
 
-fn store_batch(store: &Store, file: i64, reports: Vec<Report>, aliases: &Aliases, tally: &mut Tally) -> Result<()> {
+fn store_batch(
+    store: &Store,
+    file: &StoredFile,
+    reports: Vec<Report>,
+    aliases: &Aliases,
+    tally: &mut Tally,
+) -> Result<()> {
     let pack = |report: &Report| {
-        let account = extract(report, aliases);
+        let account = extract(report, aliases)?;
         let mut keys = account.team_keys();
         keys.iter_mut().for_each(|keys| keys.sort());
         let pair = keys.as_ref().map_or(account.digest, |keys| hash(&keys.join("\n"))) as i64 & i64::MAX;
         let match_id = account.match_id.as_ref().filter(|_| keys.is_some()).map(|id| id.to_string());
-        Ok((Packed { pair, match_id, account: blob::pack(&account)? }, (keys.is_none(), account.lines, account.unread)))
+        Ok((
+            Packed { pair, match_id, account: blob::pack(&account).map_err(|error| error.to_string())? },
+            (keys.is_none(), account.lines, account.unread),
+        ))
     };
     // Files are already read side by side. Only prose is slow enough to be worth sharing out within one.
     let is_heavy = reports.len() > 1 && reports.iter().any(|report| report.text.len() > 1000);
-    let packed: io::Result<Vec<_>> =
+    let packed: Vec<std::result::Result<_, String>> =
         if is_heavy { reports.par_iter().map(pack).collect() } else { reports.iter().map(pack).collect() };
-    let (accounts, counts): (Vec<_>, Vec<_>) = packed?.into_iter().unzip();
+    let accepted = packed
+        .into_iter()
+        .filter_map(|packed| packed.map_err(|cause| tally.errors.push((file.source.clone(), cause))).ok());
+    let (accounts, counts): (Vec<_>, Vec<_>) = accepted.unzip();
     for (is_article, lines, unread) in counts {
         tally.reports += 1;
         tally.articles += usize::from(is_article);
         tally.lines += lines as usize;
         tally.lines_not_understood += unread as usize;
     }
-    store.add_accounts(file, &accounts)
+    store.add_accounts(file.id, &accounts)
 }

@@ -18,16 +18,25 @@ use crate::read::Report;
 use commentary::Feed;
 use page::Page;
 
-/// Reads every part of a report.
-pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Account {
+/// The most lines or events that one match may have. The fullest real feeds have under a thousand.
+const MOST_EVENTS: usize = 5000;
+
+/// Reads every part of a report, or says why it is refused.
+pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, String> {
     let page = Page::split(&report.text);
     let lines = if report.commentary.is_empty() { &page.live } else { &report.commentary };
+    if lines.len().max(report.events.len()) > MOST_EVENTS {
+        let record = report.origin.record.as_ref().map(|record| format!("record {record}: ")).unwrap_or_default();
+        return Err(format!(
+            "{record}one match may have {MOST_EVENTS} lines or events at most; for a table of many matches, name their column with --map match_id=COLUMN"
+        ));
+    }
     let feed = Feed::read(lines);
     let mut account = Account::begin(report);
     account.lines = lines.len() as u32;
     if report.postponed || feed.postponed {
         account.fixture = Fixture::default();
-        return account;
+        return Ok(account);
     }
 
     // Whichever source names the teams first fixes their order; the others are turned to fit.
@@ -76,7 +85,7 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Account {
     let unread: Vec<_> =
         unread.flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary).collect();
     account.sentences.extend(unread.into_iter().map(|evidence| Sentence::aside(&evidence.quote)));
-    account
+    Ok(account)
 }
 
 /// Derives the facts that follow from others, and applies the user's aliases.

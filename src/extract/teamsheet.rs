@@ -22,6 +22,8 @@ enum Part {
     Unlabelled,
 }
 
+const LONGEST_LIST: usize = 2000;
+
 const LABELS: [(&str, Part); 16] = [
     ("subs not used", Part::Bench),
     ("substitutes not used", Part::Bench),
@@ -222,6 +224,8 @@ fn timed_names(mut text: &str) -> Vec<TimedName> {
 
 /// A list of goals or cards that stands under the team `under`.
 fn list(telling: &mut Telling, kind: Kind, under: Option<Side>, text: &str, quote: &str) {
+    // Each entry quotes the whole list, so an endless one is cut.
+    let [text, quote] = [text, quote].map(|words| &words[..words.floor_char_boundary(LONGEST_LIST)]);
     for entry in timed_names(text).into_iter().filter(|entry| !entry.name.contains("Dismissed")) {
         let kind = if entry.own_goal { Kind::OwnGoal } else { kind };
         let likely = if entry.own_goal { under.map(Side::other) } else { under };

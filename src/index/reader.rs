@@ -117,6 +117,20 @@ impl Segment {
         }
     }
 
+    /// Keeps the documents whose facts pass, reading them in bulk.
+    pub fn retain_by_facts(&self, docs: &mut Vec<u32>, passes: impl Fn(u64) -> bool) {
+        let (mut facts, mut kept) = ([0; WARMED], 0);
+        for start in (0..docs.len()).step_by(WARMED) {
+            let length = WARMED.min(docs.len() - start);
+            self.facts.get_vals(&docs[start..start + length], &mut facts[..length]);
+            for (at, &facts) in (start..).zip(&facts[..length]) {
+                docs[kept] = docs[at];
+                kept += usize::from(passes(facts));
+            }
+        }
+        docs.truncate(kept);
+    }
+
     /// The documents, each warmed shortly before its turn.
     pub fn warmed<'a>(&'a self, docs: &'a [u32]) -> impl Iterator<Item = u32> + 'a {
         docs.chunks(WARMED).flat_map(|docs| {

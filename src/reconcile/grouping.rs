@@ -16,7 +16,8 @@ fn score(account: &Account) -> Option<Score> {
 }
 
 fn differ<T: PartialEq>(a: &[Account], b: &[Account], fact: impl Fn(&Account) -> Option<T>) -> bool {
-    a.iter().find_map(&fact).zip(b.iter().find_map(&fact)).is_some_and(|(a, b)| a != b)
+    let first = |group: &[Account]| group.iter().take(MOST_COMPARED).find_map(&fact);
+    first(a).zip(first(b)).is_some_and(|(a, b)| a != b)
 }
 
 fn agree<T: PartialEq>(a: &[Account], b: &[Account], fact: impl Fn(&Account) -> Option<T>) -> bool {
@@ -25,7 +26,9 @@ fn agree<T: PartialEq>(a: &[Account], b: &[Account], fact: impl Fn(&Account) -> 
 
 fn can_be_one(a: &[Account], b: &[Account]) -> bool {
     let publisher = |id: &str| id.split('-').next().map(String::from);
-    let ids = |group: &[Account]| group.iter().filter_map(|account| account.match_id.clone()).collect::<Vec<_>>();
+    let ids = |group: &[Account]| {
+        group.iter().take(MOST_COMPARED).filter_map(|account| account.match_id.clone()).collect::<Vec<_>>()
+    };
     let two_ids =
         ids(a).iter().any(|ours| ids(b).iter().any(|theirs| ours != theirs && publisher(ours) == publisher(theirs)));
     !two_ids && !differ(a, b, |account| account.fixture.category)
@@ -91,7 +94,7 @@ pub(super) fn group(accounts: Vec<Account>) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     for next in dated {
         let days = |group: &Group| date(group).zip(date(&next)).map_or(u32::MAX, |(a, b)| a.days_from(b));
-        let near = groups.iter_mut().rev().take_while(|group| days(group) <= 1);
+        let near = groups.iter_mut().rev().take(MOST_COMPARED).take_while(|group| days(group) <= 1);
         match near
             .into_iter()
             .find(|group| can_be_one(group, &next) && (days(group) == 0 || agree(group, &next, score)))
@@ -136,5 +139,5 @@ pub(super) fn group(accounts: Vec<Account>) -> Vec<Group> {
     groups
 }
 
-/// Among more meetings of two teams than this, a bare score cannot single one out.
+/// Bounds the work on a pair of teams. Among more meetings than this, a bare score cannot single one out anyway.
 const MOST_COMPARED: usize = 200;

@@ -12,6 +12,9 @@ use crate::extract::{Account, Sentence, Telling, Trust};
 use crate::model::{Coverage, Kind, Listing, Match, Origin, Period, Role, ScoreBasis, Section, Side};
 use crate::names::{fold, hash};
 
+/// How many reports of one match are set beside each other.
+const MOST_HEARD: usize = 100;
+
 /// The sentences of one report.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Article {
@@ -62,16 +65,18 @@ fn merge(mut accounts: Vec<Account>) -> Dossier {
     accounts.sort_by_key(|account| (rank(account), std::cmp::Reverse(fullness(account))));
     let mut game = Match::default();
     settle_fixture(&mut game, &mut accounts);
-    let (mut tellings, mut articles, mut digests) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut tellings, mut articles, mut digests) = (Vec::new(), Vec::new(), rustc_hash::FxHashSet::default());
     for account in accounts {
         let report = game.reports.len() as u32;
         game.reports.push(account.origin.clone());
         // A copy under another name is listed, and adds nothing.
-        if digests.contains(&account.digest) {
+        if !digests.insert(account.digest) {
             continue;
         }
-        digests.push(account.digest);
-        for mut telling in account.tellings {
+        if digests.len() == MOST_HEARD + 1 {
+            game.notes.push((None, format!("Events are taken from the {MOST_HEARD} most trusted reports alone.")));
+        }
+        for mut telling in account.tellings.into_iter().filter(|_| digests.len() <= MOST_HEARD) {
             let mentions = telling.scorers.iter_mut().flat_map(|scorer| &mut scorer.mentions).map(|(_, goal)| goal);
             telling
                 .events

@@ -249,6 +249,8 @@ fn limits_refuse_clearly() {
     let desk = Desk::new();
     desk.write("bomb.gz", gzipped(&b"word ".repeat(1 << 20)).repeat(200));
     desk.run(&["index", "bomb.gz"]).fails_with("16 MiB at most");
+    desk.write("endless.txt", "Corner, Avon.\n".repeat(5001));
+    desk.run(&["index", "endless.txt"]).fails_with("5000 lines or events at most");
     desk.write("deep.json", format!("{{\"a\":{}{}}}", "[".repeat(500), "]".repeat(500)));
     desk.run(&["index", "deep.json"]).fails_with("nested more than 128 deep");
     desk.write("deep.html", format!("<html>{}", "<div>".repeat(5000)));

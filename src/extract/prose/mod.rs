@@ -27,8 +27,8 @@ use model::{Head, Model};
 
 /// The log-odds that a team, a score and a winner need before they are given as fact.
 const TEAM_PLAYED: f32 = -1.5;
-const SCORE_IS_FINAL: f32 = -1.0;
-const WINNER_SETTLED: f32 = 0.3;
+const SCORE_IS_FINAL: f32 = -0.5;
+const WINNER_SETTLED: f32 = 0.5;
 
 /// One report's grounds for thinking that a player scored, as log-odds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,7 +65,8 @@ pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) ->
     let stated = stated
         .filter(|(teams, _)| teams.iter().all(|team| sides.contains(team)))
         .map(|(teams, [a, b])| if teams == sides { [a, b] } else { [b, a] });
-    let (score, confidence) = choose_score(&text, stated, model).unzip();
+    let telling = claims::tell(&text, model);
+    let (score, confidence) = choose_score(&text, stated, home_lead(&telling), model).unzip();
     if !has_teams && score.is_none() {
         return None;
     }
@@ -74,7 +75,7 @@ pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) ->
         fixture: Fixture { teams, score, ..Fixture::default() },
         home_known: hosts,
         confidence: confidence.unwrap_or_default(),
-        telling: claims::tell(&text, model),
+        telling,
     })
 }
 
@@ -105,7 +106,18 @@ fn choose_teams(
     (second_odds > TEAM_PLAYED).then_some((if turned { [second, first] } else { [first, second] }, host.is_some()))
 }
 
-fn choose_score(text: &Text, stated: Option<Score>, model: &Model) -> Option<(Score, f32)> {
+/// How many more goals the likely scorers give the home side than the away side.
+fn home_lead(telling: &Telling) -> f32 {
+    let lead = |scorer: &Scorer| {
+        let listed =
+            telling.players[scorer.player?.place()].side.map(|side| if side == Side::Home { 1.0 } else { -1.0 });
+        let goals = scorer.goals.iter().take_while(|&&odds| odds > 0.0).count() as f32;
+        Some(goals * listed.unwrap_or((scorer.home / 2.0).tanh()) * -scorer.own_goal.signum())
+    };
+    telling.scorers.iter().filter_map(lead).sum()
+}
+
+fn choose_score(text: &Text, stated: Option<Score>, home_lead: f32, model: &Model) -> Option<(Score, f32)> {
     let high_first = |[a, b]: Score| [a.max(b), a.min(b)];
     let odds = |score| {
         model.odds(Head::FinalScore, &features::score(text, score))
@@ -116,7 +128,11 @@ fn choose_score(text: &Text, stated: Option<Score>, model: &Model) -> Option<(Sc
     let said = stated
         .filter(|&stated| high_first(stated) == [high, low])
         .map_or(0.0, |[home, away]| if home > away { 4.0 } else { -4.0 });
-    let home_won = if high == low { f32::MAX } else { model.odds(Head::HomeWon, &features::winner(text)) + said };
+    let home_won = if high == low {
+        f32::MAX
+    } else {
+        model.odds(Head::HomeWon, &features::winner(text)) + said + 2.0 * home_lead
+    };
     (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED)
         .then_some((if home_won > 0.0 { [high, low] } else { [low, high] }, odds.min(home_won.abs())))
 }

@@ -236,21 +236,20 @@ fn name(tokens: &[Token], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usi
             .take_while(|token| matches!(token.class, Class::Word | Class::Month(_) | Class::Number(_)))
             .count()
     };
-    (shortest..=usable).rev().find_map(|length| {
+    // A word is common if it could not be a name by itself.
+    let is_common = |token: &Token| {
+        !token.is_proper
+            && (token.class != Class::Word
+                || token.folded.len() == 1
+                || vocabulary::longest(std::slice::from_ref(token)).is_some()
+                || tokens.len() > 2 && is_plain(token))
+    };
+    let first_uncommon = tokens[..usable].iter().position(|token| token.folded == "group" || !is_common(token));
+    (shortest.max(first_uncommon.or(is_phrase.then_some(0))? + 1)..=usable).rev().find_map(|length| {
         let span = &tokens[..length];
         let words: Vec<&str> = span.iter().flat_map(|token| token.folded.split(' ')).collect();
-        let is_common = |token: &Token| {
-            !token.is_proper
-                && (token.class != Class::Word
-                    || vocabulary::longest(std::slice::from_ref(token)).is_some()
-                    || tokens.len() > 2 && is_plain(token)
-                    || token.folded.len() == 1)
-        };
         // "and" is optional in a team's name, and must not be swallowed from either end of one.
-        if !is_phrase
-            && (span.iter().all(is_common) && !span.iter().any(|token| token.folded == "group")
-                || [words[0], words[words.len() - 1]].contains(&"and"))
-        {
+        if !is_phrase && [words[0], words[words.len() - 1]].contains(&"and") {
             return None;
         }
         let (mut text, folded) = (spelling(span), words.join(" "));
