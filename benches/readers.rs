@@ -2,34 +2,19 @@
 //!
 //!     cargo bench --bench readers -- [FOLDER OF PROSE]
 
+#[path = "peers/measure.rs"]
+mod measure;
+
 use std::error::Error;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 /// A name, how the file starts, and its nth piece.
 type Shape = (&'static str, &'static str, fn(usize) -> String);
 
 const SMALL: usize = 1 << 20;
 
-/// Seconds to index, and peak megabytes of memory (where `/proc` tells).
-fn index(path: &Path) -> Result<(f64, f64), Box<dyn Error>> {
-    let (archive, start, mut peak) = (tempfile::tempdir()?, Instant::now(), 0.0);
-    let mut child = Command::new(env!("CARGO_BIN_EXE_pressbox"))
-        .arg("index")
-        .arg(path)
-        .arg("--index")
-        .arg(archive.path())
-        .stdout(Stdio::null())
-        .spawn()?;
-    while child.try_wait()?.is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
-        peak = kilobytes.map_or(peak, |kilobytes| kilobytes * 1024.0 / 1e6);
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    Ok((start.elapsed().as_secs_f64(), peak))
+fn index(path: &Path) -> std::io::Result<(f64, f64)> {
+    measure::index(path, tempfile::tempdir()?.path())
 }
 
 fn name(number: usize) -> String {

@@ -6,15 +6,17 @@
 
 #[allow(dead_code, reason = "the tests read the rest")]
 mod generate;
+mod measure;
 mod queries;
 
 use std::error::Error;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use flate2::write::GzEncoder;
+use measure::index;
 use queries::{Case, Cast};
 use serde_json::Value;
 
@@ -84,7 +86,7 @@ fn median(mut times: Vec<f64>) -> f64 {
 /// The median time of each command. They take turns, so that a busy moment falls on all alike.
 fn race<const N: usize>(mut commands: [Command; N]) -> Result<[f64; N]> {
     let mut times = [(); N].map(|()| Vec::new());
-    for _ in 0..11 {
+    for _ in 0..7 {
         for (command, times) in commands.iter_mut().zip(&mut times) {
             times.push(milliseconds(command)?);
         }
@@ -103,20 +105,6 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
         .filter(|entry| entry.file_type().is_file())
         .map(walkdir::DirEntry::into_path)
         .collect()
-}
-
-/// Seconds, and peak megabytes of memory (where `/proc` tells).
-fn index(reports: &Path, archive: &Path) -> Result<(f64, f64)> {
-    let (start, mut peak) = (Instant::now(), 0.0);
-    let mut child = pressbox(archive, &["index"]).arg(reports).stdout(Stdio::null()).spawn()?;
-    while child.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
-        peak = kilobytes.map_or(peak, |kilobytes| kilobytes * 1024.0 / 1e6);
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    Ok((start.elapsed().as_secs_f64(), peak))
 }
 
 fn ask(archive: &Path, question: &str) -> Result<Value> {

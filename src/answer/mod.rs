@@ -84,7 +84,7 @@ impl<'a> Engine<'a> {
         let chunks = rows.chunk_by(|a, b| a.segment == b.segment).flat_map(|rows| rows.chunks(WARMED));
         chunks.flat_map(move |rows| {
             let (segment, mut docs) = (self.segment(rows[0]), Vec::with_capacity(rows.len()));
-            for &field in fields {
+            for &field in fields.iter().filter(|field| field.level() <= rows[0].level) {
                 // A row's own document says which of the players is meant.
                 let steps: &[bool] =
                     if field.level() >= Level::Player && field != Field::Kind { &[false, true] } else { &[true] };

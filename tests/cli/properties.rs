@@ -148,7 +148,9 @@ fn the_reading_of_any_question_gives_the_same_answer() {
     let desk = Desk::with_samples();
     let questions: Vec<String> =
         crate::asking::questions().into_iter().map(|(question, _)| question.into()).chain(word_salads(1200)).collect();
-    let first = desk.ask_all(&questions).json();
+    let first = desk.ask_all(&questions);
+    assert_eq!(first.err, "");
+    let first = first.json();
     let again =
         desk.ask_all(&first.iter().map(|answer| answer["reading"].as_str().unwrap().into()).collect::<Vec<_>>());
     assert_eq!((first.len(), again.err.as_str()), (questions.len(), ""));
