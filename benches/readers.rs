@@ -17,6 +17,18 @@ fn index(path: &Path) -> std::io::Result<(f64, f64)> {
     measure::index(path, tempfile::tempdir()?.path())
 }
 
+/// Seconds until the reports are extracted and stored, which is when the search index is begun.
+fn read_and_stored(path: &Path) -> std::io::Result<f64> {
+    let (archive, start) = (tempfile::tempdir()?, std::time::Instant::now());
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| measure::index(path, archive.path()));
+        while !archive.path().join("pressbox.tantivy").exists() && !run.is_finished() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        Ok(start.elapsed().as_secs_f64())
+    })
+}
+
 fn name(number: usize) -> String {
     number.to_string().bytes().fold("Na".into(), |name, digit| format!("{name}{}", char::from(digit + 50)))
 }
@@ -86,10 +98,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let files = walkdir::WalkDir::new(&folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
         let (megabytes, (seconds, _)) =
             (files.map(|file| file.len()).sum::<u64>() as f64 / 1e6, index(folder.as_ref())?);
-        println!(
-            "\nprose, from files to a committed archive: {megabytes:.1} MB in {seconds:.2} s, {:.1} MB a second",
-            megabytes / seconds
-        );
+        let reading = read_and_stored(folder.as_ref())?;
+        println!("\n{megabytes:.1} MB of prose: read, extracted and stored at {:.1} MB a second", megabytes / reading);
+        println!("to a committed index at {:.1} MB a second", megabytes / seconds);
     }
     Ok(())
 }

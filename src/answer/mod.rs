@@ -30,7 +30,7 @@ pub(crate) use reply::{Bound, Candidate, Cited, Passage, Shape, TableRow};
 
 use crate::error::{Fault, Result};
 use crate::index::{Class, Segment, Snapshot, WARMED};
-use crate::model::{Keyword, Match};
+use crate::model::Match;
 use crate::query::{self, Field, Filter, Level, Measure, Pick, Query, Show, Subject};
 use people::Unsettled;
 use row::Row;
@@ -203,7 +203,13 @@ impl<'a> Engine<'a> {
             !matches!(field, Field::Complete | Field::Date | Field::Year | Field::Month | Field::Day)
         });
         answer.notes.extend(worth_telling.map(|(field, &count)| {
-            let field = if *field == Field::Clock { "minute".into() } else { field.in_words() };
+            let field = match field {
+                Field::Clock | Field::Added | Field::Interval => "minute".into(),
+                Field::Other => "second player".into(),
+                field => wording::noun(*field),
+            };
+            let count =
+                wording::counted(count as i64, if query.subject.level() == Level::Event { "event" } else { "entry" });
             format!("Left out {count} that might or might not fit: the reports do not settle their {field}.")
         }));
         if scope.mixes_categories {

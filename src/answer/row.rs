@@ -111,10 +111,10 @@ impl Row {
         let of_side = |side: Option<Side>| side.map(|side| self.head + FIRST_SIDE + side as u32).ok_or(Value::Unknown);
         let placed = |side| of_side(head::HOME_KNOWN.is_set(segment.facts(self.head)).then_some(side));
         let bits = match field {
-            Field::Team | Field::Manager => return of_side(self.side),
             Field::Opponent => return of_side(self.side.map(Side::other)),
             Field::Home => return placed(Side::Home),
             Field::Away => return placed(Side::Away),
+            _ if field.level() == Level::Side => return of_side(self.side),
             _ if field.level() == Level::Match => return Ok(self.head),
             _ if self.level == Level::Player || field.level() == Level::Event && !field.is_person() => {
                 return Ok(self.doc);

@@ -40,11 +40,11 @@ fn row_noun(query: &Query) -> String {
         (_, [Kind::SecondYellow, Kind::RedCard]) => "red card",
         (_, [Kind::YellowCard, Kind::SecondYellow, Kind::RedCard]) => "card",
         (_, [Kind::Foul, Kind::Handball]) => "free kick",
-        (_, [Kind::Foul]) if uses(Field::Other) && !uses(Field::Player) => "suffered foul",
+        (_, [Kind::Foul]) if query.show == Show::Table(Field::Other) => "suffered foul",
         (_, [Kind::ShootoutKick]) => "shoot-out kick",
         (_, [Kind::PenaltyAwarded]) => "penalty award",
         (_, [Kind::Var]) => "VAR decision",
-        (_, [kind]) => return kind.in_words(),
+        (_, [kind]) if *kind != Kind::Other => return kind.in_words(),
         _ => "event",
     }
     .into()
@@ -82,7 +82,7 @@ fn phrase(part: &Filter, noun: &str) -> Option<String> {
             Field::Assist if matches!(noun, "assist" | "created chance") => format!("by {text}"),
             Field::Assist => format!("set up by {text}"),
             Field::Other if noun == "substitution" => format!("of {text}"),
-            Field::Other if noun == "suffered foul" => format!("by {text}"),
+            Field::Other if noun == "foul" => format!("on {text}"),
             Field::Other => format!("involving {text}"),
             Field::Team => format!("for {text}"),
             Field::Opponent => format!("against {text}"),
@@ -143,6 +143,9 @@ fn phrase(part: &Filter, noun: &str) -> Option<String> {
                 _ if values == "true" => format!("with {}", self::noun(*field)),
                 _ => format!("with {} {values}", self::noun(*field)),
             }
+        }
+        Filter::Or(choices) if choices.len() > 2 && choices[0] == Filter::named(Field::From, "outside the box") => {
+            "from outside the box".into()
         }
         Filter::Or(choices) if let Some([a, b]) = fixture(choices) => format!("in {a} v {b}"),
         Filter::Or(choices) => {
@@ -222,6 +225,9 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
             so_many(answer.total.max(1) as i64, if query.subject == Subject::Players { "match" } else { &noun })
         ),
         (Shape::YesNo, _) => format!("no: there are no {}{hedge}", things(query)),
+        (Shape::Count, _) if answer.value == 0 && !answer.exact => {
+            format!("no {}{rest}{hedge}", plural(&measured(query)))
+        }
         (Shape::Count, _) => so_many(answer.value.as_i64().unwrap_or_default(), &measured(query)),
         _ if answer.total == 0 && query.filter.fields().contains(&Field::Finish) => {
             format!("no final or third-place match in the archive fits: there are no {}", things(query))
@@ -242,6 +248,13 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
             let per = query.per.map(|per| format!(" in one {}", self::noun(per))).unwrap_or_default();
             let (names, what) = (answer.names(), plural(&measured(query)));
             match query.pick {
+                Some((_, 1)) if query.measure == Measure::Sum(Field::Margin) => {
+                    format!(
+                        "{}: the biggest {noun}{rest}, by {}{hedge}",
+                        some_of(&names),
+                        counted(figure(0).abs(), "goal")
+                    )
+                }
                 Some((pick @ (Pick::Top | Pick::Bottom), 1)) => {
                     let (extreme, each) =
                         (if pick == Pick::Top { "most" } else { "fewest" }, if names.len() > 1 { " each" } else { "" });
@@ -252,7 +265,8 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
                     )
                 }
                 Some((pick @ (Pick::Top | Pick::Bottom), count)) => {
-                    format!("the {pick} {count} for {what}{per}{rest}: {}{hedge}", some_of(&names))
+                    let ties = if names.len() > count { ", with ties" } else { "" };
+                    format!("the {pick} {count} for {what}{per}{rest}{ties}: {}{hedge}", some_of(&names))
                 }
                 _ => format!("{what}{per}{rest}, by {}{hedge}", self::noun(by)),
             }

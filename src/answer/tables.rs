@@ -78,7 +78,9 @@ impl Engine<'_> {
         }
         let tally = self.tally(&found.rows, by, query.measure, query.per);
         if tally.unplaced > 0 {
-            if tally.groups.is_empty() {
+            // With most of the rows unplaced, a leader would be a guess.
+            if tally.groups.is_empty() || rank.is_some() && by == Field::Other && tally.unplaced * 2 > found.rows.len()
+            {
                 return (not_given(by), Vec::new());
             }
             found.doubts.insert(by, tally.unplaced);

@@ -40,6 +40,9 @@ pub(super) fn sources(field: &Field) -> &[Field] {
 impl Engine<'_> {
     /// A number that is equal for equal values of a field, in every segment.
     pub(super) fn key(&self, row: Row, field: Field) -> Result<u64, Value> {
+        if field.level() > row.level {
+            return Err(Value::Absent);
+        }
         let segment = self.segment(row);
         if !field.is_text() {
             return match row.value(segment, field) {
@@ -88,9 +91,10 @@ impl Engine<'_> {
         }
         let as_seen =
             |field: Field| if field.is_person() && row.level == Level::Player { Field::Player } else { field };
-        fields.iter().map(|&field| as_seen(field)).try_fold(0, |joint, field| {
-            Some(mix(joint, self.key(row, field).ok().filter(|_| field.level() <= row.level)?))
-        })
+        fields
+            .iter()
+            .map(|&field| as_seen(field))
+            .try_fold(0, |joint, field| Some(mix(joint, self.key(row, field).ok()?)))
     }
 
     pub(super) fn count_by(&self, rows: &[Row], fields: &[Field]) -> FxHashMap<u64, i64> {

@@ -114,7 +114,8 @@ impl<'a> Printer<'a> {
         if let Some((shown, all)) =
             listed.into_iter().find(|&(shown, all)| 0 < shown && shown < all).filter(|_| answer.shape != Shape::Profile)
         {
-            self.line(&self.paint(FAINT, &format!("Showing {shown} of {all}; --limit 0 lists all.")));
+            let what = if shown == answer.events.len() && all == answer.behind { " events" } else { "" };
+            self.line(&self.paint(FAINT, &format!("Showing {shown} of {all}{what}; --limit 0 lists all.")));
         }
         answer.notes.iter().for_each(|note| self.line(&format!("Note: {}", printable(note))));
         if answer.query.is_some() {

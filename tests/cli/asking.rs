@@ -45,6 +45,10 @@ pub fn questions() -> Vec<(&'static str, Value)> {
         ("which teams didn't win a single game", json!(["Corve Mill", "Ludlow Bay", "Portugal"])),
         ("which Estuary Cup team scored the fewest goals", json!(["Corve Mill"])),
         ("Did Harwick score more goals than Ludlow Bay?", json!(true)),
+        ("who saved Quill's penalty", json!(["Gil Sorley"])),
+        ("which goalkeeper saved the most penalties", json!(["Gil Sorley"])),
+        ("did Harwick win the final in extra time", json!(false)),
+        ("what place did Stanmoor finish", json!(["2"])),
         ("did Varga start", json!(false)),
         ("kind:goal (team:Serbia OR Adair) NOT penalties show:count", json!(4)),
     ]
@@ -74,6 +78,7 @@ fn a_word_that_is_not_understood_is_never_dropped() {
         "Adair goals in the rain",
         "who scored in both halves",
         "Messi goals",
+        "did Harwick win the first half against Ludlow",
         "goals in Group C",
         "who scored Harwick's second goal",
     ] {

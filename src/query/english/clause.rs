@@ -4,7 +4,7 @@ use super::calendar::{join_dates, name_editions};
 use super::tag::Tag;
 use super::thing::{GOALS, Thing, bit};
 use super::vocabulary::Cue;
-use crate::model::Kind;
+use crate::model::{Kind, Outcome};
 use crate::query::{Field, Filter, Level, Lexicon, Pick, Span};
 
 pub(super) struct Name {
@@ -256,6 +256,28 @@ impl Clause {
 
     fn take_thing(&mut self, mut thing: Thing, pending: &mut Pending) {
         let at = thing.at;
+        // "Who saved Messi's penalty" is about the goalkeeper; "Messi penalty saved" is not.
+        let has_subject = matches!(
+            self.tags.get(at.wrapping_sub(1)),
+            Some(
+                Tag::Cue(Cue::Who)
+                    | Tag::Field(Field::Player)
+                    | Tag::Name(..)
+                    | Tag::Filter(Filter::Among(Field::Position, _))
+            )
+        );
+        let is_save = thing.filters == [Filter::is(Field::Outcome, Outcome::Saved as i64)];
+        if is_save
+            && has_subject
+            && self.things.is_empty()
+            && matches!(self.tags.get(at + 1), Some(Tag::Name(..) | Tag::Cue(Cue::Most) | Tag::Thing(_)))
+            && !matches!(self.tags[at - 1], Tag::Name(..))
+        {
+            (thing.roles, thing.is_suffered) = ([Field::Other, Field::Player], true);
+        }
+        if is_save && thing.is_suffered {
+            self.filters.retain(|filter| filter.field() != Some(Field::Position));
+        }
         let since = self.things.last().map_or(0, |last| last.at);
         let is_joined = (since..at).any(|between| {
             let joins_things = !matches!(self.tags.get(between + 1), Some(Tag::Name(..) | Tag::Filter(_)));

@@ -38,15 +38,15 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
         .map(|span| span.typed.as_str())
         .collect();
     let is_lookup = !unknown.is_empty() || tagged.iter().any(|span| span.tag == Tag::Cue(vocabulary::Cue::Why));
+    // In a long question, one odd word is more likely a slip than the point of it.
+    let is_long = !unknown.is_empty()
+        && lookup().is_some_and(|query| query.filter.parts().len() + query.prefer.len() >= unknown.len() + 3);
     let in_reports = |word: &&str| {
         word.contains(' ')
             || lexicon.in_text(&crate::names::fold(word))
             || synonyms(word).iter().any(|other| lexicon.in_text(other))
     };
-    if !unknown.is_empty()
-        && !unknown.iter().any(in_reports)
-        && unknown.len() * 2 >= lookup().map_or(0, |query| query.filter.parts().len())
-    {
+    if !unknown.is_empty() && !unknown.iter().any(in_reports) && !is_long {
         let words = unknown.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or ");
         let reason = format!(
             "pressbox does not know {words} as a name or a football word, and no report uses it; check the spelling, or leave it out."

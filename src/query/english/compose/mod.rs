@@ -81,7 +81,7 @@ pub(super) fn compose(tags: Vec<Tag>, lexicon: &dyn Lexicon, notes: &mut Vec<Str
     let mut composer = Composer { clause, ask, target: None, suffered: false, compared: None };
     composer.settle_columns();
     composer.settle_things(lexicon)?;
-    composer.settle_filters(lexicon);
+    composer.settle_filters(lexicon)?;
     composer.choose_target()?;
     composer.query(notes)
 }

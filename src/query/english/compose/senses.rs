@@ -5,7 +5,7 @@ use crate::model::{Kind, Period};
 use crate::query::english::tag::Tag;
 use crate::query::english::thing::{GOALS, Thing, bit};
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Condition, Field, Filter, Lexicon, Span, Subject, Verdict};
+use crate::query::{Condition, Field, Filter, Level, Lexicon, Span, Subject, Verdict};
 
 impl Composer {
     /// "The goals and the year of every match" asks for columns, which a list of matches or a table has anyway.
@@ -134,7 +134,7 @@ impl Composer {
         Ok(())
     }
 
-    pub(super) fn settle_filters(&mut self, lexicon: &dyn Lexicon) {
+    pub(super) fn settle_filters(&mut self, lexicon: &dyn Lexicon) -> Result<(), String> {
         let extra_time = Filter::Among(
             Field::Period,
             [Period::ExtraFirst, Period::ExtraSecond].map(|period| Span::only(period as i64)).into(),
@@ -144,7 +144,20 @@ impl Composer {
         let has_result = self.clause.things.iter().any(|thing| thing.has(Field::Result));
         for filter in &mut self.clause.filters {
             match &*filter {
-                _ if *filter == extra_time && !has_event => *filter = Filter::is(Field::ExtraTime, 1),
+                _ if *filter == extra_time && !has_event => {
+                    *filter = Filter::and(
+                        [Filter::is(Field::ExtraTime, 1)]
+                            .into_iter()
+                            .chain(has_result.then(|| Filter::is(Field::Shootout, 0))),
+                    );
+                }
+                _ if has_result
+                    && !has_event
+                    && filter.level() == Level::Event
+                    && filter.field() != Some(Field::Men) =>
+                {
+                    return Err("pressbox knows who won a match, but not who won a part of one.".into());
+                }
                 Filter::Among(Field::Year, spans)
                     if names_competition
                         && spans[0].low == spans[0].high
@@ -179,5 +192,6 @@ impl Composer {
         if !is_sub && self.filters_on(Field::HalfTime) {
             self.clause.filters.push(Filter::kinds([Kind::Substitution]));
         }
+        Ok(())
     }
 }
