@@ -60,7 +60,7 @@ pub(crate) struct Engine<'a> {
     snapshot: &'a Snapshot,
     looked_up: Cache<(Class, String, bool), Rc<lexicon::Docs>>,
     label_keys: Cache<(u16, Class, u64), u64>,
-    descriptions: Cache<(u16, Field), FxHashMap<u32, Rc<str>>>,
+    descriptions: Cache<(u16, Field), tally::Descriptions>,
     games: Cache<(u16, u32), Arc<Match>>,
 }
 

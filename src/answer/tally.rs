@@ -11,6 +11,9 @@ use crate::query::{Field, Filter, Level, Measure};
 /// A name that is not seen for longer than this, and then is again, is another person's.
 pub(super) const LONGEST_ABSENCE: i64 = 15;
 
+/// Each description of a field with its documents, the commonest first.
+pub(super) type Descriptions = Vec<(std::rc::Rc<str>, Vec<u32>)>;
+
 #[derive(Clone, Copy)]
 pub(super) struct Group {
     pub key: u64,
@@ -67,18 +70,18 @@ impl Engine<'_> {
         }
     }
 
-    /// Descriptions have no column, so the terms of the field are turned inside out when first needed.
+    /// Descriptions have no column, but a field has few of them, so each one's documents are searched.
     fn description(&self, row: Row, field: Field) -> Option<std::rc::Rc<str>> {
         let mut all = self.descriptions.borrow_mut();
-        let of_docs = all.entry((row.segment, field)).or_insert_with(|| {
-            let (segment, mut of_docs) = (self.segment(row), FxHashMap::default());
-            segment.each_term(class_of(field), "", &mut |term, _| {
-                let words = std::rc::Rc::<str>::from(term);
-                of_docs.extend(segment.with_words(class_of(field), &[term]).map(|doc| (doc, words.clone())));
+        let described = all.entry((row.segment, field)).or_insert_with(|| {
+            let (segment, class, mut described) = (self.segment(row), class_of(field), Descriptions::new());
+            segment.each_term(class, "", &mut |term, _| {
+                described.push((term.into(), segment.with_words(class, &[term]).collect()))
             });
-            of_docs
+            described.sort_by_key(|(_, docs)| std::cmp::Reverse(docs.len()));
+            described
         });
-        of_docs.get(&row.doc).cloned()
+        described.iter().find(|(_, docs)| docs.binary_search(&row.doc).is_ok()).map(|(words, _)| words.clone())
     }
 
     /// A key for several fields together. A person is the same person whichever field names them.

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::reconcile::Dossier;
 
 /// How much memory one thread's segment may take before it is written out.
-const SEGMENT_MEMORY: usize = 96 << 20;
+const SEGMENT_MEMORY: usize = 60 << 20;
 /// Merging larger segments would make some additions slow, and would save a search little.
 const LARGEST_MERGED: usize = 100_000;
 
