@@ -1,5 +1,7 @@
 //! Answers that list or count rows. Matches are opened only for the rows shown.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::row::{Row, Value, event_docs, match_order};
@@ -87,16 +89,27 @@ impl Engine<'_> {
             rows
         };
         answer.behind = rows.len();
-        for &row in self.by_match(rows, page.end()).into_iter().flatten().skip(page.skip).take(page.limit) {
-            let (game, place) = (self.game(row), (row.doc - event_docs(self.segment(row), row.head).start) as usize);
+        let shown: Vec<Row> =
+            self.by_match(rows, page.end()).into_iter().flatten().skip(page.skip).take(page.limit).copied().collect();
+        answer.events = shown.chunk_by(|a, b| a.block() == b.block()).flat_map(|run| self.cited(run)).collect();
+        for Cited { game, place, event } in &answer.events {
             answer.notes.extend(
-                game.notes.iter().filter(|(about, _)| *about == Some(place as u32)).map(|(_, note)| note.clone()),
+                game.notes.iter().filter(|(about, _)| *about == Some(*place as u32)).map(|(_, note)| note.clone()),
             );
-            if game.events[place].other_guessed && !answer.notes.iter().any(|note| note == GUESSED) {
+            if event.other_guessed && !answer.notes.iter().any(|note| note == GUESSED) {
                 answer.notes.push(GUESSED.into());
             }
-            answer.events.push(Cited { game, place });
         }
+    }
+
+    /// The events that some rows of one match are.
+    fn cited(&self, run: &[Row]) -> impl Iterator<Item = Cited> {
+        let (segment, head) = (self.segment(run[0]), run[0].head);
+        let first = event_docs(segment, head).start;
+        let places = run.iter().map(move |row| (row.doc - first) as usize);
+        let (game, events) = segment.excerpt(head, places.clone());
+        let game = Arc::new(game);
+        places.zip(events).map(move |(place, event)| Cited { game: game.clone(), place, event })
     }
 
     pub(super) fn list(&self, query: &Query, found: &mut Selection, page: Page) -> Answer {

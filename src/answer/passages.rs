@@ -227,7 +227,7 @@ impl Engine<'_> {
         Passage {
             origin: article.origin,
             quote,
-            game: head::IS_MATCH.is_set(self.segment(row).facts(row.head)).then(|| self.game(row)),
+            game: head::IS_MATCH.is_set(self.segment(row).facts(row.head)).then(|| self.segment(row).excerpt(row.head, []).0.into()),
         }
     }
 
@@ -243,7 +243,7 @@ impl Engine<'_> {
         let mut rows: Vec<Row> = heads.filter(|&row| self.match_fits(within, row)).collect();
         rows.sort_by_cached_key(|&row| std::cmp::Reverse(match_order(self.segment(row), row.head)));
         let line = |&row: &Row| {
-            let game = self.game(row);
+            let game = self.segment(row).game(row.head);
             let quotes = game
                 .events
                 .iter()
@@ -254,7 +254,7 @@ impl Engine<'_> {
             Some(Passage {
                 origin: game.reports.get(evidence.report as usize)?.clone(),
                 quote: evidence.quote.clone(),
-                game: Some(game.clone()),
+                game: Some(game.with_events(()).into()),
             })
         };
         let lines: Vec<Passage> = rows.iter().take(50 * MOST).filter_map(line).take(MOST).collect();

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Scope;
-use crate::model::{Match, Origin, keywords};
+use crate::model::{Event, Match, Origin, Outline, keywords};
 use crate::query::Query;
 
 keywords!(Shape {
@@ -47,14 +47,15 @@ pub(crate) struct TableRow {
 pub(crate) struct Passage {
     pub origin: Origin,
     pub quote: String,
-    pub game: Option<Arc<Match>>,
+    pub game: Option<Arc<Outline>>,
 }
 
-/// An event, by its place in its match.
+/// An event, and its place in its match.
 #[derive(Clone, Debug)]
 pub(crate) struct Cited {
-    pub game: Arc<Match>,
+    pub game: Arc<Outline>,
     pub place: usize,
+    pub event: Event,
 }
 
 /// The answer to a search or a question.
@@ -149,7 +150,7 @@ impl Answer {
             "candidates": self.candidates,
             "notes": self.notes,
             "total": self.total,
-            "events": self.events.iter().map(|cited| cited.game.lone_event_json(cited.place)).collect::<Vec<_>>(),
+            "events": self.events.iter().map(|cited| cited.game.lone_event_json(cited.place, &cited.event)).collect::<Vec<_>>(),
             "matches": self.matches.iter().map(game).collect::<Vec<_>>(),
             "rows": self.rows,
             "passages": self.passages.iter().map(passage).collect::<Vec<_>>(),

@@ -4,7 +4,7 @@ use super::Engine;
 use super::row::{event_docs, match_order};
 use crate::index::bits::passage;
 use crate::index::{Class, Tag};
-use crate::model::{Match, Origin};
+use crate::model::{Match, Origin, Outline};
 use crate::names::fold;
 use crate::reconcile::Article;
 
@@ -51,7 +51,7 @@ impl Engine<'_> {
     }
 
     /// The sentence before a quote and the one after it, if it is from prose.
-    pub fn context(&self, game: Option<&Match>, origin: &Origin, quote: &str) -> Option<[String; 2]> {
+    pub fn context(&self, game: Option<&Outline>, origin: &Origin, quote: &str) -> Option<[String; 2]> {
         let sentences = self.article(game.map(|game| game.id.as_str()), origin, quote)?.sentences;
         let first = sentences.iter().position(|sentence| quote.starts_with(&sentence.text))?;
         let last = (first..sentences.len()).take(3).find(|&at| quote.ends_with(&sentences[at].text)).unwrap_or(first);
@@ -66,7 +66,7 @@ impl Engine<'_> {
     pub fn json_with_context(&self, answer: &super::Answer) -> serde_json::Value {
         let mut json = answer.json();
         for (place, cited) in answer.events.iter().enumerate() {
-            for (number, evidence) in cited.game.events[cited.place].evidence.iter().enumerate() {
+            for (number, evidence) in cited.event.evidence.iter().enumerate() {
                 let context =
                     self.context(Some(&cited.game), &cited.game.reports[evidence.report as usize], &evidence.quote);
                 json["events"][place]["evidence"][number]["context"] = serde_json::json!(context);

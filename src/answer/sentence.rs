@@ -274,7 +274,7 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
         _ => match (answer.sole_match(), &answer.events[..]) {
             (Some(game), _) => match_title(game),
             (_, [cited]) if answer.total == 1 => {
-                let (game, happened) = (&cited.game, &cited.game.events[cited.place]);
+                let (game, happened) = (&cited.game, &cited.event);
                 let who = game.name_of(happened.player).or(game.team_of(happened.side)).unwrap_or("unknown");
                 let when = happened.when.clock.map(|clock| format!(", {clock}")).unwrap_or_default();
                 format!("{}: {who}{when}, in {}", so_many(1, &noun), game.fixture)

@@ -49,7 +49,7 @@ pub(crate) fn noun(field: Field) -> String {
     }
 }
 
-pub(crate) fn match_title(game: &Match) -> String {
+pub(crate) fn match_title<Events>(game: &Match<Events>) -> String {
     game.fixture.date.map_or_else(|| game.fixture.to_string(), |date| format!("{}, {date}", game.fixture))
 }
 
@@ -110,7 +110,7 @@ pub(crate) fn source(origin: &Origin) -> String {
 }
 
 /// What happened, without who did it or when: "goal, header, assist Dusan Tadic, from a corner".
-pub(crate) fn event(game: &Match, event: &Event) -> String {
+pub(crate) fn event<Events>(game: &Match<Events>, event: &Event) -> String {
     let mut parts = vec![match (event.kind, event.outcome) {
         (Kind::Attempt, Some(Outcome::Woodwork)) => "hit the woodwork".into(),
         (Kind::Attempt, Some(outcome)) => format!("shot {outcome}"),

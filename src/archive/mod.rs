@@ -25,7 +25,7 @@ use crate::names::Aliases;
 use crate::read::ReadOptions;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
-const DERIVATION: u32 = 1;
+const DERIVATION: u32 = 2;
 
 /// Hears how a long job is getting on.
 pub(crate) trait Progress: Sync {

@@ -255,11 +255,14 @@ impl Store {
         (format!("{:032x}", digest.digest128()) == file.digest).then_some(()).ok_or_else(damaged)
     }
 
-    /// The pairs touched after a generation, or all that have reports.
+    /// The pairs touched after a generation, or all that have reports, in the order that they were read. A file tends
+    /// to be one competition, so this puts the matches of a team or a player on few pages of the index.
     pub fn pairs_since(&self, generation: Option<i64>) -> Result<Vec<i64>> {
+        let touched = "SELECT pair FROM touched WHERE generation > ?
+            ORDER BY (SELECT min(rowid) FROM accounts WHERE pair = touched.pair)";
         match generation {
-            Some(generation) => self.column("SELECT pair FROM touched WHERE generation > ?", [generation]),
-            None => self.column("SELECT DISTINCT pair FROM accounts", []),
+            Some(generation) => self.column(touched, [generation]),
+            None => self.column("SELECT pair FROM accounts GROUP BY pair ORDER BY min(rowid)", []),
         }
     }
 

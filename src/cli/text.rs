@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::answer::wording::source;
 use crate::answer::{Answer, Engine, Highlighter, Shape, TableRow, wording};
-use crate::model::{Event, Match, Origin, Player, Side};
+use crate::model::{Event, Match, Origin, Outline, Player, Side};
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -21,6 +21,9 @@ fn is_unsafe(c: char) -> bool {
 
 /// Text that a terminal will only show: no control codes, and nothing that reverses the line.
 pub(super) fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     text.chars()
         .map(|c| {
             if !is_unsafe(c) {
@@ -50,8 +53,8 @@ pub(super) struct Printer<'a> {
     answer: &'a Answer,
     /// Present when the sentences around each quote are wanted.
     context: Option<&'a Engine<'a>>,
-    highlighter: Highlighter,
-    colours: bool,
+    /// Present when there are colours.
+    highlighter: Option<Highlighter>,
     out: String,
 }
 
@@ -68,7 +71,7 @@ fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
     rows.iter().map(pad).collect()
 }
 
-fn who(game: &Match, event: &Event) -> String {
+fn who<Events>(game: &Match<Events>, event: &Event) -> String {
     match (game.name_of(event.player), game.team_of(event.side)) {
         (Some(player), Some(team)) => format!("{player} ({team})"),
         (player, team) => player.or(team).unwrap_or_default().into(),
@@ -78,11 +81,12 @@ fn who(game: &Match, event: &Event) -> String {
 impl<'a> Printer<'a> {
     pub fn new(answer: &'a Answer, context: Option<&'a Engine<'a>>) -> Printer<'a> {
         let colours = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-        Printer { answer, context, highlighter: Highlighter::new(answer.query.as_ref()), colours, out: String::new() }
+        let highlighter = colours.then(|| Highlighter::new(answer.query.as_ref()));
+Printer { answer, context, highlighter, out: String::new() }
     }
 
     fn paint(&self, style: Style, text: &str) -> String {
-        if self.colours { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
+        if self.highlighter.is_some() { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
     }
 
     fn line(&mut self, line: &str) {
@@ -214,8 +218,8 @@ impl<'a> Printer<'a> {
         self.line(&printable(&format!("Reports: {}", game.reports.iter().map(source).collect::<Vec<_>>().join(", "))));
     }
 
-    fn quote(&self, game: Option<&Match>, origin: &Origin, quote: &str) -> String {
-        let pieces = (if self.colours { self.highlighter.split(quote) } else { vec![(quote, false)] })
+    fn quote(&self, game: Option<&Outline>, origin: &Origin, quote: &str) -> String {
+        let pieces = self.highlighter.as_ref().map_or_else(|| vec![(quote, false)], |highlighter| highlighter.split(quote))
             .into_iter()
             .map(|(piece, matched)| if matched { self.paint(MATCHED, piece) } else { printable(piece) });
         let [before, after] = self.context.and_then(|engine| engine.context(game, origin, quote)).unwrap_or_default();
@@ -226,14 +230,14 @@ impl<'a> Printer<'a> {
     fn events(&mut self) {
         let events = &self.answer.events;
         let row = |cited: &crate::answer::Cited| {
-            let (game, event) = (&cited.game, &cited.game.events[cited.place]);
+            let (game, event) = (&cited.game, &cited.event);
             [event.when.to_string(), who(game, event), wording::event(game, event), wording::match_title(game)]
         };
         self.gap(events.len());
         for (cited, [when, who, what, game]) in events.iter().zip(aligned(&events.iter().map(row).collect::<Vec<_>>()))
         {
             self.line(&format!("  {when}  {}  {what}  {game}", self.paint(STRONG, &who)));
-            let event = &cited.game.events[cited.place];
+            let event = &cited.event;
             let shown = if self.context.is_some() { event.evidence.len() } else { 1 };
             for evidence in event.evidence.iter().take(shown) {
                 let origin = &cited.game.reports[evidence.report as usize];

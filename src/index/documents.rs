@@ -57,7 +57,7 @@ pub(super) fn block(dossier: &Dossier, group: i64) -> std::io::Result<Vec<Tantiv
         Some(game) => {
             let unlisted = unlisted_goals(game);
             add_head(&mut block, game, game.events.len() + unlisted.len());
-            block.last().add_bytes(BLOB, &blob::pack(game)?);
+            block.last().add_bytes(BLOB, &blob::pack_match(game)?);
             let teams = Side::BOTH.map(|side| add_side(&mut block, game, side));
             add_players(&mut block, game, teams);
             add_events(&mut block, game, &unlisted);

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use serde::de::DeserializeOwned;
 use tantivy::columnar::{ColumnValues, StrColumn};
 use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::query::{EnableScoring, PhraseQuery, Query};
@@ -12,9 +11,10 @@ use tantivy::{DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, Tan
 
 use super::bits::{BACK, passage};
 use super::schema::{BLOB, Class, Stamp, TAG, TERM, TEXT, Tag};
-use super::{Location, blob};
+use super::Location;
+use super::blob::{self, Opened};
 use crate::error::{Fault, Result};
-use crate::model::{Keyword, Match};
+use crate::model::{Event, Keyword, Match, Outline};
 use crate::reconcile::Article;
 
 /// How many documents are warmed at a time.
@@ -267,19 +267,28 @@ impl Segment {
         self.names(class, &[self.ordinal(class, doc)?]).pop()
     }
 
-    fn stored<T: DeserializeOwned>(&self, doc: u32) -> T {
+    fn stored<T>(&self, doc: u32, unpack: impl Fn(&[u8]) -> std::io::Result<T>) -> T {
         let document: TantivyDocument =
             sound(self.store.get_or_init(|| sound(self.reader.get_store_reader(1))).get(doc));
-        sound(blob::unpack(document.get_first(BLOB).and_then(|value| value.as_bytes()).unwrap_or_default()))
+        sound(unpack(document.get_first(BLOB).and_then(|value| value.as_bytes()).unwrap_or_default()))
     }
 
     pub fn game(&self, head: u32) -> Match {
-        self.stored(head)
+        let opened = self.stored(head, Opened::new);
+        let events = opened.places().map(|place| sound(opened.event(place))).collect();
+        opened.outline.with_events(events)
+    }
+
+    /// A match's outline, and its events at these places.
+    pub fn excerpt(&self, head: u32, places: impl IntoIterator<Item = usize>) -> (Outline, Vec<Event>) {
+        let opened = self.stored(head, Opened::new);
+        let events = places.into_iter().map(|place| sound(opened.event(place))).collect();
+        (opened.outline, events)
     }
 
     /// The article that a passage is from, and its place there.
     pub fn article(&self, doc: u32) -> (Article, usize) {
         let place = passage::SENTENCE.get(self.facts(doc)) as u32;
-        (self.stored(doc - place), place as usize)
+        (self.stored(doc - place, blob::unpack), place as usize)
     }
 }

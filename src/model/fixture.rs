@@ -144,7 +144,7 @@ pub(crate) struct Origin {
 
 /// A match after all of its reports are reconciled.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Match {
+pub(crate) struct Match<Events = Vec<Event>> {
     pub id: Name,
     pub fixture: Fixture,
     pub home_known: bool,
@@ -154,18 +154,44 @@ pub(crate) struct Match {
     pub reports: Vec<Origin>,
     pub players: Vec<Player>,
     /// In the order of play.
-    pub events: Vec<Event>,
+    pub events: Events,
     /// Where the reports disagree, with the place of the event concerned.
     pub notes: Vec<(Option<u32>, String)>,
 }
 
-impl Match {
+/// A match without its events, which are most of the cost of opening it.
+pub(crate) type Outline = Match<()>;
+
+impl<Events> Match<Events> {
+    pub fn with_events<Other>(self, events: Other) -> Match<Other> {
+        let Match { id, fixture, home_known, score_basis, extra_time, complete, reports, players, notes, .. } = self;
+        Match { id, fixture, home_known, score_basis, extra_time, complete, reports, players, events, notes }
+    }
+
     pub fn name_of(&self, player: Option<PlayerId>) -> Option<&str> {
         self.players.get(player?.place()).map(|player| player.name.as_str())
     }
 
     pub fn team_of(&self, side: Option<Side>) -> Option<&str> {
         side.map(|side| self.fixture.team(side))
+    }
+
+}
+
+impl Match {
+    pub fn outline(&self) -> Outline {
+        Match {
+            id: self.id.clone(),
+            fixture: self.fixture.clone(),
+            home_known: self.home_known,
+            score_basis: self.score_basis,
+            extra_time: self.extra_time,
+            complete: self.complete,
+            reports: self.reports.clone(),
+            players: self.players.clone(),
+            events: (),
+            notes: self.notes.clone(),
+        }
     }
 
     /// What a timeline shows: all but the run of ordinary play.

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Detail, Match, PlayerId, Side};
+use super::{Detail, Event, Match, PlayerId, Side};
 
-impl Match {
+impl<Events> Match<Events> {
     /// The `match` of an event or a passage.
     pub fn brief_json(&self) -> Value {
         let fixture = &self.fixture;
@@ -48,27 +48,7 @@ impl Match {
         })
     }
 
-    pub fn whole_json(&self) -> Value {
-        let mut whole = self.summary_json();
-        whole["players"] = (0..self.players.len()).map(|place| self.player_json(place)).collect();
-        whole["events"] = (0..self.events.len()).map(|place| self.event_json(place)).collect();
-        whole
-    }
-
-    pub fn player_json(&self, place: usize) -> Value {
-        let player = &self.players[place];
-        json!({
-            "name": player.name,
-            "team": self.team_of(player.side),
-            "number": player.number,
-            "position": player.position,
-            "role": player.role,
-            "minutes": PlayerId::new(place).and_then(|id| self.minutes_played(id)),
-        })
-    }
-
-    pub fn event_json(&self, place: usize) -> Value {
-        let event = &self.events[place];
+    pub fn event_json(&self, place: usize, event: &Event) -> Value {
         let evidence = event.evidence.iter().map(|evidence| {
             let origin = self.reports.get(evidence.report as usize);
             json!({
@@ -109,9 +89,30 @@ impl Match {
     }
 
     /// An event that stands outside its match.
-    pub fn lone_event_json(&self, place: usize) -> Value {
-        let mut event = self.event_json(place);
-        event["match"] = self.brief_json();
-        event
+    pub fn lone_event_json(&self, place: usize, event: &Event) -> Value {
+        let mut json = self.event_json(place, event);
+        json["match"] = self.brief_json();
+        json
+    }
+}
+
+impl Match {
+    pub fn whole_json(&self) -> Value {
+        let mut whole = self.summary_json();
+        whole["players"] = (0..self.players.len()).map(|place| self.player_json(place)).collect();
+        whole["events"] = self.events.iter().enumerate().map(|(place, event)| self.event_json(place, event)).collect();
+        whole
+    }
+
+    pub fn player_json(&self, place: usize) -> Value {
+        let player = &self.players[place];
+        json!({
+            "name": player.name,
+            "team": self.team_of(player.side),
+            "number": player.number,
+            "position": player.position,
+            "role": player.role,
+            "minutes": PlayerId::new(place).and_then(|id| self.minutes_played(id)),
+        })
     }
 }

@@ -10,7 +10,7 @@ mod player;
 pub(crate) use clock::{Clock, Period, When};
 pub(crate) use date::{Date, DateOrder, Reading, month_named};
 pub(crate) use event::{Body, Detail, Event, Kind, Outcome, Section, State};
-pub(crate) use fixture::{Category, Coverage, Fixture, Listing, Match, Origin, Score, ScoreBasis, Side};
+pub(crate) use fixture::{Category, Coverage, Fixture, Listing, Match, Origin, Outline, Score, ScoreBasis, Side};
 pub(crate) use player::{Player, PlayerId, Position, Role};
 
 /// A name or another short label. Most fit inline, so copies are cheap.

@@ -92,7 +92,7 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
         answer
             .events
             .iter()
-            .map(|cited| event(&cited.game, &cited.game.events[cited.place], &highlighter, true))
+            .map(|cited| event(&cited.game, &cited.event, &highlighter, true))
             .collect::<Markup>()
             .within(|events| html!(r#"<ol class="events">{}</ol>"#, events)),
         passages(answer, &highlighter),
@@ -212,9 +212,9 @@ fn matches(answer: &Answer) -> Markup {
         .within(|matches| html!(r#"<ul class="list">{}</ul>"#, matches))
 }
 
-fn report_link(game: Option<&Match>, origin: &Origin, quote: &str) -> Markup {
+fn report_link(id: Option<&str>, origin: &Origin, quote: &str) -> Markup {
     let form = [
-        ("match", game.map_or("", |game| &game.id)),
+        ("match", id.unwrap_or_default()),
         ("source", &origin.source),
         ("record", origin.record.as_deref().unwrap_or_default()),
         ("quote", quote),
@@ -222,15 +222,15 @@ fn report_link(game: Option<&Match>, origin: &Origin, quote: &str) -> Markup {
     html!(r#"<a href="{}#quote">{}</a>"#, Url("/report", &form), wording::source(origin))
 }
 
-fn quotation(game: Option<&Match>, origin: &Origin, quote: &str, highlighter: &Highlighter) -> Markup {
+fn quotation(id: Option<&str>, origin: &Origin, quote: &str, highlighter: &Highlighter) -> Markup {
     html!(
         "<blockquote>{} <cite>{}</cite></blockquote>",
         highlighted(highlighter, quote),
-        report_link(game, origin, quote)
+        report_link(id, origin, quote)
     )
 }
 
-fn event(game: &Match, event: &Event, highlighter: &Highlighter, names_match: bool) -> Markup {
+fn event<Events>(game: &Match<Events>, event: &Event, highlighter: &Highlighter, names_match: bool) -> Markup {
     let team = game.team_of(event.side);
     let player =
         game.name_of(event.player).map(|player| html!("<b>{}</b> ", player_link(player, team))).unwrap_or_default();
@@ -239,7 +239,7 @@ fn event(game: &Match, event: &Event, highlighter: &Highlighter, names_match: bo
     let mut quotes = event
         .evidence
         .iter()
-        .map(|evidence| quotation(Some(game), &game.reports[evidence.report as usize], &evidence.quote, highlighter));
+        .map(|evidence| quotation(Some(&game.id), &game.reports[evidence.report as usize], &evidence.quote, highlighter));
     let first = quotes.by_ref().take(usize::from(names_match)).collect::<Markup>();
     let count = wording::counted(quotes.len() as i64, if names_match { "more quote" } else { "quote" });
     let more =
@@ -287,7 +287,7 @@ fn whole_match(game: &Match, highlighter: &Highlighter) -> Markup {
         )
     };
     let reports: Markup =
-        game.reports.iter().map(|origin| html!("<li>{}</li>", report_link(Some(game), origin, ""))).collect();
+        game.reports.iter().map(|origin| html!("<li>{}</li>", report_link(Some(&game.id), origin, ""))).collect();
     html!(
         r#"<p>{}</p>{}<ol class="events">{}</ol><div class="tables">{}</div><h2>Reports</h2><ul class="list">{}</ul>"#,
         wording::particulars(game).join(" · "),
@@ -304,7 +304,7 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
         let title = game
             .map(|game| html!("<p><b>{}</b></p>", match_link(&game.id, &wording::match_title(game))))
             .unwrap_or_default();
-        html!("<li>{}{}</li>", title, quotation(game, &passage.origin, &passage.quote, highlighter))
+        html!("<li>{}{}</li>", title, quotation(game.map(|game| &*game.id), &passage.origin, &passage.quote, highlighter))
     };
     answer
         .passages
