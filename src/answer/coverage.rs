@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use super::Engine;
 use super::row::{Row, Value};
-use super::sieve::{Truth, has_doc_in_block};
+use super::sieve::{Truth, is_named_in};
 use crate::index::bits::head;
-use crate::index::{Class, Segment, Tag};
+use crate::index::{Class, Segment};
 use crate::model::{Coverage, Keyword, Kind, Listing, Side};
 use crate::query::{Field, Filter, Level, Subject};
 
@@ -125,8 +125,7 @@ impl Engine<'_> {
         let mut scope = Scope::default();
         let (mut categories, is_narrowed) = (0u8, filter != Filter::ALL);
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
-            for head in segment.warmed(&self.narrowed_heads(&test, place).unwrap_or_else(|| segment.tagged(Tag::Match)))
-            {
+            for head in self.narrowed_heads(&test, place).unwrap_or_else(|| segment.matches().collect()) {
                 let doubt = Cell::new(None);
                 if is_narrowed
                     && Side::BOTH
@@ -173,7 +172,7 @@ impl Engine<'_> {
                     !need.is_met(segment, head)
                         && !Coverage(head::COMPLETE.get(segment.facts(head)) as u8).has(Listing::Lineups)
                         && (years.contains(&sides[0].value(segment, Field::Year)) || years.contains(&Value::Unknown))
-                        && !has_doc_in_block(&docs[place], segment, head)
+                        && !is_named_in(&docs[place], segment, head)
                         && sides.iter().any(|&row| self.test(&test, row, &Cell::new(None)) != Truth::No)
                 };
                 unseen += self.narrowed_heads(&test, place).into_iter().flatten().filter(is_unseen).count();

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::Engine;
-use super::row::{Row, class_of, event_docs};
-use crate::index::{Class, stems};
+use super::row::{Row, class_of};
+use crate::index::{Class, Zone, stems};
+use crate::model::{Event, Keyword, Kind};
 use crate::names::{fold, teams, typo_distance, words};
 use crate::query::{Field, Filter, Lexicon, Subject};
 
@@ -49,18 +52,13 @@ impl Engine<'_> {
             return docs;
         }
         let whole = self.snapshot.segments.iter().zip(&docs).map(|(segment, docs)| {
-            let ordinals: Vec<u64> = docs.iter().map(|&doc| segment.ordinal(class, doc).unwrap_or_default()).collect();
-            let mut distinct = ordinals.clone();
-            distinct.sort_unstable();
-            distinct.dedup();
-            let names = segment.names(class, &distinct);
-            let equal: Vec<u64> = distinct
-                .into_iter()
-                .zip(names)
-                .filter(|(_, name)| fold(name) == folded)
-                .map(|(ordinal, _)| ordinal)
-                .collect();
-            docs.iter().zip(ordinals).filter(|(_, ordinal)| equal.contains(ordinal)).map(|(&doc, _)| doc).collect()
+            let mut is_whole = FxHashMap::default();
+            let is_named = |&doc: &u32| {
+                segment
+                    .name(class, doc)
+                    .is_some_and(|name| *is_whole.entry(name).or_insert_with(|| fold(name) == folded))
+            };
+            docs.iter().copied().filter(is_named).collect()
         });
         let whole: Docs = whole.collect();
         if exact || !is_empty(&whole) { whole } else { docs }
@@ -87,19 +85,20 @@ impl Engine<'_> {
         let in_segment = |(place, segment): (usize, &crate::index::Segment)| {
             let mut heads = self.heads_quoting(place, text);
             let stems: Vec<String> = stems(text).into_iter().map(|(_, stem)| stem).collect();
-            heads.extend(
-                segment.passages_with_phrase(&stems).into_iter().map(|(doc, _)| doc - segment.link(doc) as u32),
-            );
+            heads.extend(segment.passages_with_phrase(&stems).into_iter().map(|(doc, _)| segment.head_of(doc)));
             heads.sort_unstable();
             heads.dedup();
             heads.retain(|&head| crate::index::bits::head::IS_MATCH.is_set(segment.facts(head)));
             let quoted = |head| {
-                let events = segment.game(head).events.into_iter().zip(event_docs(segment, head));
-                events
-                    .filter(|(event, _)| event.evidence.iter().any(|evidence| has_phrase(&evidence.quote, text)))
-                    .map(|(_, doc)| doc)
+                let events = segment.game(head).events;
+                let says = |event: &Event| event.evidence.iter().any(|evidence| has_phrase(&evidence.quote, text));
+                let docs =
+                    Kind::ALL.iter().flat_map(move |&kind| segment.of_match(head, segment.zone(Zone::Events(kind))));
+                docs.filter(move |&doc| events.get(segment.place(doc)).is_some_and(says))
             };
-            heads.into_iter().flat_map(quoted).collect()
+            let mut docs: Vec<u32> = heads.into_iter().flat_map(quoted).collect();
+            docs.sort_unstable();
+            docs
         };
         self.snapshot.segments.iter().enumerate().map(in_segment).collect()
     }
@@ -143,24 +142,21 @@ pub(super) fn respellings(word: &str, each_starting: impl Fn(&str, &mut dyn FnMu
 
 impl Lexicon for Engine<'_> {
     fn knows(&self, field: Field, words: &[&str]) -> bool {
-        self.snapshot.segments.iter().any(|segment| segment.with_words(class_of(field), words).next().is_some())
+        self.snapshot.segments.iter().any(|segment| segment.has_words(class_of(field), words))
     }
 
     fn is_team(&self, name: &str) -> bool {
-        self.snapshot
-            .segments
-            .iter()
-            .any(|segment| segment.with_words(Class::TeamKey, &[&teams::key(name)]).next().is_some())
+        let key = teams::key(name);
+        self.snapshot.segments.iter().any(|segment| segment.has_words(Class::TeamKey, &[&key]))
     }
 
     fn respell(&self, word: &str) -> Vec<(usize, String)> {
         respellings(word, |start, visit| {
-            let is_held =
-                |name: &&str| self.is_team(name) || teams::nicknamed(name).iter().any(|team| self.is_team(team));
+            let is_held = |name: &String| self.is_team(name) || teams::nicknamed(name).any(|team| self.is_team(team));
             teams::single_words()
                 .filter(|name| name.starts_with(start) && typo_distance(word, name).is_some())
                 .filter(is_held)
-                .for_each(|name| visit(name, 1));
+                .for_each(|name| visit(&name, 1));
             for segment in &self.snapshot.segments {
                 for class in [Class::Player, Class::Team, Class::Manager, Class::Referee, Class::Venue, Class::City] {
                     segment.each_term(class, start, visit);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::row::{Row, Value, event_docs, match_order};
+use super::row::{Row, Value, match_order};
 use super::sieve::Selection;
 use super::{Answer, Cited, Engine, Page, Shape};
 use crate::names::fold;
@@ -13,16 +13,23 @@ use crate::query::{Field, Level, Measure, Pick, Query, Show};
 impl Engine<'_> {
     /// The rows of each match, oldest match first, as far as the `wanted`th match.
     fn by_match<'r>(&self, rows: &'r [Row], wanted: usize) -> Vec<&'r [Row]> {
-        let runs = || rows.chunk_by(|a, b| a.block() == b.block());
-        let firsts: Vec<Row> = runs().map(|run| run[0]).collect();
-        let orders = self.warmed(&firsts, &[Field::Match]).map(|row| match_order(self.segment(row), row.head));
-        let mut runs: Vec<_> = orders.zip(runs()).collect();
+        let runs = rows.chunk_by(|a, b| a.block() == b.block());
+        let mut runs: Vec<_> = runs.map(|run| (match_order(self.segment(run[0]), run[0].head), run)).collect();
         if wanted < runs.len() {
             runs.select_nth_unstable_by_key(wanted, |(order, _)| *order);
             runs.truncate(wanted);
         }
         runs.sort_unstable_by_key(|(order, _)| *order);
         runs.into_iter().map(|(_, run)| run).collect()
+    }
+
+    /// Some rows of one match, with events in the order of play.
+    fn in_order_of_play(&self, run: &[Row]) -> Vec<Row> {
+        let mut rows = run.to_vec();
+        if run[0].level == Level::Event {
+            rows.sort_by_cached_key(|&row| self.segment(row).place(row.doc));
+        }
+        rows
     }
 
     /// Keeps the first or last few rows, by the clock or by date, with ties.
@@ -38,7 +45,7 @@ impl Engine<'_> {
         let one_match = found.rows.first().map(|row| row.block()) == found.rows.last().map(|row| row.block());
         let (mut ranked, mut open) = (Vec::new(), Vec::new());
         for run in found.rows.chunk_by(|a, b| a.block() == b.block()) {
-            for (at, &row) in run.iter().enumerate() {
+            for (at, row) in self.in_order_of_play(run).into_iter().enumerate() {
                 // Within a day only the order inside each match is known.
                 let within = if by_clock || row.level != Level::Event {
                     0
@@ -67,7 +74,7 @@ impl Engine<'_> {
         let cut = ranked.iter().filter(|(_, row)| is_new(*row)).nth(count - 1).map(|(rank, _)| *rank);
         found.rows =
             ranked.into_iter().take_while(|(rank, _)| cut.is_none_or(|cut| *rank <= cut)).map(|(_, row)| row).collect();
-        found.rows.sort_unstable_by_key(|row| (row.segment, row.doc));
+        found.rows.sort_unstable_by_key(|row| (row.block(), row.doc));
         let rivals = open.into_iter().filter(|&best| cut.is_none_or(|cut| best <= cut.0)).count();
         found.doubts.extend((rivals > 0).then_some((field, rivals)));
     }
@@ -89,8 +96,8 @@ impl Engine<'_> {
             rows
         };
         answer.behind = rows.len();
-        let shown: Vec<Row> =
-            self.by_match(rows, page.end()).into_iter().flatten().skip(page.skip).take(page.limit).copied().collect();
+        let in_order = self.by_match(rows, page.end()).into_iter().flat_map(|run| self.in_order_of_play(run));
+        let shown: Vec<Row> = in_order.skip(page.skip).take(page.limit).collect();
         answer.events = shown.chunk_by(|a, b| a.block() == b.block()).flat_map(|run| self.cited(run)).collect();
         for Cited { game, place, event } in &answer.events {
             answer.notes.extend(
@@ -105,8 +112,7 @@ impl Engine<'_> {
     /// The events that some rows of one match are.
     fn cited(&self, run: &[Row]) -> impl Iterator<Item = Cited> {
         let (segment, head) = (self.segment(run[0]), run[0].head);
-        let first = event_docs(segment, head).start;
-        let places = run.iter().map(move |row| (row.doc - first) as usize);
+        let places = run.iter().map(|row| segment.place(row.doc));
         let (game, events) = segment.excerpt(head, places.clone());
         let game = Arc::new(game);
         places.zip(events).map(move |(place, event)| Cited { game: game.clone(), place, event })

@@ -29,7 +29,7 @@ pub use reply::Answer;
 pub(crate) use reply::{Bound, Candidate, Cited, Passage, Shape, TableRow};
 
 use crate::error::{Fault, Result};
-use crate::index::{Class, Segment, Snapshot, WARMED};
+use crate::index::{Class, Segment, Snapshot};
 use crate::model::Match;
 use crate::query::{self, Field, Filter, Level, Measure, Pick, Query, Show, Subject};
 use people::Unsettled;
@@ -59,7 +59,7 @@ type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 pub(crate) struct Engine<'a> {
     snapshot: &'a Snapshot,
     looked_up: Cache<(Class, String, bool), Rc<lexicon::Docs>>,
-    label_keys: Cache<(u16, Class, u64), u64>,
+    label_keys: Cache<&'a str, u64>,
     descriptions: Cache<(u16, Field), tally::Descriptions>,
     games: Cache<(u16, u32), Arc<Match>>,
 }
@@ -77,29 +77,6 @@ impl<'a> Engine<'a> {
 
     fn segment(&self, row: Row) -> &'a Segment {
         &self.snapshot.segments[usize::from(row.segment)]
-    }
-
-    /// The rows, with the documents that hold `fields` warmed shortly before each row's turn.
-    fn warmed<'r>(&'r self, rows: &'r [Row], fields: &'r [Field]) -> impl Iterator<Item = Row> + 'r {
-        let chunks = rows.chunk_by(|a, b| a.segment == b.segment).flat_map(|rows| rows.chunks(WARMED));
-        chunks.flat_map(move |rows| {
-            let (segment, mut docs) = (self.segment(rows[0]), Vec::with_capacity(rows.len()));
-            for &field in fields.iter().filter(|field| field.level() <= rows[0].level) {
-                // A row's own document says which of the players is meant.
-                let steps: &[bool] =
-                    if field.level() >= Level::Player && field != Field::Kind { &[false, true] } else { &[true] };
-                for &holder in steps {
-                    docs.clear();
-                    docs.extend(
-                        rows.iter()
-                            .filter_map(|row| if holder { row.holder(segment, field).ok() } else { Some(row.doc) }),
-                    );
-                    docs.dedup();
-                    segment.warm(&docs);
-                }
-            }
-            rows.iter().copied()
-        })
     }
 
     fn game(&self, row: Row) -> Arc<Match> {

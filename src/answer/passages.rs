@@ -10,7 +10,7 @@ use super::sieve::{Test, Truth};
 use super::{Answer, Engine, Page, Passage, Shape, wording};
 use crate::extract::SentenceKind;
 use crate::index::bits::{head, passage};
-use crate::index::{Tag, stems};
+use crate::index::{Zone, stems};
 use crate::model::{Section, Side};
 use crate::names::hash;
 use crate::query::{Field, Filter, Level, Lexicon, Query, synonyms};
@@ -45,7 +45,7 @@ fn text_of(filter: &Filter) -> Option<&str> {
 
 impl Engine<'_> {
     fn head_of_passage(&self, (segment, doc): Address) -> Row {
-        Row::of_side(segment, doc - self.snapshot.segments[usize::from(segment)].link(doc) as u32, Side::Home)
+        Row::of_side(segment, self.snapshot.segments[usize::from(segment)].head_of(doc), Side::Home)
     }
 
     fn passage_facts(&self, (segment, doc): Address) -> u64 {
@@ -110,7 +110,7 @@ impl Engine<'_> {
             .map(|(address, _)| address)
             .collect();
         let asked: Vec<Vec<String>> = asked.into_iter().map(texts).collect();
-        let all = self.snapshot.count(Tag::Passage);
+        let all = self.snapshot.count(Zone::Passages);
         let wanted: Vec<Wanted> =
             asked.iter().map(|texts| self.wanted(&texts.iter().map(String::as_str).collect::<Vec<_>>(), all)).collect();
         let within = self.compile(&Filter::and(others.into_iter().cloned()), false);
@@ -124,8 +124,11 @@ impl Engine<'_> {
             if taken.contains(&(segment, doc)) {
                 continue;
             }
-            let around = [doc.saturating_sub(1), doc + 1]
-                .map(|near| taken.insert((segment, near)) && !excluded.contains(&(segment, near)));
+            let index = &self.snapshot.segments[usize::from(segment)];
+            let own = index.of_match(index.head_of(doc), index.zone(Zone::Passages));
+            let around = [doc - 1, doc + 1].map(|near| {
+                own.contains(&near) && taken.insert((segment, near)) && !excluded.contains(&(segment, near))
+            });
             taken.insert((segment, doc));
             if (page.skip..page.end()).contains(&answer.total) {
                 answer.passages.push(self.passage((segment, doc), around));
@@ -187,20 +190,26 @@ impl Engine<'_> {
                 wanted.iter().zip(has).filter(|(_, has)| *has).map(|(word, _)| word.rarity * ELSEWHERE).sum();
             let of_match =
                 elsewhere + PREFERRED * preferred.iter().filter(|test| self.match_fits(test, row)).count() as f32;
-            // Ties must not fall to a document's address, which a merge changes.
+            let own = index.of_match(head, index.zone(Zone::Passages));
+            // Ties must not fall to a document's address, which an addition changes.
             let tie = match head::IS_MATCH.is_set(index.facts(head)) {
                 true => match_order(index, head),
-                false => (0, index.article(head + 1).0.sentences.first().map_or(0, |first| hash(&first.text))),
+                false => (0, index.article(own.start).0.sentences.first().map_or(0, |first| hash(&first.text))),
             };
             for doc in docs {
                 let strength = |word: &Wanted, doc| word.sentences.get(&(segment, doc)).copied().unwrap_or_default();
                 if wanted.iter().any(|word| word.required && strength(word, doc) == 0.0) {
                     continue;
                 }
-                let near = |word| NEIGHBOUR * strength(word, doc - 1).max(strength(word, doc + 1));
-                let own: f32 = wanted.iter().map(|word| word.rarity * strength(word, doc).max(near(word))).sum();
+                let beside = || [doc - 1, doc + 1].into_iter().filter(|near| own.contains(near));
+                let near = |word| NEIGHBOUR * beside().map(|near| strength(word, near)).fold(0.0, f32::max);
+                let score: f32 = wanted.iter().map(|word| word.rarity * strength(word, doc).max(near(word))).sum();
                 let is_body = passage::KIND.keyword(index.facts(doc)) == Some(SentenceKind::Body);
-                ranked.push((of_match + own * if is_body { 1.0 } else { CAPTION }, (tie, doc - head), (segment, doc)));
+                ranked.push((
+                    of_match + score * if is_body { 1.0 } else { CAPTION },
+                    (tie, doc - own.start),
+                    (segment, doc),
+                ));
             }
         }
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -227,7 +236,9 @@ impl Engine<'_> {
         Passage {
             origin: article.origin,
             quote,
-            game: head::IS_MATCH.is_set(self.segment(row).facts(row.head)).then(|| self.segment(row).excerpt(row.head, []).0.into()),
+            game: head::IS_MATCH
+                .is_set(self.segment(row).facts(row.head))
+                .then(|| self.segment(row).excerpt(row.head, []).0.into()),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::row::{Row, Value};
+use super::row::{Row, Value, match_order};
 use super::sieve::Truth;
 use super::tally::{Group, LONGEST_ABSENCE};
 use super::{Candidate, Engine, wording};
@@ -51,16 +51,19 @@ pub(super) enum Unsettled {
 impl Engine<'_> {
     /// The people behind some appearances.
     pub(super) fn people(&self, rows: &[Row]) -> Vec<Person> {
-        // First each spell: one name at one team.
+        // First each spell: one name at one team, spelt as in its latest match.
         let mut spells: BTreeMap<(u64, u64), (Group, Person)> = BTreeMap::new();
         let namesakes = self.namesakes(rows, Field::Player);
         for &row in rows {
             let segment = self.segment(row);
             let key =
                 (self.in_era(segment.facts(row.doc), row, &namesakes), self.key(row, Field::Team).unwrap_or_default());
-            let (_, spell) = spells
+            let (latest, spell) = spells
                 .entry(key)
                 .or_insert_with(|| (Group { key: 0, value: 0, row, through: Field::Player }, Person::default()));
+            if match_order(segment, row.head) > match_order(self.segment(latest.row), latest.row.head) {
+                latest.row = row;
+            }
             spell.years.extend(self.key(row, Field::Year).map(|year| year as i64));
             spell.played |= row.value(segment, Field::Played) != Value::Is(0);
             spell.matches.insert(row.block());

@@ -1,9 +1,9 @@
 //! What stands around an answer: whole reports, and every match.
 
 use super::Engine;
-use super::row::{event_docs, match_order};
+use super::row::match_order;
 use crate::index::bits::passage;
-use crate::index::{Class, Tag};
+use crate::index::{Class, Zone};
 use crate::model::{Match, Origin, Outline};
 use crate::names::fold;
 use crate::reconcile::Article;
@@ -11,11 +11,8 @@ use crate::reconcile::Article;
 impl Engine<'_> {
     /// Every match, oldest first.
     pub fn all_matches(&self) -> impl Iterator<Item = Match> {
-        let heads = self
-            .snapshot
-            .segments
-            .iter()
-            .flat_map(|segment| segment.tagged(Tag::Match).into_iter().map(move |head| (segment, head)));
+        let heads =
+            self.snapshot.segments.iter().flat_map(|segment| segment.matches().map(move |head| (segment, head)));
         let mut heads: Vec<_> = heads.collect();
         heads.sort_by_cached_key(|(segment, head)| match_order(segment, *head));
         heads.into_iter().map(|(segment, head)| segment.game(head))
@@ -41,9 +38,8 @@ impl Engine<'_> {
                     .find(|article| article.origin == *origin);
             };
             let head = segment.with_words(Class::MatchId, &[&fold(id)]).next()?;
-            let passages = (event_docs(segment, head).end..segment.size())
-                .take_while(|&doc| segment.link(doc) == u64::from(doc - head));
-            passages
+            segment
+                .of_match(head, segment.zone(Zone::Passages))
                 .filter(|&doc| passage::SENTENCE.get(segment.facts(doc)) == 0)
                 .map(|doc| segment.article(doc).0)
                 .find(|article| article.origin == *origin)

@@ -1,6 +1,6 @@
 //! A row of a query (an event, a player in a match, or a side) and the values of its fields.
 
-use crate::index::bits::{FIRST_PLAYER, FIRST_SIDE, event, head, player, side};
+use crate::index::bits::{FIRST_SIDE, event, head, player, side};
 use crate::index::{Class, Segment};
 use crate::model::{Clock, Kind, Outcome, Period, Side};
 use crate::names::Round;
@@ -62,14 +62,7 @@ pub(super) fn class_of(field: Field) -> Class {
     }
 }
 
-/// Where the players of a block end and its events start, and where they end.
-pub(super) fn event_docs(segment: &Segment, head: u32) -> std::ops::Range<u32> {
-    let link = segment.link(head);
-    let start = head + FIRST_PLAYER + head::PLAYERS.get(link) as u32;
-    start..start + head::EVENTS.get(link) as u32
-}
-
-/// Orders matches by date, and then by a hash of the id: never by their place in the index, which a merge changes.
+/// Orders matches by date, and then by a hash of the id: never by their place in the index, which an addition changes.
 pub(super) fn match_order(segment: &Segment, head: u32) -> (u64, u64) {
     (head::DATE.get(segment.facts(head)), match_key(segment, head))
 }
@@ -123,19 +116,21 @@ impl Row {
             Field::Assist => event::ASSIST,
             _ => event::PLAYER,
         };
-        bits.option(segment.link(self.doc)).map(|place| self.head + FIRST_PLAYER + place as u32).ok_or_else(|| {
-            let facts = segment.facts(self.doc);
-            let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
-            let has_one = match field {
-                Field::Other => {
-                    matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner)
-                        || event::OUTCOME.keyword(facts) == Some(Outcome::Saved)
-                }
-                Field::Assist => false,
-                _ => kind <= Kind::ShootoutKick && kind != Kind::Corner,
-            };
-            if has_one { Value::Unknown } else { Value::Absent }
-        })
+        bits.option(segment.link(self.doc)).map(|place| segment.players_of(self.head).start + place as u32).ok_or_else(
+            || {
+                let facts = segment.facts(self.doc);
+                let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
+                let has_one = match field {
+                    Field::Other => {
+                        matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner)
+                            || event::OUTCOME.keyword(facts) == Some(Outcome::Saved)
+                    }
+                    Field::Assist => false,
+                    _ => kind <= Kind::ShootoutKick && kind != Kind::Corner,
+                };
+                if has_one { Value::Unknown } else { Value::Absent }
+            },
+        )
     }
 
     /// The value of a field that holds a number or a keyword.

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -9,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::Engine;
 use super::coverage::{self, Need};
 use super::lexicon::Docs;
-use super::row::{Row, Value, event_docs, event_value, score};
-use crate::index::bits::{FIRST_PLAYER, event, head};
-use crate::index::{Segment, Tag};
+use super::row::{Row, Value, event_value, score};
+use crate::index::bits::{FIRST_SIDE, event, head};
+use crate::index::{Segment, Zone};
 use crate::model::{Keyword, Kind, Side};
 use crate::query::{Field, Filter, Level, Span, Subject};
 
@@ -47,14 +48,17 @@ pub(super) enum Test {
 
 #[derive(Default)]
 pub(super) struct Selection {
-    /// In the order of the index, so the rows of a match are together.
+    /// The rows of a match are together, and matches are in the order of the index.
     pub rows: Vec<Row>,
     /// How many rows might pass or not, by the field that is not known.
     pub doubts: BTreeMap<Field, usize>,
 }
 
-pub(super) fn has_doc_in_block(docs: &[u32], segment: &Segment, head: u32) -> bool {
-    docs.get(docs.partition_point(|&doc| doc < head)).is_some_and(|&doc| doc < event_docs(segment, head).start)
+/// Whether one of the documents is the match's head, or one of its sides or players.
+pub(super) fn is_named_in(docs: &[u32], segment: &Segment, head: u32) -> bool {
+    let has_one =
+        |own: Range<u32>| docs.get(docs.partition_point(|&doc| doc < own.start)).is_some_and(|doc| own.contains(doc));
+    has_one(head..head + FIRST_SIDE + 2) || has_one(segment.players_of(head))
 }
 
 impl Engine<'_> {
@@ -118,7 +122,7 @@ impl Engine<'_> {
             },
             Test::Held(field, docs) => {
                 let docs = &docs[usize::from(row.segment)];
-                let in_match = || has_doc_in_block(docs, segment, row.head);
+                let in_match = || is_named_in(docs, segment, row.head);
                 let holds = |field| match row.holder(segment, field) {
                     Ok(doc) => docs.binary_search(&doc).is_ok().into(),
                     Err(Value::Unknown) if in_match() => unknown(field),
@@ -143,7 +147,7 @@ impl Engine<'_> {
         }
     }
 
-    /// The heads of the only blocks that can pass, if names narrow them down.
+    /// The heads of the only matches that can pass, if names narrow them down.
     pub(super) fn narrowed_heads(&self, test: &Test, place: usize) -> Option<Vec<u32>> {
         let segment = &self.snapshot.segments[place];
         match test {
@@ -164,6 +168,8 @@ impl Engine<'_> {
                 let is_head = field.level() == Level::Match && !field.is_team();
                 let mut heads: Vec<u32> =
                     docs[place].iter().map(|&doc| if is_head { doc } else { segment.head_of(doc) }).collect();
+                // The stable sort merges the runs that are already in order: one for each kind of event.
+                heads.sort();
                 heads.dedup();
                 Some(heads)
             }
@@ -173,7 +179,7 @@ impl Engine<'_> {
 
     /// With `scoreboard`, goals are made up to the score, with rows that have a side and nothing else.
     pub(super) fn select(&self, subject: Subject, filter: &Filter, scoreboard: bool) -> Selection {
-        // Each candidate's kind is checked below, so the test need not check it again.
+        // Only the zones of the wanted kinds are read, so the test need not check the kind.
         let rest =
             filter.parts().iter().filter(|part| subject.level() != Level::Event || part.field() != Some(Field::Kind));
         let test = self.compile(&Filter::and(rest.cloned()), true);
@@ -194,39 +200,42 @@ impl Engine<'_> {
         };
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
             let (heads, number) = (self.narrowed_heads(&test, place), place as u16);
+            if heads.as_ref().is_some_and(Vec::is_empty) {
+                continue;
+            }
             if subject.level() != Level::Event {
-                for head in segment.warmed(&heads.unwrap_or_else(|| segment.tagged(Tag::Match))) {
+                for head in heads.unwrap_or_else(|| segment.matches().collect()) {
                     match subject {
-                        Subject::Players => (head + FIRST_PLAYER..event_docs(segment, head).start)
-                            .for_each(|doc| offer(Row::of_player(number, segment, doc))),
+                        Subject::Players => {
+                            segment.players_of(head).for_each(|doc| offer(Row::of_player(number, segment, doc)))
+                        }
                         _ => Side::BOTH.into_iter().for_each(|side| offer(Row::of_side(number, head, side))),
                     }
                 }
                 continue;
             }
-            // What an event's own facts rule out is dropped before anything else about it is read.
-            let mut docs = candidate_events(segment, heads, kinds);
-            if !own_tests.is_empty() {
-                segment.retain_by_facts(&mut docs, |facts| {
-                    own_tests.iter().all(|(field, spans)| may_hold(event_value(facts, None, *field), spans))
+            for &kind in Kind::ALL.iter().filter(|&&kind| kinds >> kind as u32 & 1 == 1) {
+                let turned = subject == Subject::Goals && kind == Kind::OwnGoal;
+                scan_events(segment, kind, heads.as_deref(), |doc| {
+                    let facts = segment.facts(doc);
+                    let unlisted = event::UNLISTED.is_set(facts);
+                    // What an event's own facts rule out is dropped before anything else about it is read.
+                    if unlisted && !scoreboard
+                        || !own_tests.iter().all(|(field, spans)| may_hold(event_value(facts, None, *field), spans))
+                    {
+                        return;
+                    }
+                    let side = event::SIDE.keyword(facts).map(|side: Side| if turned { side.other() } else { side });
+                    let head = segment.head_of(doc);
+                    // An unlisted goal already stands in for a goal of unknown side.
+                    if !scoreboard || side.is_some() || score(segment.facts(head)).is_none() {
+                        offer(Row { segment: number, level: Level::Event, side, unlisted, head, doc });
+                    }
                 });
             }
-            for doc in segment.warmed(&docs) {
-                let facts = segment.facts(doc);
-                let kind = event::KIND.option(facts).unwrap_or_default();
-                let unlisted = event::UNLISTED.is_set(facts);
-                if kinds >> kind & 1 == 0 || unlisted && !scoreboard {
-                    continue;
-                }
-                let turned = subject == Subject::Goals && kind == Kind::OwnGoal as u64;
-                let side = event::SIDE.keyword(facts).map(|side: Side| if turned { side.other() } else { side });
-                let head = segment.head_of(doc);
-                // An unlisted goal already stands in for a goal of unknown side.
-                if !scoreboard || side.is_some() || score(segment.facts(head)).is_none() {
-                    offer(Row { segment: number, level: Level::Event, side, unlisted, head, doc });
-                }
-            }
         }
+        // The stable sort merges the runs of the kinds.
+        selection.rows.sort_by_key(|row| row.block());
         selection
     }
 }
@@ -239,23 +248,16 @@ fn may_hold(value: Value, spans: &[Span]) -> bool {
     }
 }
 
-/// The events of the named blocks, or those of the wanted kinds, whichever are fewer.
-fn candidate_events(segment: &Segment, heads: Option<Vec<u32>>, kinds: u32) -> Vec<u32> {
-    const EVENTS_A_MATCH: usize = 60;
-    let tags: Vec<Tag> =
-        Kind::ALL.iter().filter(|&&kind| kinds >> kind as u32 & 1 == 1).map(|&kind| Tag::Event(kind)).collect();
-    let of_kinds = || {
-        if tags.len() == Kind::ALL.len() { usize::MAX - 1 } else { tags.iter().map(|&tag| segment.estimate(tag)).sum() }
+/// Visits the events of a kind: those of the named matches, unless reading them all is quicker than seeking.
+fn scan_events(segment: &Segment, kind: Kind, heads: Option<&[u32]>, mut visit: impl FnMut(u32)) {
+    const EVENTS_A_SEEK: usize = 8;
+    let mut zone = segment.zone(Zone::Events(kind));
+    let Some(heads) = heads.filter(|heads| heads.len() * EVENTS_A_SEEK < zone.len()) else {
+        return segment.living(zone).for_each(visit);
     };
-    if heads.as_ref().map_or(tags.len() == Kind::ALL.len(), |heads| heads.len() * EVENTS_A_MATCH <= of_kinds()) {
-        return heads
-            .unwrap_or_else(|| segment.tagged(Tag::Match))
-            .into_iter()
-            .flat_map(|head| event_docs(segment, head))
-            .collect();
+    for &head in heads {
+        let own = segment.of_match(head, zone.clone());
+        zone.start = own.end;
+        own.for_each(&mut visit);
     }
-    let mut docs: Vec<u32> = tags.iter().flat_map(|&tag| segment.tagged(tag)).collect();
-    // The stable sort merges the runs that are already in order.
-    docs.sort();
-    docs
 }

@@ -51,9 +51,9 @@ impl Engine<'_> {
         terms.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
         let mut names = Vec::new();
         for (_, term, class, segment) in terms.into_iter().take(most) {
-            let ordinals: BTreeSet<u64> =
-                segment.with_words(class, &[&term]).take(200).filter_map(|doc| segment.ordinal(class, doc)).collect();
-            for name in segment.names(class, &ordinals.into_iter().take(most).collect::<Vec<_>>()) {
+            let own: BTreeSet<&str> =
+                segment.with_words(class, &[&term]).take(200).filter_map(|doc| segment.name(class, doc)).collect();
+            for name in own.into_iter().map(String::from) {
                 if names.len() < most && !names.contains(&name) {
                     names.push(name);
                 }

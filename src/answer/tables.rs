@@ -211,15 +211,10 @@ impl Engine<'_> {
             let is_near = |row: &&Row| {
                 by_name.as_ref().is_none_or(|heads| heads[usize::from(row.segment)].binary_search(&row.head).is_ok())
             };
-            let near: Vec<Row> = found.rows.iter().filter(is_near).copied().collect();
+            let theirs: Vec<Row> = found.rows.iter().filter(is_near).copied().filter(leads).collect();
             // A long list would bury the table, so few are shown unless more than usual are asked for.
             let page = Page { skip: 0, limit: if page.limit <= 20 { page.limit.min(5) } else { page.limit } };
-            self.cite(
-                answer,
-                &self.warmed(&near, &[by]).filter(leads).collect::<Vec<_>>(),
-                first.level == Level::Event,
-                page,
-            );
+            self.cite(answer, &theirs, first.level == Level::Event, page);
         }
     }
 }

@@ -61,11 +61,9 @@ impl Engine<'_> {
             _ if field.is_person() || field.is_team() => Ok(segment.facts(holder)),
             _ if field.is_detail() => self.description(row, field).map(|words| hash(&words)).ok_or(Value::Absent),
             _ => {
-                let class = class_of(field);
-                let ordinal = segment.ordinal(class, holder).ok_or(Value::Unknown)?;
+                let name = segment.name(class_of(field), holder).ok_or(Value::Unknown)?;
                 // Accents stay: Estádio Nacional and Estadio Nacional are two grounds.
-                let name = || hash(&segment.name(class, holder).unwrap_or_default().to_lowercase());
-                Ok(*self.label_keys.borrow_mut().entry((row.segment, class, ordinal)).or_insert_with(name))
+                Ok(*self.label_keys.borrow_mut().entry(name).or_insert_with(|| hash(&name.to_lowercase())))
             }
         }
     }
@@ -112,15 +110,8 @@ impl Engine<'_> {
             false => vec![fields.into()],
         };
         for fields in &credits {
-            let needed = if let [person, Field::Match] = fields[..]
-                && person.is_person()
-            {
-                vec![Field::Kind]
-            } else {
-                fields.clone()
-            };
             let mut last = None;
-            for row in self.warmed(rows, &needed) {
+            for &row in rows {
                 let Some(key) = self.joint_key(row, fields) else { continue };
                 // The two sides of a match are one match.
                 if row.level != Level::Side || last.replace((key, row.block())) != Some((key, row.block())) {
@@ -134,9 +125,14 @@ impl Engine<'_> {
     /// For each name that several people have borne, the years in which a new one starts.
     pub(super) fn namesakes(&self, rows: &[Row], by: Field) -> FxHashMap<u64, Vec<u64>> {
         let dated = || rows.iter().filter_map(|&row| Some((row, self.key(row, Field::Year).ok()?)));
-
+        let span_of_years = || {
+            let years =
+                rows.chunk_by(|a, b| a.block() == b.block()).filter_map(|run| self.key(run[0], Field::Year).ok());
+            let (first, last) = years.fold((u64::MAX, 0), |(first, last), year| (first.min(year), last.max(year)));
+            last.saturating_sub(first) as i64
+        };
         let mut starts: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
-        if by.is_person() && self.snapshot.span_of_years() > LONGEST_ABSENCE {
+        if by.is_person() && span_of_years() > LONGEST_ABSENCE {
             let seen = dated().flat_map(|(row, year)| {
                 sources(&by).iter().filter_map(move |&through| Some((self.key(row, through).ok()?, year)))
             });
@@ -166,10 +162,7 @@ impl Engine<'_> {
         let mut within: FxHashMap<(u64, u64), i64> = FxHashMap::default();
         let mut last: Option<(u64, usize, Row)> = None;
         let namesakes = self.namesakes(rows, by);
-        let needed = &[by];
-        for (row, &through) in
-            self.warmed(rows, needed).flat_map(|row| sources(&by).iter().map(move |through| (row, through)))
-        {
+        for (row, &through) in rows.iter().flat_map(|&row| sources(&by).iter().map(move |through| (row, through))) {
             let same_match = last.filter(|(.., before)| before.block() == row.block());
             let key = same_match
                 .filter(|_| by.level() == Level::Match)
@@ -266,15 +259,11 @@ impl Engine<'_> {
             };
             return groups.iter().map(label).collect();
         }
-        let mut labels = vec![String::new(); groups.len()];
-        for (place, segment) in self.snapshot.segments.iter().enumerate() {
-            let here = groups.iter().enumerate().filter(|(_, group)| usize::from(group.row.segment) == place);
-            let ordinal = |group: &Group| segment.ordinal(class_of(by), group.row.holder(segment, group.through).ok()?);
-            let (places, ordinals): (Vec<usize>, Vec<u64>) =
-                here.filter_map(|(at, group)| Some((at, ordinal(group)?))).unzip();
-            places.into_iter().zip(segment.names(class_of(by), &ordinals)).for_each(|(at, name)| labels[at] = name);
-        }
-        labels
+        let label = |group: &Group| {
+            let segment = self.segment(group.row);
+            segment.name(class_of(by), group.row.holder(segment, group.through).ok()?)
+        };
+        groups.iter().map(|group| label(group).unwrap_or_default().into()).collect()
     }
 
     /// The category of a team's group, where it is not the men's.

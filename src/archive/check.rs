@@ -7,7 +7,7 @@ use super::store::{State, Store};
 use super::{derivation, guarded};
 use crate::error::{Fault, Result};
 use crate::extract::Account;
-use crate::index::{Snapshot, Tag, blob};
+use crate::index::{Snapshot, blob};
 
 /// What is wrong with the archive at `path`; nothing if it is whole.
 pub(crate) fn check(path: &Path) -> Result<Vec<String>> {
@@ -59,7 +59,7 @@ fn check_index(folder: &Folder, state: Option<State>) -> Result<()> {
         return Err(Fault::Underived("is not up to date with the stored reports, as after an interrupted run".into()));
     }
     for segment in &snapshot.segments {
-        segment.tagged(Tag::Match).into_iter().for_each(|head| drop(segment.game(head)));
+        segment.matches().for_each(|head| drop(segment.game(head)));
     }
     Ok(())
 }

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use super::store::Store;
 use super::{Progress, on_all_cores};
 use crate::error::{Fault, Result};
-use crate::index::{Location, Stamp, Writer, blob};
+use crate::index::{Location, Snapshot, Stamp, Writer, blob};
 use crate::reconcile::reconcile;
 
-/// Fewer pairs than this are not worth a thread, and its segment.
-const PAIRS_A_THREAD: usize = 500;
+/// A thread takes this many groups at a time, so that neighbours share a segment and a small addition makes only one.
+const GROUPS_A_BATCH: usize = 250;
 
 pub(super) fn publish(
     store: &Store,
@@ -27,16 +27,21 @@ pub(super) fn publish(
     }
     let writer = if index_opens { Writer::open(index).map_err(Fault::damaged)? } else { Writer::create(index)? };
     store.steady(|| {
-        let groups = groups(store, store.pairs_since(published)?)?;
+        let mut pairs = store.pairs_since(published)?;
+        if published.is_some() {
+            pairs.extend(Snapshot::open(index)?.groups_to_gather(pairs.len()));
+        }
+        let groups = groups(store, pairs)?;
         match published {
             Some(_) => writer.delete(groups.iter().flatten().copied())?,
             None => writer.delete_all()?,
         }
         progress.begin("indexing", groups.len() as u64);
         let next = AtomicUsize::new(0);
-        on_all_cores(groups.len().div_ceil(PAIRS_A_THREAD), || {
+        let batches: Vec<_> = groups.chunks(GROUPS_A_BATCH).collect();
+        on_all_cores(batches.len(), || {
             let mut feeder = writer.feeder();
-            while let Some(pairs) = groups.get(next.fetch_add(1, Ordering::Relaxed)) {
+            for pairs in std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed))).copied().flatten() {
                 let mut accounts = Vec::new();
                 for &pair in pairs {
                     for packed in store.accounts_of(pair)? {

@@ -38,7 +38,9 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
             player
         };
         match export.what {
-            Documents::Events => game.events.iter().enumerate().map(|(place, event)| game.lone_event_json(place, event)).collect(),
+            Documents::Events => {
+                game.events.iter().enumerate().map(|(place, event)| game.lone_event_json(place, event)).collect()
+            }
             Documents::Players => (0..game.players.len()).map(player).collect(),
             _ => vec![if as_csv { game.summary_json() } else { game.whole_json() }],
         }

@@ -21,7 +21,8 @@ fn is_unsafe(c: char) -> bool {
 
 /// Text that a terminal will only show: no control codes, and nothing that reverses the line.
 pub(super) fn printable(text: &str) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+    // Every unsafe character starts with one of these bytes. The fold has no branch, so it runs many bytes a step.
+    if !text.bytes().fold(false, |any, byte| any | matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xe2)) {
         return text.into();
     }
     text.chars()
@@ -60,15 +61,16 @@ pub(super) struct Printer<'a> {
 
 /// Pads each cell to the widest in its column.
 fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
-    let rows: Vec<[String; N]> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
+    let measured = |cell: String| (if cell.is_ascii() { cell.len() } else { cell.width() }, cell);
+    let rows: Vec<[(usize, String); N]> =
+        rows.iter().map(|row| row.each_ref().map(|cell| measured(printable(cell)))).collect();
     let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(48));
-    let pad = |row: &[String; N]| {
-        std::array::from_fn(|column| {
-            format!("{}{}", row[column], " ".repeat(widths[column].saturating_sub(row[column].width())))
-        })
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].0).max().unwrap_or(0).min(48));
+    let pad = |row: [(usize, String); N]| {
+        let mut widths = widths.into_iter();
+        row.map(|(width, cell)| cell + &" ".repeat(widths.next().unwrap_or(0).saturating_sub(width)))
     };
-    rows.iter().map(pad).collect()
+    rows.into_iter().map(pad).collect()
 }
 
 fn who<Events>(game: &Match<Events>, event: &Event) -> String {
@@ -82,7 +84,7 @@ impl<'a> Printer<'a> {
     pub fn new(answer: &'a Answer, context: Option<&'a Engine<'a>>) -> Printer<'a> {
         let colours = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
         let highlighter = colours.then(|| Highlighter::new(answer.query.as_ref()));
-Printer { answer, context, highlighter, out: String::new() }
+        Printer { answer, context, highlighter, out: String::new() }
     }
 
     fn paint(&self, style: Style, text: &str) -> String {
@@ -219,7 +221,10 @@ Printer { answer, context, highlighter, out: String::new() }
     }
 
     fn quote(&self, game: Option<&Outline>, origin: &Origin, quote: &str) -> String {
-        let pieces = self.highlighter.as_ref().map_or_else(|| vec![(quote, false)], |highlighter| highlighter.split(quote))
+        let pieces = self
+            .highlighter
+            .as_ref()
+            .map_or_else(|| vec![(quote, false)], |highlighter| highlighter.split(quote))
             .into_iter()
             .map(|(piece, matched)| if matched { self.paint(MATCHED, piece) } else { printable(piece) });
         let [before, after] = self.context.and_then(|engine| engine.context(game, origin, quote)).unwrap_or_default();

@@ -13,7 +13,7 @@ use crate::answer::Engine;
 use crate::answer::wording::counted;
 use crate::archive::{self, Keeper, Tally};
 use crate::error::Result;
-use crate::index::{Snapshot, Tag};
+use crate::index::{Snapshot, Zone};
 use crate::model::{Keyword, Kind};
 use crate::query::{Field, Filter, Lexicon};
 use crate::read::ReadOptions;
@@ -31,7 +31,7 @@ fn report(common: &Common, result: &Value, lines: &[String], out: &mut dyn Write
 }
 
 fn holdings(snapshot: &Snapshot) -> (usize, usize) {
-    (snapshot.count(Tag::Match), Kind::ALL.iter().map(|&kind| snapshot.count(Tag::Event(kind))).sum())
+    (snapshot.count_matches(), Kind::ALL.iter().map(|&kind| snapshot.count(Zone::Events(kind))).sum())
 }
 
 pub(super) fn complain_of(tally: &Tally) -> Status {
@@ -116,7 +116,7 @@ pub(super) fn status(common: &Common, out: &mut dyn Write) -> Result<Status> {
         let ((matches, events), dates) = (holdings(snapshot), values(Field::Date));
         Ok(json!({
             "format": archive::FORMAT, "files": snapshot.stamp.files, "matches": matches, "events": events,
-            "teams": values(Field::Team).len(), "passages": snapshot.count(Tag::Passage),
+            "teams": values(Field::Team).len(), "passages": snapshot.count(Zone::Passages),
             "first_date": dates.first(), "last_date": dates.last(), "competitions": values(Field::Competition),
         }))
     })?;

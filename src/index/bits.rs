@@ -1,4 +1,4 @@
-//! How each document's facts are packed into its two fast fields, `facts` and `link`.
+//! How each document's facts are packed into the two words of its row, `facts` and `link`.
 
 use crate::model::Keyword;
 
@@ -51,12 +51,11 @@ macro_rules! layout {
     };
 }
 
-// The start of every `link` but a head's.
-layout!(Bits::NONE; BACK 24,);
+// The start of every `link` but a head's: the document that is the match's head.
+layout!(Bits::NONE; HEAD 24,);
 
-/// The side and player documents follow the head at these distances.
+/// The home side's document follows the head at this distance.
 pub(crate) const FIRST_SIDE: u32 = 1;
-pub(crate) const FIRST_PLAYER: u32 = 3;
 
 pub(crate) mod head {
     use super::Bits;
@@ -69,16 +68,19 @@ pub(crate) mod head {
         HOME_KNOWN 1, EXTRA_TIME 2, SHOOTOUT 1, SHOOTOUT_WINNER 2, CATEGORY 2, ROUND 4,
     );
     // link
-    layout!(Bits::NONE; PLAYERS 11, EVENTS 24, ATTENDANCE 24,);
+    layout!(Bits::NONE; PLAYERS 11,
+        /// Counted from the start of the players' zone.
+        FIRST_PLAYER 29, ATTENDANCE 24,
+    );
 
     pub(crate) const STATED_SCORE: u8 = 1 << 5;
 }
 
 /// `facts` is a hash of the team.
 pub(crate) mod side {
-    use super::{BACK, Bits};
+    use super::{Bits, HEAD};
 
-    layout!(BACK; TRAILED 2, LED 2, SCORED_FIRST 2,
+    layout!(HEAD; TRAILED 2, LED 2, SCORED_FIRST 2,
         /// The two sides hold the halves of a hash of the match's id.
         HALF_KEY 32,
     );
@@ -86,13 +88,13 @@ pub(crate) mod side {
 
 /// `facts` is a hash of the person.
 pub(crate) mod player {
-    use super::{BACK, Bits};
+    use super::{Bits, HEAD};
 
-    layout!(BACK; SIDE 2, ROLE 2, NUMBER 9, POSITION 3, MINUTES 8, PLAYED 2,);
+    layout!(HEAD; SIDE 2, ROLE 2, NUMBER 9, POSITION 3, MINUTES 8, PLAYED 2,);
 }
 
 pub(crate) mod event {
-    use super::{BACK, Bits};
+    use super::{Bits, HEAD};
 
     // facts
     layout!(Bits::NONE;
@@ -103,13 +105,13 @@ pub(crate) mod event {
         /// A goal that the score proves and no report describes. It is counted, but never listed.
         UNLISTED 1,
     );
-    // link: places among the block's players
-    layout!(BACK; PLAYER 11, OTHER 11, ASSIST 11,);
+    // link: places among the match's players
+    layout!(HEAD; PLAYER 11, OTHER 11, ASSIST 11,);
 }
 
 pub(crate) mod passage {
     use super::Bits;
 
-    // facts; `link` is the distance from the head, whole
+    // facts
     layout!(Bits::NONE; SENTENCE 24, ARTICLE 24, KIND 2, WORDS 8,);
 }

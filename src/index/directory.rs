@@ -4,15 +4,19 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tantivy::Directory;
 use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
 use tantivy::directory::{
-    DirectoryLock, FileHandle, Lock, MmapDirectory, RamDirectory, WatchCallback, WatchHandle, WritePtr,
+    DirectoryLock, FileHandle, FileSlice, Lock, MmapDirectory, RamDirectory, WatchCallback, WatchHandle, WritePtr,
 };
 
+use super::plugin::ROWS;
 use crate::error::{Fault, Result};
 
+/// Files beyond these are mapped, which holds no descriptor. Some systems allow a process only 256.
+const MOST_HELD_OPEN: usize = 64;
 const HALF_WRITTEN: &str = ".half-written";
 
 #[derive(Clone)]
@@ -30,7 +34,8 @@ impl Location {
         match self {
             Location::Folder(path) if !path.is_dir() => Err(Fault::Underived("is missing".into())),
             Location::Folder(path) => {
-                Ok(Box::new(Shared { files: MmapDirectory::open(path).map_err(Fault::damaged)?, path: path.clone() }))
+                let files = MmapDirectory::open(path).map_err(Fault::damaged)?;
+                Ok(Box::new(Shared { files, path: path.clone(), held_open: Arc::default() }))
             }
             Location::Memory(memory) => Ok(Box::new(memory.clone())),
         }
@@ -62,11 +67,21 @@ impl Location {
 struct Shared {
     files: MmapDirectory,
     path: PathBuf,
+    held_open: Arc<AtomicUsize>,
 }
 
 impl Directory for Shared {
     fn get_file_handle(&self, path: &Path) -> std::result::Result<Arc<dyn FileHandle>, OpenReadError> {
-        self.files.get_file_handle(path)
+        // A page fault costs as much as ten small reads. Only the dictionary and the rows are read at random.
+        let is_searched = path.extension().is_some_and(|extension| extension == "term" || extension == ROWS);
+        if is_searched || self.held_open.fetch_add(1, Ordering::Relaxed) >= MOST_HELD_OPEN {
+            return self.files.get_file_handle(path);
+        }
+        match FileSlice::open(&self.path.join(path)) {
+            Ok(file) => Ok(Arc::new(file)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(OpenReadError::FileDoesNotExist(path.into())),
+            Err(error) => Err(OpenReadError::wrap_io_error(error, path.into())),
+        }
     }
 
     fn delete(&self, path: &Path) -> std::result::Result<(), DeleteError> {

@@ -1,73 +1,79 @@
-//! A match as a block of documents, with all that questions filter by worked out in advance.
+//! A match as documents, with all that questions filter by worked out in advance.
 
 use std::cmp::Ordering;
+use std::io;
 
 use rustc_hash::FxHashSet;
-use tantivy::TantivyDocument;
 
-use super::bits::{FIRST_PLAYER, event, head, passage, player, side};
+use super::bits::{HEAD, event, head, passage, player, side};
 use super::blob;
-use super::schema::{BLOB, Class, FACTS, LINK, TAG, TERM, TEXT, Tag, YEAR};
+use super::draft::{Draft, Piece};
+use super::rows::Row;
+use super::schema::{Class, Zone};
 use crate::model::{Category, Detail, Event, Keyword, Kind, Match, Period, PlayerId, Role, ScoreBasis, Section, Side};
 use crate::names::{Round, fold, fold_word, hash, teams};
 use crate::reconcile::{Article, Dossier};
 
-struct Block {
-    documents: Vec<TantivyDocument>,
-    group: i64,
+/// Adds one match's documents to a segment.
+struct Block<'a> {
+    draft: &'a mut Draft,
+    head: u32,
+    zone: Zone,
     term: String,
 }
 
-impl Block {
-    /// Starts a document. All but a head add their distance from the head to `link`.
-    fn start(&mut self, tag: Option<Tag>, facts: u64, link: u64) {
-        let mut document = TantivyDocument::with_capacity(64);
-        document.add_u64(FACTS, facts);
-        document.add_u64(LINK, link | self.documents.len() as u64);
-        [Some(Tag::Group(self.group)), tag].into_iter().flatten().for_each(|tag| document.add_u64(TAG, tag.number()));
-        self.documents.push(document);
+impl Block<'_> {
+    /// Starts a document. All but a head get the head's number in `link`.
+    fn start(&mut self, zone: Zone, facts: u64, link: u64, place: u32) {
+        let is_head = self.draft.rows.count(Zone::Heads) == self.head;
+        self.zone = zone;
+        self.draft.start(zone, Row { facts, link: if is_head { link } else { link | HEAD.put(self.head) }, place });
     }
 
-    fn last(&mut self) -> &mut TantivyDocument {
-        let last = self.documents.len() - 1;
-        &mut self.documents[last]
+    /// Starts a document whose names are kept whole, and can be found by each of their words.
+    fn start_labelled(
+        &mut self,
+        zone: Zone,
+        facts: u64,
+        link: u64,
+        names: &[(Class, &str)],
+        blob: &[u8],
+    ) -> io::Result<()> {
+        let place = self.draft.rows.label(names, blob)?;
+        self.start(zone, facts, link, place);
+        for &(class, name) in names {
+            fold(name).split(' ').for_each(|word| self.term(class, word));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, piece: Piece) {
+        self.draft.add(self.zone, piece);
     }
 
     fn term(&mut self, class: Class, word: &str) {
-        let mut term = std::mem::take(&mut self.term);
-        term.clear();
-        term.push(class.letter());
-        term.push_str(word);
-        self.last().add_text(TERM, &term);
-        self.term = term;
-    }
-
-    /// Makes a name findable by each of its words, and keeps it whole for grouping. Returns it folded.
-    fn name(&mut self, class: Class, name: &str) -> String {
-        let folded = fold(name);
-        folded.split(' ').for_each(|word| self.term(class, word));
-        self.last().add_text(class.column(), name);
-        folded
+        self.term.clear();
+        self.term.push(class.letter());
+        self.term.push_str(word);
+        self.draft.add(self.zone, Piece::Term(&self.term));
     }
 }
 
-pub(super) fn block(dossier: &Dossier, group: i64) -> std::io::Result<Vec<TantivyDocument>> {
-    let mut block = Block { documents: Vec::new(), group, term: String::new() };
+pub(super) fn add(dossier: &Dossier, draft: &mut Draft) -> io::Result<()> {
+    let mut block = Block { head: draft.rows.count(Zone::Heads), draft, zone: Zone::Heads, term: String::new() };
     match &dossier.game {
         Some(game) => {
-            let unlisted = unlisted_goals(game);
-            add_head(&mut block, game, game.events.len() + unlisted.len());
-            block.last().add_bytes(BLOB, &blob::pack_match(game)?);
-            let teams = Side::BOTH.map(|side| add_side(&mut block, game, side));
-            add_players(&mut block, game, teams);
-            add_events(&mut block, game, &unlisted);
+            add_head(&mut block, game)?;
+            let teams = [add_side(&mut block, game, Side::Home)?, add_side(&mut block, game, Side::Away)?];
+            add_players(&mut block, game, teams)?;
+            add_events(&mut block, game);
         }
-        None => block.start(None, 0, 0),
+        None => block.start_labelled(Zone::Heads, 0, 0, &[], &[])?,
     }
     for (number, article) in dossier.articles.iter().enumerate() {
         add_passages(&mut block, article, number)?;
     }
-    Ok(block.documents)
+    Ok(())
 }
 
 /// The side that gained by each goal that is in the score, and in no event of known side.
@@ -79,7 +85,7 @@ fn unlisted_goals(game: &Match) -> Vec<Side> {
     Side::BOTH.into_iter().flat_map(missing).collect()
 }
 
-fn add_head(block: &mut Block, game: &Match, events: usize) {
+fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
     let fixture = &game.fixture;
     let stated = if game.score_basis == Some(ScoreBasis::Stated) { head::STATED_SCORE } else { 0 };
     let shootout_winner =
@@ -96,11 +102,8 @@ fn add_head(block: &mut Block, game: &Match, events: usize) {
         | head::CATEGORY.put_option(fixture.category.map(|category| category as u8))
         | head::ROUND.put_option(fixture.stage.as_deref().and_then(Round::of).map(|round| round as u8));
     let link = head::PLAYERS.put(game.players.len() as u64)
-        | head::EVENTS.put(events as u64)
+        | head::FIRST_PLAYER.put(block.draft.rows.count(Zone::Players))
         | head::ATTENDANCE.put_option(fixture.attendance);
-    block.start(Some(Tag::Match), facts, link);
-    fixture.date.iter().for_each(|date| block.last().add_u64(YEAR, date.year().into()));
-    block.term(Class::MatchId, &fold(&game.id));
     let season = fixture.season.clone().or_else(|| Some(fixture.date?.season().into()));
     let labels = [
         (Class::Competition, &fixture.competition),
@@ -111,9 +114,10 @@ fn add_head(block: &mut Block, game: &Match, events: usize) {
         (Class::Country, &fixture.country),
         (Class::Referee, &fixture.referee),
     ];
-    for (class, label) in labels {
-        label.iter().for_each(|label| _ = block.name(class, label));
-    }
+    let labels: Vec<_> = labels.into_iter().filter_map(|(class, label)| Some((class, label.as_deref()?))).collect();
+    block.start_labelled(Zone::Heads, facts, link, &labels, &blob::pack_match(game)?)?;
+    block.add(Piece::IsMatch);
+    block.term(Class::MatchId, &fold(&game.id));
 
     // A match repeats its few hundred words thousands of times, so they are thinned out before they are folded.
     let quotes =
@@ -127,10 +131,11 @@ fn add_head(block: &mut Block, game: &Match, events: usize) {
         fold_word(piece, &mut word);
         block.term(Class::Quoted, &word);
     }
+    Ok(())
 }
 
 /// Returns the team's hash.
-fn add_side(block: &mut Block, game: &Match, of: Side) -> u64 {
+fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
     let goals = || game.events.iter().filter(|event| event.kind.is_goal());
     let all_known = game
         .fixture
@@ -158,14 +163,14 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> u64 {
     let name = game.fixture.team(of);
     let key = teams::key(name);
     let team = hash(&key) ^ game.fixture.category.unwrap_or(Category::Men) as u64;
-    block.start(None, team, link);
-    block.name(Class::Team, name);
+    let manager = game.fixture.managers[of].as_deref().map(|manager| (Class::Manager, manager));
+    let names: Vec<_> = [(Class::Team, name)].into_iter().chain(manager).collect();
+    block.start_labelled(Zone::Heads, team, link, &names, &[])?;
     block.term(Class::TeamKey, &key);
-    game.fixture.managers[of].iter().for_each(|manager| _ = block.name(Class::Manager, manager));
-    team
+    Ok(team)
 }
 
-fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) {
+fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) -> io::Result<()> {
     let mut took_part = vec![false; game.players.len()];
     let plays = game.events.iter().filter(|event| !event.kind.is_card());
     plays.flat_map(Event::people).flatten().for_each(|id| took_part[id.place()] = true);
@@ -180,20 +185,18 @@ fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) {
         // A one-word name is too common to be the same person in another team.
         let folded = fold(&person.name);
         let team = person.side.filter(|_| !folded.contains(' ')).map_or(0, |side| teams[side]);
-        block.start(None, hash(&folded) ^ team, link);
-        folded.split(' ').for_each(|word| block.term(Class::Player, word));
-        block.last().add_text(Class::Player.column(), &person.name);
+        block.start_labelled(Zone::Players, hash(&folded) ^ team, link, &[(Class::Player, &person.name)], &[])?;
     }
+    Ok(())
 }
 
-fn add_events(block: &mut Block, game: &Match, unlisted: &[Side]) {
-    debug_assert_eq!(block.documents.len(), FIRST_PLAYER as usize + game.players.len());
+fn add_events(block: &mut Block, game: &Match) {
     // Per side, or `None` once a sending-off of unknown time makes it uncertain.
     let sendings_off = || game.events.iter().filter(|event| event.kind.is_sending_off());
     let mut sent_off = Side::BOTH
         .map(|side| (!sendings_off().any(|card| card.side == Some(side) && card.when.clock.is_none())).then_some(0u8));
     let mut gone = Vec::new();
-    for happening in &game.events {
+    for (place, happening) in (0..).zip(&game.events) {
         let (earliest, latest) = happening.when.bounds();
         let lead = happening.score_before().map(|[home, away]| match home.cmp(&away) {
             Ordering::Less => 0u8,
@@ -222,7 +225,7 @@ fn add_events(block: &mut Block, game: &Match, unlisted: &[Side]) {
             | event::HALF_TIME.put(happening.is_half_time_change());
         let people = [event::PLAYER, event::OTHER, event::ASSIST].into_iter().zip(happening.people());
         let link = people.fold(0, |link, (bits, id)| link | bits.put_option(id.map(|id| id.place() as u64)));
-        block.start(Some(Tag::Event(happening.kind)), facts, link);
+        block.start(Zone::Events(happening.kind), facts, link, place);
         for (detail, words) in &happening.details {
             let class = Class::ALL[Class::From as usize + *detail as usize - Detail::From as usize];
             block.term(class, &fold(words));
@@ -238,32 +241,30 @@ fn add_events(block: &mut Block, game: &Match, unlisted: &[Side]) {
             sent_off[side] = sent_off[side].map(|count| count.saturating_add(1));
         }
     }
-    for &gainer in unlisted {
+    for (place, gainer) in (game.events.len() as u32..).zip(unlisted_goals(game)) {
         let facts = event::KIND.put_option(Some(Kind::Goal as u8))
             | event::SIDE.put_option(Some(gainer as u8))
             | event::LATEST.put(crate::model::Clock::LAST_MINUTE)
             | event::UNLISTED.put(true);
-        block.start(Some(Tag::Event(Kind::Goal)), facts, 0);
+        block.start(Zone::Events(Kind::Goal), facts, 0, place);
     }
 }
 
-fn add_passages(block: &mut Block, article: &Article, number: usize) -> std::io::Result<()> {
+fn add_passages(block: &mut Block, article: &Article, number: usize) -> io::Result<()> {
     let mut subject = "";
     for (place, sentence) in article.sentences.iter().enumerate() {
         let facts = passage::SENTENCE.put(place as u64)
             | passage::ARTICLE.put(number as u64)
             | passage::KIND.put_option(Some(sentence.kind as u8))
             | passage::WORDS.put(sentence.text.split_ascii_whitespace().count() as u64);
-        block.start(Some(Tag::Passage), facts, 0);
-        block.last().add_text(TEXT, &sentence.text);
+        let blob = if place == 0 { blob::pack(article)? } else { Vec::new() };
+        block.start_labelled(Zone::Passages, facts, 0, &[], &blob)?;
+        block.add(Piece::Text(&sentence.text));
         // A sentence that says only "he" is found under the name that it carries on from.
         match sentence.subject() {
             Some(named) => subject = named,
-            None if sentence.says_he() => block.last().add_text(TEXT, subject),
+            None if sentence.says_he() => block.add(Piece::Text(subject)),
             None => {}
-        }
-        if place == 0 {
-            block.last().add_bytes(BLOB, &blob::pack(article)?);
         }
     }
     Ok(())

@@ -1,23 +1,28 @@
 //! The tantivy index, which is derived from the stored reports.
 //!
-//! The documents of a match lie side by side in one segment, as a block:
+//! A segment keeps each sort of document together, in a zone, with the matches in the same order in every zone:
 //!
 //! ```text
-//! match | home | away | player... | event... | passage...
+//! head home away, head home away... | players... | passages... | goals... | own goals... | attempts... | ...
 //! ```
 //!
-//! Each holds its distance from the block's head, so an event reaches its player, side and match by arithmetic.
-//! Nothing about a match is repeated on its events, and no join needs a look-up.
+//! So a question about corners reads one short stretch of rows. Every document holds the number of its
+//! match's head, and an event reaches its side and player by arithmetic: no join needs a look-up.
 
 pub(crate) mod bits;
 pub(crate) mod blob;
 mod directory;
 mod documents;
-mod reader;
+mod draft;
+mod plugin;
+mod rows;
 mod schema;
+mod segment;
+mod snapshot;
 mod writer;
 
 pub(crate) use directory::Location;
-pub(crate) use reader::{Segment, Snapshot, WARMED};
-pub(crate) use schema::{Class, Stamp, Tag, stems};
+pub(crate) use schema::{Class, Stamp, Zone, stems};
+pub(crate) use segment::Segment;
+pub(crate) use snapshot::Snapshot;
 pub(crate) use writer::Writer;

@@ -1,28 +1,22 @@
-//! The index's fields, its terms and its tokenizer.
+//! The index's fields, its terms, its zones and its tokenizer.
 
 use serde::{Deserialize, Serialize};
-use tantivy::schema::{FAST, Field, IndexRecordOption, NumericOptions, STORED, Schema, TextFieldIndexing, TextOptions};
+use tantivy::schema::{Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions};
 use tantivy::tokenizer::{Language, Stemmer, TextAnalyzer, Token, TokenStream, Tokenizer};
 use unicode_segmentation::{UnicodeSegmentation, UnicodeWordIndices};
 
 use crate::model::{Keyword, Kind, keywords};
 use crate::names::fold_word;
 
-pub(super) const FACTS: Field = Field::from_field_id(0);
-pub(super) const LINK: Field = Field::from_field_id(1);
-pub(super) const TAG: Field = Field::from_field_id(2);
+pub(super) const TAG: Field = Field::from_field_id(0);
 /// Words of names and descriptions, each behind the letter of its `Class`.
-pub(super) const TERM: Field = Field::from_field_id(3);
-pub(super) const TEXT: Field = Field::from_field_id(4);
-pub(super) const BLOB: Field = Field::from_field_id(5);
-/// On dated heads. Only its least and greatest values are read.
-pub(super) const YEAR: Field = Field::from_field_id(6);
-const FIRST_COLUMN: u32 = 7;
+pub(super) const TERM: Field = Field::from_field_id(1);
+pub(super) const TEXT: Field = Field::from_field_id(2);
 
 pub(super) const TOKENIZER: &str = "report";
 
 keywords!(
-    /// What a term is a word of. Those before `TeamKey` also have a column that holds the name in full.
+    /// What a term is a word of. Those before `TeamKey` are also kept in full, as labels.
     Class {
         Player = "player",
         Team = "team",
@@ -47,34 +41,53 @@ keywords!(
 );
 
 impl Class {
-    pub const COLUMNS: usize = Class::TeamKey as usize;
-
     pub fn letter(self) -> char {
         char::from(b'A' + self as u8)
     }
+}
 
-    pub(super) fn column(self) -> Field {
-        Field::from_field_id(FIRST_COLUMN + self as u32)
+/// A stretch of a segment that holds documents of one sort, match by match.
+#[derive(Clone, Copy)]
+pub(crate) enum Zone {
+    /// Each match's head, followed by its two sides.
+    Heads,
+    Players,
+    Passages,
+    Events(Kind),
+}
+
+impl Zone {
+    pub(super) const COUNT: usize = 3 + Kind::ALL.len();
+
+    pub(super) fn number(self) -> usize {
+        match self {
+            Zone::Heads => 0,
+            Zone::Players => 1,
+            Zone::Passages => 2,
+            Zone::Events(kind) => 3 + kind as usize,
+        }
     }
 }
 
-/// What a document is, and which reports it was derived from.
+/// That a document is a match's head, or which reports it was derived from.
 #[derive(Clone, Copy)]
 pub(crate) enum Tag {
-    Event(Kind),
     Match,
-    Passage,
     Group(i64),
 }
 
 impl Tag {
+    const GROUP: u64 = 1 << 63;
+
     pub(super) fn number(self) -> u64 {
         match self {
-            Tag::Event(kind) => kind as u64,
-            Tag::Match => 100,
-            Tag::Passage => 101,
-            Tag::Group(group) => group as u64 | 1 << 63,
+            Tag::Match => 0,
+            Tag::Group(group) => group as u64 | Self::GROUP,
         }
+    }
+
+    pub(super) fn group(number: u64) -> Option<i64> {
+        number.checked_sub(Self::GROUP).map(|group| group as i64)
     }
 }
 
@@ -96,16 +109,9 @@ pub(super) fn schema() -> Schema {
         )
     };
     let mut schema = Schema::builder();
-    schema.add_u64_field("facts", FAST);
-    schema.add_u64_field("link", FAST);
     schema.add_u64_field("tag", NumericOptions::default().set_indexed());
     schema.add_text_field("term", indexed("raw", IndexRecordOption::Basic, false));
     schema.add_text_field("text", indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false));
-    schema.add_bytes_field("blob", STORED);
-    schema.add_u64_field("year", FAST);
-    for class in &Class::ALL[..Class::COLUMNS] {
-        schema.add_text_field(class.word(), FAST);
-    }
     schema.build()
 }
 

@@ -1,22 +1,21 @@
-//! Replaces blocks of documents, and publishes them all in one commit.
+//! Replaces the documents of matches, and publishes them all in one commit.
 
 use std::sync::Arc;
 
 use tantivy::index::SegmentId;
-use tantivy::indexer::{AddOperation, IndexWriterOptions, LogMergePolicy, NoMergePolicy, SegmentWriter};
+use tantivy::indexer::{IndexWriterOptions, NoMergePolicy};
 use tantivy::query::{EmptyScorer, EnableScoring, Explanation, Query, Scorer, TermSetQuery, Weight};
-use tantivy::store::Compressor;
 use tantivy::{Index, IndexSettings, IndexWriter, SegmentReader, Term};
 
+use super::draft::Draft;
+use super::plugin::RowsPlugin;
 use super::schema::{self, Stamp, TAG, TOKENIZER, Tag};
 use super::{Location, documents};
 use crate::error::Result;
 use crate::reconcile::Dossier;
 
 /// How much memory one thread's segment may take before it is written out.
-const SEGMENT_MEMORY: usize = 60 << 20;
-/// Merging larger segments would make some additions slow, and would save a search little.
-const LARGEST_MERGED: usize = 100_000;
+const SEGMENT_MEMORY: usize = 72 << 20;
 
 pub(crate) struct Writer {
     writer: IndexWriter,
@@ -24,26 +23,26 @@ pub(crate) struct Writer {
 
 impl Writer {
     pub fn open(location: &Location) -> Result<Writer> {
-        Self::over(Index::open(location.open()?)?)
+        let mut index = Index::open(location.open()?)?;
+        index.register_plugin(Arc::new(RowsPlugin));
+        Self::over(index)
     }
 
     /// Starts an empty index in place of whatever is there.
     pub fn create(location: &Location) -> Result<Writer> {
         location.clear()?;
-        // Blobs are compressed already; this is for the store's offsets, one for each document.
-        let settings = IndexSettings {
-            docstore_compression: Compressor::Lz4,
-            docstore_compress_dedicated_thread: false,
-            docstore_blocksize: 8 << 10,
-            ..IndexSettings::default()
-        };
-        Self::over(Index::create(location.open()?, schema::schema(), settings)?)
+        // No field is stored, but tantivy writes an offset for each document all the same.
+        let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
+        let builder =
+            Index::builder().schema(schema::schema()).settings(settings).register_plugin(Arc::new(RowsPlugin));
+        Self::over(builder.open_or_create(location.open()?)?)
     }
 
     fn over(index: Index) -> Result<Writer> {
         index.tokenizers().register(TOKENIZER, schema::analyzer());
         let writer = index
             .writer_with_options(IndexWriterOptions::builder().num_worker_threads(1).num_merge_threads(1).build())?;
+        // `Snapshot::groups_to_gather` stands in for merging.
         writer.set_merge_policy(Box::new(NoMergePolicy));
         Ok(Writer { writer })
     }
@@ -63,16 +62,10 @@ impl Writer {
     }
 
     pub fn feeder(&self) -> Feeder<'_> {
-        Feeder { writer: &self.writer, open: None }
+        Feeder { writer: &self.writer, draft: None }
     }
 
     pub fn commit(mut self, stamp: &Stamp) -> Result<()> {
-        let mut policy = LogMergePolicy::default();
-        policy.set_min_num_segments(2);
-        policy.set_max_docs_before_merge(LARGEST_MERGED);
-        policy.set_level_log_size(2.0);
-        policy.set_del_docs_ratio_before_merge(0.3);
-        self.writer.set_merge_policy(Box::new(policy));
         let mut commit = self.writer.prepare_commit()?;
         commit.set_payload(&serde_json::to_string(stamp).map_err(std::io::Error::other)?);
         commit.commit()?;
@@ -84,37 +77,28 @@ impl Writer {
 /// ten thousand batches, which is more memory than the whole run may take.
 pub(crate) struct Feeder<'a> {
     writer: &'a IndexWriter,
-    open: Option<(tantivy::Segment, SegmentWriter)>,
+    draft: Option<Draft>,
 }
 
 impl Feeder<'_> {
     pub fn add(&mut self, dossier: &Dossier, group: i64) -> Result<()> {
-        let (segment, mut writer) = match self.open.take() {
-            Some(open) => open,
-            None => {
-                let segment = self.writer.new_segment();
-                // The budget only sizes the first table of terms, which grows as needed.
-                (segment.clone(), SegmentWriter::for_segment(4 << 20, segment)?)
-            }
+        let draft = match &mut self.draft {
+            Some(draft) => draft,
+            none => none.insert(Draft::new(self.writer.new_segment())?),
         };
-        for document in documents::block(dossier, group)? {
-            writer.add_document(AddOperation { opstamp: 0, document })?;
-        }
-        let is_full = writer.mem_usage() > SEGMENT_MEMORY;
-        self.open = Some((segment, writer));
-        if is_full { self.flush() } else { Ok(()) }
+        draft.enter(group)?;
+        documents::add(dossier, draft)?;
+        if draft.memory() > SEGMENT_MEMORY { self.flush() } else { Ok(()) }
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let Some((segment, writer)) = self.open.take() else { return Ok(()) };
-        let documents = writer.max_doc();
-        writer.finalize()?;
-        Ok(self.writer.add_segment(self.writer.index().new_segment_meta(segment.id(), documents))?)
+        let Some(draft) = self.draft.take() else { return Ok(()) };
+        Ok(self.writer.add_segment(draft.finish()?)?)
     }
 }
 
 /// A query over the segments of earlier commits alone. tantivy applies a deletion to every segment that is added
-/// whole in the same commit, which would take the new blocks with the old.
+/// whole in the same commit, which would take the new documents with the old.
 #[derive(Clone)]
 struct Committed {
     weight: Arc<dyn Weight>,

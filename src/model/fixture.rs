@@ -175,7 +175,6 @@ impl<Events> Match<Events> {
     pub fn team_of(&self, side: Option<Side>) -> Option<&str> {
         side.map(|side| self.fixture.team(side))
     }
-
 }
 
 impl Match {

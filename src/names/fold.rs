@@ -25,10 +25,23 @@ pub(crate) fn fold_word(word: &str, folded: &mut String) {
     folded.retain(|c| c != ' ');
 }
 
-fn fold_into(text: &str, folded: &mut String) {
-    let mut push = |c: char| match c {
-        'a'..='z' | '0'..='9' => folded.push(c),
-        'A'..='Z' => folded.push(c.to_ascii_lowercase()),
+pub(super) fn fold_into(text: &str, folded: &mut String) {
+    for c in text.chars() {
+        if c.is_ascii_alphanumeric() {
+            folded.push(c.to_ascii_lowercase());
+        } else if c.is_ascii() {
+            fold_char(c, folded);
+        } else {
+            decompose_compatible(c, |c| fold_char(c, folded));
+        }
+    }
+    if folded.ends_with(' ') {
+        folded.pop();
+    }
+}
+
+fn fold_char(c: char, folded: &mut String) {
+    match c {
         // The press writes Đorđe as Djordje.
         'đ' | 'Đ' => folded.push_str("dj"),
         'ð' | 'Ð' => folded.push('d'),
@@ -43,12 +56,6 @@ fn fold_into(text: &str, folded: &mut String) {
         _ if c.is_alphanumeric() => folded.extend(c.to_lowercase()),
         _ if folded.is_empty() || folded.ends_with(' ') => {}
         _ => folded.push(' '),
-    };
-    for c in text.chars() {
-        if c.is_ascii() { push(c) } else { decompose_compatible(c, &mut push) }
-    }
-    if folded.ends_with(' ') {
-        folded.pop();
     }
 }
 

@@ -2,56 +2,75 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
-use super::{fold, table_rows};
+use super::fold::fold_into;
+use super::{fold, hash, table_rows};
 use crate::model::Side;
 
-#[derive(Default)]
-struct Table {
-    /// A folded name, to the name that heads its row.
-    names: FxHashMap<String, &'static str>,
-    /// A folded nickname or demonym, to every team that goes by it.
-    nicknames: FxHashMap<String, Vec<&'static str>>,
+/// Each name in the table with the name that heads its row, and whether it is only a nickname or demonym.
+fn entries() -> impl Iterator<Item = (&'static str, &'static str, bool)> {
+    table_rows(include_str!("../../data/teams.txt")).flat_map(|row| {
+        let bar = row.bytes().position(|byte| byte == b'|').unwrap_or(row.len());
+        let listed =
+            |list: &'static str| list.split_terminator([',', '|']).map(str::trim_ascii).filter(|name| !name.is_empty());
+        let team = listed(row).next().unwrap_or_default();
+        listed(&row[..bar])
+            .map(move |name| (name, team, false))
+            .chain(listed(&row[bar..]).map(move |name| (name, team, true)))
+    })
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut table = Table::default();
-    for row in table_rows(include_str!("../../data/teams.txt")) {
-        let (names, nicknames) = row.split_once('|').unwrap_or((row, ""));
-        let team = names.split(',').next().unwrap_or_default().trim();
-        table.names.extend(names.split(',').map(|name| (plain(name), team)));
-        for nickname in nicknames.split_terminator(',') {
-            table.nicknames.entry(fold(nickname)).or_default().push(team);
+/// The hash of each folded name, then of each nickname, with its team. Most questions load this, so it holds no text.
+static TABLES: LazyLock<[Vec<(u64, &'static str)>; 2]> = LazyLock::new(|| {
+    let (mut tables, mut folded) = ([Vec::new(), Vec::new()], String::new());
+    for (name, team, is_nickname) in entries() {
+        folded.clear();
+        fold_into(name, &mut folded);
+        if !is_nickname {
+            make_plain(&mut folded);
         }
+        tables[usize::from(is_nickname)].push((hash(&folded), team));
     }
-    table
+    tables.iter_mut().for_each(|table| table.sort_by_key(|(key, _)| *key));
+    tables
 });
 
-/// Folded, and without the words that publishers add or drop at will.
-fn plain(name: &str) -> String {
-    let folded = fold(name);
-    let optional = |word: &str| matches!(word, "fc" | "afc" | "cf" | "and" | "the" | "utd");
-    if !folded.split(' ').any(optional) {
-        return folded;
+fn teams_under(table: &'static [(u64, &'static str)], folded: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let wanted = hash(folded);
+    let from = &table[table.partition_point(|(key, _)| *key < wanted)..];
+    from.iter().take_while(move |(key, _)| *key == wanted).map(|(_, team)| *team)
+}
+
+/// Takes from a folded name the words that publishers add or drop at will.
+fn make_plain(folded: &mut String) {
+    let optional = |word: &[u8]| matches!(word, b"fc" | b"afc" | b"cf" | b"and" | b"the" | b"utd");
+    if folded.as_bytes().split(|&byte| byte == b' ').any(optional) {
+        let words = folded.split(' ').map(|word| if word == "utd" { "united" } else { word });
+        let kept = words.filter(|word| !optional(word.as_bytes())).collect::<Vec<_>>().join(" ");
+        if !kept.is_empty() {
+            *folded = kept;
+        }
     }
-    let kept = folded.split(' ').map(|word| if word == "utd" { "united" } else { word }).filter(|word| !optional(word));
-    Some(kept.collect::<Vec<_>>().join(" ")).filter(|kept| !kept.is_empty()).unwrap_or(folded)
+}
+
+fn plain(name: &str) -> String {
+    let mut folded = fold(name);
+    make_plain(&mut folded);
+    folded
 }
 
 /// The usual name of a team in the table, given any of its names.
 pub(crate) fn known(name: &str) -> Option<&'static str> {
-    TABLE.names.get(&plain(name)).copied()
+    teams_under(&TABLES[0], &plain(name)).last()
 }
 
 /// The teams that go by a folded nickname or demonym.
-pub(crate) fn nicknamed(nickname: &str) -> &'static [&'static str] {
-    TABLE.nicknames.get(nickname).map_or(&[], Vec::as_slice)
+pub(crate) fn nicknamed(nickname: &str) -> impl Iterator<Item = &'static str> + use<> {
+    teams_under(&TABLES[1], nickname)
 }
 
 /// Every one-word name, nickname and demonym, folded.
-pub(crate) fn single_words() -> impl Iterator<Item = &'static str> {
-    TABLE.names.keys().chain(TABLE.nicknames.keys()).map(String::as_str).filter(|name| !name.contains(' '))
+pub(crate) fn single_words() -> impl Iterator<Item = String> {
+    entries().map(|(name, ..)| plain(name)).filter(|name| !name.contains(' '))
 }
 
 /// Equal for all the names of one team.

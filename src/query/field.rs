@@ -93,6 +93,7 @@ impl Field {
     }
 
     /// Holds words, not a number or a keyword.
+    #[inline]
     pub fn is_text(self) -> bool {
         use Field::{Appearance, City, Competition, Country, Manager, Match, Referee, Season, Stage, Text, Venue};
         self.is_person()

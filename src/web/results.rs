@@ -3,7 +3,7 @@
 use super::charts;
 use super::html::{Markup, Url, ask, highlighted, html, match_link, player_link, team_link};
 use crate::answer::{Answer, Engine, Highlighter, Page, Shape, TableRow, wording};
-use crate::index::{Snapshot, Tag};
+use crate::index::Snapshot;
 use crate::model::{Event, Match, Origin, Role, Side};
 use crate::query::{Field, Filter, Level, Measure, Pick, Query, Show, Subject};
 
@@ -22,7 +22,7 @@ pub(super) fn welcome(engine: &Engine, snapshot: &Snapshot) -> Markup {
     let examples: Markup = examples.iter().map(|example| html!("<li>{}</li>", ask(example, example))).collect();
     let teams = breakdown(engine, &Query::listing(Subject::Matches, Filter::ALL), Field::Team, Some(12));
     let teams: Markup = teams.iter().map(|row| html!("<li>{}</li>", team_link(&row.label))).collect();
-    let matches = wording::counted(snapshot.count(Tag::Match) as i64, "match");
+    let matches = wording::counted(snapshot.count_matches() as i64, "match");
     html!(
         r#"<h1>Ask {}.</h1><p class="faint">Each event once, and every answer with the words that prove it.</p><h2>Try</h2><ul class="chips">{}</ul><h2>Teams</h2><ul class="chips">{}</ul>"#,
         matches,
@@ -236,10 +236,9 @@ fn event<Events>(game: &Match<Events>, event: &Event, highlighter: &Highlighter,
         game.name_of(event.player).map(|player| html!("<b>{}</b> ", player_link(player, team))).unwrap_or_default();
     let score =
         event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| format!(", {home}-{away}")).unwrap_or_default();
-    let mut quotes = event
-        .evidence
-        .iter()
-        .map(|evidence| quotation(Some(&game.id), &game.reports[evidence.report as usize], &evidence.quote, highlighter));
+    let mut quotes = event.evidence.iter().map(|evidence| {
+        quotation(Some(&game.id), &game.reports[evidence.report as usize], &evidence.quote, highlighter)
+    });
     let first = quotes.by_ref().take(usize::from(names_match)).collect::<Markup>();
     let count = wording::counted(quotes.len() as i64, if names_match { "more quote" } else { "quote" });
     let more =
@@ -304,7 +303,11 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
         let title = game
             .map(|game| html!("<p><b>{}</b></p>", match_link(&game.id, &wording::match_title(game))))
             .unwrap_or_default();
-        html!("<li>{}{}</li>", title, quotation(game.map(|game| &*game.id), &passage.origin, &passage.quote, highlighter))
+        html!(
+            "<li>{}{}</li>",
+            title,
+            quotation(game.map(|game| &*game.id), &passage.origin, &passage.quote, highlighter)
+        )
     };
     answer
         .passages

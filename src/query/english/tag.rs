@@ -261,7 +261,6 @@ fn name(tokens: &[Token], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usi
             .collect();
         let nicknamed: Vec<&str> = vocabulary::forms(&folded)
             .flat_map(|form| teams::nicknamed(&form))
-            .copied()
             .filter(|team| lexicon.is_team(team))
             .collect();
         let by_name = lexicon.is_team(&folded);

@@ -1,0 +1,168 @@
+//! pressbox's own file in each segment: a row of fixed width for each document, and what the rows point to.
+//!
+//! ```text
+//! blobs | labels | rows | where the labels, the rows and each zone start
+//! ```
+//!
+//! tantivy's fast fields would hold the same, but it chooses their codec, and for rows in zones it chooses one that
+//! reads a table as long as the segment before the first value.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use tantivy::HasLen;
+use tantivy::directory::{FileSlice, OwnedBytes, TerminatingWrite, WritePtr};
+
+use super::{Class, Zone};
+
+const WIDTH: usize = 20;
+const FOOTER: usize = 8 * (3 + Zone::COUNT);
+
+/// [`bits`](super::bits) says what `facts` and `link` hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Row {
+    pub facts: u64,
+    pub link: u64,
+    /// An event's place in its match. For any other document, where its labels are.
+    pub(super) place: u32,
+}
+
+impl Row {
+    fn to_bytes(self) -> [u8; WIDTH] {
+        let mut bytes = [0; WIDTH];
+        bytes[..16].copy_from_slice(&(u128::from(self.link) << 64 | u128::from(self.facts)).to_le_bytes());
+        bytes[16..].copy_from_slice(&self.place.to_le_bytes());
+        bytes
+    }
+
+    #[inline]
+    fn from_bytes(bytes: &[u8; WIDTH]) -> Row {
+        let [words @ .., a, b, c, d] = *bytes;
+        let words = u128::from_le_bytes(words);
+        Row { facts: words as u64, link: (words >> 64) as u64, place: u32::from_le_bytes([a, b, c, d]) }
+    }
+}
+
+/// A document's names in full, and where its blob is.
+#[derive(Serialize, Deserialize)]
+struct Labels<Names> {
+    blob: Range<usize>,
+    names: Names,
+}
+
+pub(super) struct RowWriter {
+    file: WritePtr,
+    written: usize,
+    labels: Vec<u8>,
+    /// A player's name is kept once, however many matches have it.
+    known: FxHashMap<Vec<u8>, u32>,
+    zones: [Vec<[u8; WIDTH]>; Zone::COUNT],
+}
+
+impl RowWriter {
+    pub fn new(file: WritePtr) -> RowWriter {
+        RowWriter { file, written: 0, labels: Vec::new(), known: FxHashMap::default(), zones: Default::default() }
+    }
+
+    /// Keeps a document's names and blob, and returns its `place`.
+    pub fn label(&mut self, names: &[(Class, &str)], blob: &[u8]) -> io::Result<u32> {
+        let start = if blob.is_empty() { 0 } else { self.written };
+        self.file.write_all(blob)?;
+        self.written += blob.len();
+        let labels =
+            postcard::to_stdvec(&Labels { blob: start..start + blob.len(), names }).map_err(io::Error::other)?;
+        Ok(*self.known.entry(labels).or_insert_with_key(|labels| {
+            self.labels.extend(labels);
+            (self.labels.len() - labels.len()) as u32
+        }))
+    }
+
+    pub fn push(&mut self, zone: Zone, row: Row) {
+        self.zones[zone.number()].push(row.to_bytes());
+    }
+
+    pub fn count(&self, zone: Zone) -> u32 {
+        self.zones[zone.number()].len() as u32
+    }
+
+    pub fn memory(&self) -> usize {
+        self.zones.iter().map(|rows| rows.len() * WIDTH).sum::<usize>() + 2 * self.labels.len() + 64 * self.known.len()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.file.write_all(&self.labels)?;
+        let mut starts = vec![self.written, self.written + self.labels.len(), 0];
+        for rows in self.zones {
+            self.file.write_all(rows.as_flattened())?;
+            starts.push(starts[starts.len() - 1] + rows.len());
+        }
+        starts.into_iter().try_for_each(|start| self.file.write_all(&(start as u64).to_le_bytes()))?;
+        self.file.terminate()
+    }
+}
+
+pub(super) struct Rows {
+    blobs: FileSlice,
+    labels: OwnedBytes,
+    rows: OwnedBytes,
+    zones: [u32; Zone::COUNT + 1],
+}
+
+impl Rows {
+    pub fn open(file: FileSlice) -> io::Result<Rows> {
+        let end = file.len().checked_sub(FOOTER).ok_or(io::ErrorKind::UnexpectedEof)?;
+        let footer = file.read_bytes_slice(end..file.len())?;
+        let start = |number: usize| u64::from_le_bytes(footer.as_chunks().0[number]) as usize;
+        if start(0) > start(1) || end.checked_sub(start(1)) != start(2 + Zone::COUNT).checked_mul(WIDTH) {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        let (labels, rows) = file.read_bytes_slice(start(0)..end)?.split(start(1) - start(0));
+        Ok(Rows {
+            blobs: file.slice_to(start(0)),
+            labels,
+            rows,
+            zones: std::array::from_fn(|zone| start(2 + zone) as u32),
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, doc: u32) -> Row {
+        Row::from_bytes(&self.rows.as_chunks().0[doc as usize])
+    }
+
+    #[inline]
+    pub fn zone(&self, zone: Zone) -> Range<u32> {
+        self.zones[zone.number()]..self.zones[zone.number() + 1]
+    }
+
+    fn labels<'a, Names: Deserialize<'a>>(&'a self, doc: u32) -> io::Result<(Labels<Names>, &'a [u8])> {
+        let labels = self.labels.get(self.get(doc).place as usize..).unwrap_or_default();
+        postcard::take_from_bytes(labels).map_err(io::Error::other)
+    }
+
+    pub fn name(&self, class: Class, doc: u32) -> io::Result<Option<&str>> {
+        if doc >= self.zone(Zone::Passages).start {
+            return Ok(None);
+        }
+        // A list starts with its length, and is read an item at a time to save allocating it.
+        let (Labels { names: count, .. }, mut rest) = self.labels::<usize>(doc)?;
+        for _ in 0..count {
+            let ((of, name), after): ((Class, &str), _) = postcard::take_from_bytes(rest).map_err(io::Error::other)?;
+            if of == class {
+                return Ok(Some(name));
+            }
+            rest = after;
+        }
+        Ok(None)
+    }
+
+    pub fn blob(&self, doc: u32) -> io::Result<OwnedBytes> {
+        let range = self.labels::<()>(doc)?.0.blob;
+        if range.start > range.end || range.end > self.blobs.len() {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        self.blobs.read_bytes_slice(range)
+    }
+}

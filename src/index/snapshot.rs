@@ -1,0 +1,79 @@
+//! One published state of the index.
+
+use tantivy::Index;
+
+use super::plugin::ROWS;
+use super::schema::{Stamp, Zone};
+use super::{Location, Segment};
+use crate::error::{Fault, Result};
+
+/// A segment is gathered into a new one if it has at most this many times its groups.
+const GATHERED_AT: usize = 4;
+/// A segment of this many groups is large enough, and is left alone.
+const LARGE: usize = 4_000;
+/// The most groups that a small addition writes, which bounds its time.
+const MOST_GATHERED: usize = 2_000;
+
+pub(crate) struct Snapshot {
+    pub stamp: Stamp,
+    pub segments: Vec<Segment>,
+    index: Index,
+}
+
+impl Snapshot {
+    pub fn open(location: &Location) -> Result<Snapshot> {
+        let index = Index::open(location.open()?).map_err(Fault::damaged)?;
+        let mut last_tried = None;
+        loop {
+            let metas = index.load_metas().map_err(Fault::damaged)?;
+            let stamp = metas.payload.as_deref().and_then(|payload| serde_json::from_str(payload).ok());
+            let stamp = stamp.ok_or(Fault::Underived("is not finished".into()))?;
+            if metas.persisted_custom_extensions != [ROWS] {
+                return Err(Fault::Underived("is from another version of pressbox".into()));
+            }
+            let state: Vec<_> = metas.segments.iter().map(|meta| (meta.id(), meta.delete_opstamp())).collect();
+            match metas.segments.into_iter().map(|meta| Segment::open(&index.segment(meta))).collect() {
+                Ok(segments) => return Ok(Snapshot { stamp, segments, index }),
+                Err(error) if last_tried.as_ref() == Some(&state) => return Err(Fault::damaged(error)),
+                // A writer may have published, and removed these files, since the list was read.
+                Err(_) => last_tried = Some(state),
+            }
+        }
+    }
+
+    /// Whether a writer has published since this was opened.
+    pub fn is_outdated(&self) -> bool {
+        let payload = self.index.load_metas().ok().and_then(|metas| metas.payload);
+        payload.and_then(|payload| serde_json::from_str::<Stamp>(&payload).ok()).as_ref() != Some(&self.stamp)
+    }
+
+    /// The files whose checksums are wrong.
+    pub fn damaged_files(&self) -> Result<Vec<String>> {
+        let damaged = self.index.validate_checksum().map_err(Fault::damaged)?;
+        Ok(damaged.iter().map(|path| path.display().to_string()).collect())
+    }
+
+    pub fn count_matches(&self) -> usize {
+        self.segments.iter().map(|segment| segment.matches().count()).sum()
+    }
+
+    pub fn count(&self, zone: Zone) -> usize {
+        self.segments.iter().map(|segment| segment.living(segment.zone(zone)).count()).sum()
+    }
+
+    /// The groups to write again along with `incoming` new ones, which empties the segments that hold them. This
+    /// stands in for merging: it keeps small segments few, and frees those that are mostly deleted.
+    pub fn groups_to_gather(&self, incoming: usize) -> Vec<i64> {
+        let (worn, mut whole): (Vec<_>, Vec<_>) = self.segments.iter().partition(|segment| segment.is_mostly_deleted());
+        let mut gathered: Vec<i64> = worn.into_iter().flat_map(Segment::groups).collect();
+        whole.sort_by_key(|segment| segment.count_groups());
+        for segment in whole {
+            let (size, so_far) = (segment.count_groups(), incoming + gathered.len());
+            if size >= LARGE || size > so_far * GATHERED_AT || size + so_far > MOST_GATHERED.max(incoming * 8) {
+                break;
+            }
+            gathered.extend(segment.groups());
+        }
+        gathered
+    }
+}
