@@ -166,7 +166,7 @@ impl Engine<'_> {
             }
             found.doubts.insert(field, tally.unplaced);
         }
-        let mut groups = self.keep(tally, |_| true);
+        let mut groups = tally.groups;
         groups.sort_by_key(|group| group.key as i64);
         let mut names = self.labels(field, &groups);
         if field.is_text() {

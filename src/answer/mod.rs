@@ -31,7 +31,7 @@ pub(crate) use reply::{Bound, Candidate, Cited, Passage, Shape, TableRow};
 use crate::error::{Fault, Result};
 use crate::index::{Class, Segment, Snapshot};
 use crate::model::Match;
-use crate::query::{self, Field, Filter, Level, Measure, Pick, Query, Show, Subject};
+use crate::query::{self, Field, Filter, Level, Pick, Query, Show, Subject};
 use people::Unsettled;
 use row::Row;
 
@@ -120,14 +120,7 @@ impl<'a> Engine<'a> {
     }
 
     fn answer_from_rows(&self, query: &Query, page: Page) -> Answer {
-        let mut used: Vec<Field> = query.per.into_iter().collect();
-        if let Show::Values(field) | Show::Table(field) = query.show {
-            used.push(field);
-        }
-        if let Measure::Distinct(field) | Measure::Sum(field) = query.measure {
-            used.push(field);
-        }
-        let mut need = coverage::need(query.subject, &query.filter, &used);
+        let mut need = coverage::need(query.subject, &query.filter, &query.shaping_fields());
         if query.show == Show::Events
             || matches!(query.pick, Some((Pick::First | Pick::Last | Pick::Oldest | Pick::Newest, _)))
         {

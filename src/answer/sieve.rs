@@ -46,6 +46,17 @@ pub(super) enum Test {
     Open,
 }
 
+impl Test {
+    /// The only events of a segment that can pass, if the test asks for a description.
+    fn described(&self, segment: usize) -> Option<&[u32]> {
+        match self {
+            Test::All(parts) => parts.iter().filter_map(|part| part.described(segment)).min_by_key(|docs| docs.len()),
+            Test::Held(field, docs) if field.is_detail() || *field == Field::Text => Some(&docs[segment]),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Selection {
     /// The rows of a match are together, and matches are in the order of the index.
@@ -199,7 +210,8 @@ impl Engine<'_> {
             Truth::No => {}
         };
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
-            let (heads, number) = (self.narrowed_heads(&test, place), place as u16);
+            let (number, described) = (place as u16, test.described(place));
+            let heads = self.narrowed_heads(&test, place);
             if heads.as_ref().is_some_and(Vec::is_empty) {
                 continue;
             }
@@ -216,7 +228,7 @@ impl Engine<'_> {
             }
             for &kind in Kind::ALL.iter().filter(|&&kind| kinds >> kind as u32 & 1 == 1) {
                 let turned = subject == Subject::Goals && kind == Kind::OwnGoal;
-                scan_events(segment, kind, heads.as_deref(), |doc| {
+                scan_events(segment, kind, heads.as_deref(), described, |doc| {
                     let facts = segment.facts(doc);
                     let unlisted = event::UNLISTED.is_set(facts);
                     // What an event's own facts rule out is dropped before anything else about it is read.
@@ -248,10 +260,20 @@ fn may_hold(value: Value, spans: &[Span]) -> bool {
     }
 }
 
-/// Visits the events of a kind: those of the named matches, unless reading them all is quicker than seeking.
-fn scan_events(segment: &Segment, kind: Kind, heads: Option<&[u32]>, mut visit: impl FnMut(u32)) {
+/// Visits the events of a kind that can pass, by the shortest way: a list of them, their matches, or the whole zone.
+fn scan_events(
+    segment: &Segment,
+    kind: Kind,
+    heads: Option<&[u32]>,
+    described: Option<&[u32]>,
+    mut visit: impl FnMut(u32),
+) {
     const EVENTS_A_SEEK: usize = 8;
     let mut zone = segment.zone(Zone::Events(kind));
+    if let Some(docs) = described.filter(|docs| heads.is_none_or(|heads| docs.len() < heads.len() * EVENTS_A_SEEK)) {
+        let [start, end] = [zone.start, zone.end].map(|edge| docs.partition_point(|&doc| doc < edge));
+        return docs[start..end].iter().copied().for_each(visit);
+    }
     let Some(heads) = heads.filter(|heads| heads.len() * EVENTS_A_SEEK < zone.len()) else {
         return segment.living(zone).for_each(visit);
     };

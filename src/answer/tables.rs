@@ -99,15 +99,15 @@ impl Engine<'_> {
             }
         };
         // Only the head of a long table is spelt and put in order.
-        let mut standings: Vec<i64> =
-            tally.groups.iter().filter(|group| group.value != i64::MIN).map(standing).collect();
+        let mut standings: Vec<i64> = tally.groups.iter().map(standing).collect();
         let (wanted, has_zeros) = (rank.map_or(page.end(), |(_, count)| count).max(1), fewest || is_comparison);
         let cut = if wanted < standings.len() && !has_zeros {
             *standings.select_nth_unstable(wanted - 1).1
         } else {
             i64::MAX
         };
-        let mut groups = self.keep(tally, |group| standing(group) <= cut);
+        let mut groups = tally.groups;
+        groups.retain(|group| standing(group) <= cut);
         if has_zeros {
             self.add_zeros(query, by, need, &mut groups);
         }

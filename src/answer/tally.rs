@@ -18,7 +18,8 @@ pub(super) type Descriptions = Vec<(std::rc::Rc<str>, Vec<u32>)>;
 pub(super) struct Group {
     pub key: u64,
     pub value: i64,
-    /// A row of the group, and the field through which it belongs: a goal counts for its assister too.
+    /// A row of the group, and the field through which it belongs: a goal counts for its assister too. A name's row
+    /// is of its latest match, so that its spelling does not depend on the order of the index.
     pub row: Row,
     pub through: Field,
 }
@@ -28,8 +29,6 @@ pub(super) struct Tally {
     pub groups: Vec<Group>,
     /// Rows that belong to some group, and the reports do not say which.
     pub unplaced: usize,
-    /// A row of each group in each of its matches, with the group's place.
-    members: Vec<(u32, Row, Field)>,
 }
 
 fn mix(a: u64, b: u64) -> u64 {
@@ -160,7 +159,9 @@ impl Engine<'_> {
         let mut places: FxHashMap<u64, usize> = FxHashMap::default();
         let mut seen: FxHashSet<(u64, u64)> = FxHashSet::default();
         let mut within: FxHashMap<(u64, u64), i64> = FxHashMap::default();
+        let mut latest: Vec<(u64, u64)> = Vec::new();
         let mut last: Option<(u64, usize, Row)> = None;
+        let is_spelt = by.is_text() && by != Field::Match;
         let namesakes = self.namesakes(rows, by);
         for (row, &through) in rows.iter().flat_map(|&row| sources(&by).iter().map(move |through| (row, through))) {
             let same_match = last.filter(|(.., before)| before.block() == row.block());
@@ -181,8 +182,15 @@ impl Engine<'_> {
                 *places.entry(key).or_insert(tally.groups.len() - 1)
             });
             last = Some((key, place, row));
-            if repeats.is_none() && by.is_text() && by != Field::Match {
-                tally.members.push((place as u32, row, through));
+            if is_spelt && repeats.is_none() {
+                let order = match_order(self.segment(row), row.head);
+                match latest.get_mut(place) {
+                    Some(known) if *known >= order => {}
+                    Some(known) => {
+                        (*known, tally.groups[place].row, tally.groups[place].through) = (order, row, through)
+                    }
+                    None => latest.push(order),
+                }
             }
             let Ok(unit) = per.map_or(Ok(0), |per| self.key(row, per)) else { continue };
             let other_side =
@@ -206,28 +214,13 @@ impl Engine<'_> {
                 None => group.value + amount,
             };
         }
+        tally.groups.retain(|group| group.value != i64::MIN);
         tally
-    }
-
-    /// Keeps the groups that are wanted. Each is then spelt as in its latest match, and not as in whichever the
-    /// index holds first.
-    pub(super) fn keep(&self, mut tally: Tally, wanted: impl Fn(&Group) -> bool) -> Vec<Group> {
-        let wanted = |group: &Group| group.value != i64::MIN && wanted(group);
-        let mut latest = vec![None; tally.groups.len()];
-        for (place, row, through) in tally.members {
-            let (group, latest) = (&mut tally.groups[place as usize], &mut latest[place as usize]);
-            let order = wanted(group).then(|| match_order(self.segment(row), row.head));
-            if order > *latest {
-                (*latest, group.row, group.through) = (order, row, through);
-            }
-        }
-        tally.groups.retain(wanted);
-        tally.groups
     }
 
     /// The different values of a field among the rows.
     pub(super) fn groups(&self, rows: &[Row], by: Field) -> Vec<Group> {
-        self.keep(self.tally(rows, by, Measure::Rows, None), |_| true)
+        self.tally(rows, by, Measure::Rows, None).groups
     }
 
     /// The measure of all the rows together, and how many rows lack the field that it needs.

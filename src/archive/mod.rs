@@ -55,7 +55,7 @@ pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// The published state of the archive at `path`. An index that cannot be used is derived again first, if no writer
-/// is at work and the folder can be written to.
+/// is at work: in memory, where the folder cannot be written to.
 pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
     let folder = Folder::open(path)?;
     let wanted = derivation(&folder.aliases()?);
@@ -71,8 +71,13 @@ pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
             Ok(snapshot)
         }
         (Err(busy @ Fault::Busy(_)), _) => Err(busy),
-        (_, Ok(_)) => Err(Fault::Underived("is from another version of pressbox".into())),
-        (_, Err(fault)) => Err(fault),
+        (Err(_), _) => {
+            progress.tell(
+                "the search index cannot be used and its folder is read-only, so it is derived for this run alone; \
+                 `pressbox rebuild`, by someone who may write there, saves the wait",
+            );
+            Keeper::copy_of(&folder, progress)?.finish()
+        }
     }
 }
 
@@ -81,6 +86,9 @@ pub(crate) fn reading<T>(path: &Path, progress: &dyn Progress, read: impl Fn(&Sn
     let snapshot = open(path, progress)?;
     let outcome = guarded(|| read(&snapshot));
     let Err(Fault::Underived(cause)) = &outcome else { return outcome };
+    if guarded(|| snapshot.damaged_files()).is_ok_and(|damaged| damaged.is_empty()) && !snapshot.is_outdated() {
+        return Err(Fault::Bug);
+    }
     let folder = Folder::open(path)?;
     let Ok(lock) = folder.try_lock() else { return outcome };
     progress.tell(&format!("the search index {cause}; deriving it again from the stored reports"));
@@ -117,6 +125,22 @@ impl<'a> Keeper<'a> {
         Ok(Keeper { store, index, aliases, published: None, index_opens: false, progress, folder: None })
     }
 
+    /// A copy in memory of an archive that cannot be written to.
+    fn copy_of(folder: &Folder, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
+        let store = Store::open(&folder.store_path(), false)?.copy_in_memory()?;
+        let mut keeper = Keeper { store, aliases: folder.aliases()?, ..Keeper::in_memory(progress)? };
+        keeper.follow_rules()?;
+        Ok(keeper)
+    }
+
+    /// Reads the stored reports again if they were read by other rules or aliases.
+    fn follow_rules(&mut self) -> Result<()> {
+        if self.store.state()?.derivation != derivation(&self.aliases) {
+            self.read_again()?;
+        }
+        Ok(())
+    }
+
     fn locked(folder: Folder, lock: WriteLock, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
         let (store, index, aliases) = (folder.store(&lock)?, folder.index(), folder.aliases()?);
         let state = store.state()?;
@@ -139,9 +163,7 @@ impl<'a> Keeper<'a> {
         let index_opens = stamp.is_ok_and(|stamp| stamp.derivation.starts_with(&format!("{DERIVATION}-")));
         let mut keeper =
             Keeper { store, index, aliases, published, index_opens, progress, folder: Some((folder, lock)) };
-        if state.derivation != derivation(&keeper.aliases) {
-            keeper.read_again()?;
-        }
+        keeper.follow_rules()?;
         Ok(keeper)
     }
 

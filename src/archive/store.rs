@@ -1,9 +1,12 @@
 //! The SQLite store: the files as given, and what was read from each.
 
+use std::ffi::c_int;
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 
 use super::FORMAT;
@@ -62,12 +65,18 @@ impl Store {
         Ok(store)
     }
 
+    pub fn copy_in_memory(&self) -> Result<Store> {
+        let mut copy = Connection::open_in_memory()?;
+        Backup::new(&self.sql(), &mut copy)?.run_to_completion(c_int::MAX, Duration::from_millis(50), None)?;
+        Ok(Store(Mutex::new(copy)))
+    }
+
     pub fn open(path: &Path, create: bool) -> Result<Store> {
         // SQLite falls back to reading alone where it may not write.
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection =
             Connection::open_with_flags(path, if create { flags | OpenFlags::SQLITE_OPEN_CREATE } else { flags })?;
-        connection.busy_timeout(std::time::Duration::from_secs(60))?;
+        connection.busy_timeout(Duration::from_secs(60))?;
         let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
         let (application, found, is_empty) =
             (pragma("application_id")?, pragma("user_version")?, pragma("schema_version")? == 0);

@@ -10,6 +10,7 @@ mod text;
 mod upkeep;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -28,10 +29,14 @@ enum Status {
 
 /// Runs the `pressbox` command on this process's arguments.
 pub fn run_cli() -> ExitCode {
-    // A damaged index can make tantivy panic. That is caught, and reported as damage.
+    // A damaged index can make tantivy, or the reading of rows, panic. That is caught, and reported as damage.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if panic.location().is_some_and(|place| place.file().starts_with("src")) {
+        if panic
+            .location()
+            .map(|place| Path::new(place.file()))
+            .is_some_and(|file| file.starts_with("src") && !file.starts_with("src/index"))
+        {
             report_panic(panic);
         }
     }));

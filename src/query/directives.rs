@@ -45,15 +45,7 @@ impl Directives {
             query.subject = Subject::Matches;
             return Ok(());
         }
-        let mut fields = query.filter.fields();
-        fields.extend(query.per);
-        if let Show::Values(field) | Show::Table(field) = query.show {
-            fields.push(field);
-        }
-        if let Measure::Distinct(field) | Measure::Sum(field) = query.measure {
-            fields.push(field);
-        }
-        fit(query.subject, &fields)?;
+        fit(query.subject, &[query.filter.fields(), query.shaping_fields()].concat())?;
         let is_table = matches!(query.show, Show::Table(_));
         match query.pick {
             Some((pick @ (Pick::Top | Pick::Bottom), _)) if !is_table => {

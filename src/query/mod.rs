@@ -209,6 +209,14 @@ impl Query {
         Query { subject, filter, show, measure: Measure::Rows, per: None, pick: None, leader: None, prefer: Vec::new() }
     }
 
+    /// The fields that the rows are grouped, named or measured by.
+    pub fn shaping_fields(&self) -> Vec<Field> {
+        let shown = if let Show::Values(field) | Show::Table(field) = self.show { Some(field) } else { None };
+        let measured =
+            if let Measure::Distinct(field) | Measure::Sum(field) = self.measure { Some(field) } else { None };
+        [self.per, shown, measured].into_iter().flatten().collect()
+    }
+
     /// The subject that a filter has when none is named.
     pub fn usual_subject(filter: &Filter) -> Subject {
         match filter.level() {

@@ -38,6 +38,26 @@ fn unchanged_changed_copied_and_removed_files() {
 }
 
 #[test]
+fn many_small_changes_leave_few_segments_and_the_answers_of_one_run() {
+    let (grown, fresh) = (Desk::new(), Desk::new());
+    for (file, seed, ids) in (0..24).map(|id| (id, 1, id..id + 1)).chain([(24, 1, 100..160), (24, 2, 100..110)]) {
+        for desk in [&grown, &fresh] {
+            desk.write(&format!("in/{file}"), table(seed, ids.clone()));
+        }
+        grown.run(&["index", "in"]).succeeds();
+        assert!(index_files(&grown, "rows").len() <= 3, "after {file}");
+    }
+    fresh.run(&["index", "in"]).succeeds();
+    let said = |desk: &Desk, arguments: &[&str]| {
+        desk.run(arguments).succeeds().out.replace(desk.path("").canonicalize().unwrap().to_str().unwrap(), "")
+    };
+    for arguments in [&["export", "matches"][..], &["search", "cards by team"], &["search", "of:events minute:>80"]] {
+        assert!(said(&grown, arguments) == said(&fresh, arguments), "{arguments:?}");
+    }
+    grown.run(&["check"]).succeeds();
+}
+
+#[test]
 fn a_file_that_can_no_longer_be_read_keeps_its_earlier_self() {
     let desk = Desk::holding(&["Avon 1-0 Brent\n"]);
     desk.write("in/0", b"Avon 2-0 Br\xe9nt\n");
@@ -100,9 +120,9 @@ fn a_lost_or_damaged_index_is_derived_again_and_other_files_stay() {
         },
         |desk| fs::remove_file(desk.path("index/pressbox.tantivy/meta.json")).unwrap(),
         |desk| desk.write("index/pressbox.tantivy/meta.json", "{"),
-        |desk| index_files(desk, "fast").iter().for_each(|file| fs::write(file, "short").unwrap()),
+        |desk| index_files(desk, "term").iter().for_each(|file| fs::write(file, "short").unwrap()),
         |desk| {
-            for file in index_files(desk, "store") {
+            for file in index_files(desk, "rows") {
                 let mut bytes = fs::read(&file).unwrap();
                 bytes[40..1500].fill(7);
                 fs::write(file, bytes).unwrap();
@@ -149,15 +169,16 @@ fn a_search_never_repairs_behind_a_writer_and_a_second_writer_waits() {
     assert!(second.wait().unwrap().success());
 }
 
+/// Runs a command as someone who may read the archive and not write to it.
 #[cfg(unix)]
-#[test]
-fn a_read_only_archive_can_be_searched() {
+fn as_reader(desk: &Desk, arguments: &[&str]) -> Run {
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::os::unix::process::CommandExt;
-    let desk = Desk::with_samples();
-    fs::hard_link(crate::support::BINARY, desk.path("pressbox"))
-        .or_else(|_| fs::copy(crate::support::BINARY, desk.path("pressbox")).map(drop))
-        .unwrap();
+    if !desk.path("pressbox").exists() {
+        fs::hard_link(crate::support::BINARY, desk.path("pressbox"))
+            .or_else(|_| fs::copy(crate::support::BINARY, desk.path("pressbox")).map(drop))
+            .unwrap();
+    }
     fs::set_permissions(desk.path(""), fs::Permissions::from_mode(0o755)).unwrap();
     let allow_writing = |allowed: bool| {
         for entry in walkdir::WalkDir::new(desk.path("index")).into_iter().flatten() {
@@ -169,26 +190,42 @@ fn a_read_only_archive_can_be_searched() {
             .unwrap();
         }
     };
-    let as_reader = |arguments: &[&str]| {
-        // Through a shell, since a file just copied can be busy; and as nobody, since root may write anywhere.
-        let mut command = std::process::Command::new("sh");
-        command
-            .args(["-c", "./pressbox \"$@\"", "sh"])
-            .args(arguments)
-            .current_dir(desk.path(""))
-            .env_remove("PRESSBOX_INDEX");
-        if desk.path("").metadata().unwrap().uid() == 0 {
-            command.uid(65534);
-        }
-        allow_writing(false);
-        let run = Run::from(command.output().unwrap());
-        allow_writing(true);
-        run
-    };
-    assert!(as_reader(&["search", "how many goals"]).succeeds().out.starts_with("12 goals."));
-    as_reader(&["check"]).succeeds();
+    // Through a shell, since a file just copied can be busy; and as nobody, since root may write anywhere.
+    let mut command = std::process::Command::new("sh");
+    command
+        .args(["-c", "./pressbox \"$@\"", "sh"])
+        .args(arguments)
+        .current_dir(desk.path(""))
+        .env_remove("PRESSBOX_INDEX");
+    if desk.path("").metadata().unwrap().uid() == 0 {
+        command.uid(65534);
+    }
+    allow_writing(false);
+    let run = Run::from(command.output().unwrap());
+    allow_writing(true);
+    run
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_archive_can_be_searched() {
+    let desk = Desk::with_samples();
+    let run = as_reader(&desk, &["search", "how many goals"]).succeeds();
+    assert!(run.out.starts_with("12 goals.") && run.err.is_empty());
+    as_reader(&desk, &["check"]).succeeds();
     fs::remove_dir_all(desk.path("index/pressbox.tantivy")).unwrap();
-    as_reader(&["search", "goals"]).fails_with("pressbox rebuild");
+    let run = as_reader(&desk, &["search", "how many goals"]).succeeds();
+    assert!(run.out.starts_with("12 goals.") && run.err.contains("for this run alone"), "{}", run.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn every_released_format_can_be_searched_where_it_cannot_be_upgraded() {
+    for released in fs::read_dir(Path::new(ROOT).join("tests/archives")).unwrap() {
+        let desk = Desk::new();
+        desk.copy_in(&released.unwrap().path(), "index");
+        assert!(as_reader(&desk, &["search", "how many goals"]).succeeds().out.starts_with("12 goals."));
+    }
 }
 
 /// Each folder in `tests/archives` was written by a release, and is never changed.

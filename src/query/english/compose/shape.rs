@@ -123,14 +123,8 @@ impl Composer {
             notes.push("Places come from finals and third-place matches; an edition without them is left out.".into());
         }
         // The reading must be one that the field syntax accepts, and means the same.
-        let finest =
-            query.filter.level().max(target.into_iter().chain(group).map(Field::level).max().unwrap_or(Level::Match));
-        let measured = if let Measure::Distinct(field) | Measure::Sum(field) = query.measure {
-            field.level()
-        } else {
-            Level::Match
-        };
-        match finest.max(measured) {
+        let fields = query.shaping_fields().into_iter().chain(target).chain(group);
+        match fields.map(Field::level).fold(query.filter.level(), Level::max) {
             Level::Player if query.subject == Subject::Matches => Ok(Query { subject: Subject::Players, ..query }),
             level if level > query.subject.level() => {
                 Err("pressbox cannot put those conditions together; try the field syntax.".into())
