@@ -152,7 +152,8 @@ impl Lexicon for Engine<'_> {
 
     fn respell(&self, word: &str) -> Vec<(usize, String)> {
         respellings(word, |start, visit| {
-            let is_held = |name: &String| self.is_team(name) || teams::nicknamed(name).any(|team| self.is_team(team));
+            let is_held =
+                |name: &String| self.is_team(name) || teams::nicknamed(name).iter().any(|team| self.is_team(team));
             teams::single_words()
                 .filter(|name| name.starts_with(start) && typo_distance(word, name).is_some())
                 .filter(is_held)

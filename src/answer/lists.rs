@@ -112,10 +112,10 @@ impl Engine<'_> {
     /// The events that some rows of one match are.
     fn cited(&self, run: &[Row]) -> impl Iterator<Item = Cited> {
         let (segment, head) = (self.segment(run[0]), run[0].head);
-        let places = run.iter().map(|row| segment.place(row.doc));
-        let (game, events) = segment.excerpt(head, places.clone());
+        let places: Vec<usize> = run.iter().map(|row| segment.place(row.doc)).collect();
+        let (game, events) = segment.excerpt(head, &places);
         let game = Arc::new(game);
-        places.zip(events).map(move |(place, event)| Cited { game: game.clone(), place, event })
+        places.into_iter().zip(events).map(move |(place, event)| Cited { game: game.clone(), place, event })
     }
 
     pub(super) fn list(&self, query: &Query, found: &mut Selection, page: Page) -> Answer {

@@ -238,7 +238,7 @@ impl Engine<'_> {
             quote,
             game: head::IS_MATCH
                 .is_set(self.segment(row).facts(row.head))
-                .then(|| self.segment(row).excerpt(row.head, []).0.into()),
+                .then(|| self.segment(row).excerpt(row.head, &[]).0.into()),
         }
     }
 

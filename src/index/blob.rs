@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zstd::bulk::{Compressor, Decompressor};
 
-use crate::model::{Event, Match, Outline};
+use crate::model::{Event, Listing, Match, Outline};
 
 thread_local! {
     // Setting these up costs more than packing one match.
@@ -36,42 +36,43 @@ pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
     postcard::from_bytes(&decompress(bytes)?).map_err(io::Error::other)
 }
 
-/// A match as its outline, the length of each event, and then the events, so that one can be read without the rest.
+/// A match in two frames, so that an event can be read without the rest: first its outline, the size of each event,
+/// and the key events; then the run of play, which is most of the bytes and is seldom asked for.
 pub(super) fn pack_match(game: &Match) -> io::Result<Vec<u8>> {
-    let pack = || {
-        let (mut events, mut lengths) = (Vec::with_capacity(16 << 10), Vec::with_capacity(game.events.len()));
-        for event in &game.events {
-            let start = events.len();
-            events = postcard::to_extend(event, events)?;
-            lengths.push(events.len() - start);
-        }
-        Ok([postcard::to_stdvec(&(game.outline(), lengths))?, events].concat())
+    let (mut parts, mut sizes) = ([Vec::new(), Vec::new()], Vec::with_capacity(game.events.len()));
+    for event in &game.events {
+        let is_play = event.kind.listing() == Listing::Plays;
+        let part = &mut parts[usize::from(is_play)];
+        let start = part.len();
+        *part = postcard::to_extend(event, std::mem::take(part)).map_err(io::Error::other)?;
+        sizes.push((is_play, part.len() - start));
+    }
+    let [key_events, plays] = parts;
+    let outline = postcard::to_stdvec(&(game.outline(), sizes)).map_err(io::Error::other)?;
+    let mut packed = compress(&[outline, key_events].concat())?;
+    if !plays.is_empty() {
+        packed.extend(compress(&plays)?);
+    }
+    Ok(packed)
+}
+
+/// A match's outline, and its events at `places`, or all of them.
+pub(super) fn unpack_match(packed: &[u8], places: Option<&[usize]>) -> io::Result<(Outline, Vec<Event>)> {
+    let length = zstd::zstd_safe::find_frame_compressed_size(packed).map_err(|_| io::ErrorKind::InvalidData)?;
+    let first = decompress(&packed[..length])?;
+    let ((outline, sizes), key_events): ((Outline, Vec<(bool, usize)>), _) =
+        postcard::take_from_bytes(&first).map_err(io::Error::other)?;
+    let mut ends = [0, 0];
+    let start = |(is_play, size): (bool, usize)| {
+        ends[usize::from(is_play)] += size;
+        (is_play, ends[usize::from(is_play)] - size)
     };
-    compress(&pack().map_err(io::Error::other::<postcard::Error>)?)
-}
-
-/// A match whose events are still bytes.
-pub(super) struct Opened {
-    pub outline: Outline,
-    bytes: Vec<u8>,
-    starts: Vec<usize>,
-}
-
-impl Opened {
-    pub fn new(packed: &[u8]) -> io::Result<Opened> {
-        let bytes = decompress(packed)?;
-        let ((outline, mut starts), events): ((Outline, Vec<usize>), _) =
-            postcard::take_from_bytes(&bytes).map_err(io::Error::other)?;
-        starts.iter_mut().fold(bytes.len() - events.len(), |start, length| start + std::mem::replace(length, start));
-        Ok(Opened { outline, bytes, starts })
+    let mut wanted: Vec<(bool, usize)> = sizes.into_iter().map(start).collect();
+    if let Some(places) = places {
+        wanted = places.iter().map(|&place| wanted[place]).collect();
     }
-
-    pub fn places(&self) -> std::ops::Range<usize> {
-        0..self.starts.len()
-    }
-
-    pub fn event(&self, place: usize) -> io::Result<Event> {
-        let bytes = self.starts.get(place).and_then(|&start| self.bytes.get(start..));
-        postcard::from_bytes(bytes.ok_or(io::ErrorKind::InvalidData)?).map_err(io::Error::other)
-    }
+    let plays = if wanted.iter().any(|&(is_play, _)| is_play) { decompress(&packed[length..])? } else { Vec::new() };
+    let event =
+        |(is_play, start): (bool, usize)| postcard::from_bytes(&[key_events, &plays][usize::from(is_play)][start..]);
+    Ok((outline, wanted.into_iter().map(event).collect::<Result<_, _>>().map_err(io::Error::other)?))
 }

@@ -7,7 +7,7 @@ use tantivy::indexer::{AddOperation, SegmentWriter};
 use tantivy::{SegmentMeta, TantivyDocument};
 
 use super::Zone;
-use super::plugin::rows_file;
+use super::plugin::{BLOBS, ROWS, file};
 use super::rows::{Row, RowWriter};
 use super::schema::{TAG, TERM, TEXT, Tag};
 use crate::error::Result;
@@ -32,8 +32,9 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(segment: tantivy::Segment) -> Result<Draft> {
+        let open = |extension| segment.open_write(file(extension)).map_err(tantivy::TantivyError::from);
         Ok(Draft {
-            rows: RowWriter::new(segment.open_write(rows_file()).map_err(tantivy::TantivyError::from)?),
+            rows: RowWriter::new(open(ROWS)?, open(BLOBS)?),
             // The budget only sizes the first table of terms, which grows as needed.
             writer: SegmentWriter::for_segment(4 << 20, segment.clone())?,
             segment,

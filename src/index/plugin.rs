@@ -1,4 +1,4 @@
-//! Makes the file of rows a part of each segment, so that tantivy checks its sum and removes it with the rest.
+//! Makes the rows and the blobs parts of each segment, so that tantivy checks their sums and removes them with it.
 
 use std::any::Any;
 
@@ -7,9 +7,10 @@ use tantivy::indexer::DocIdMapping;
 use tantivy::{PluginMergeContext, PluginWriter, PluginWriterContext, SegmentPlugin, TantivyError};
 
 pub(super) const ROWS: &str = "rows";
+pub(super) const BLOBS: &str = "blobs";
 
-pub(super) fn rows_file() -> SegmentComponent {
-    SegmentComponent::Custom(ROWS.into())
+pub(super) fn file(extension: &str) -> SegmentComponent {
+    SegmentComponent::Custom(extension.into())
 }
 
 /// It writes nothing itself: `RowWriter` has the rows before tantivy has their documents.
@@ -17,7 +18,7 @@ pub(super) struct RowsPlugin;
 
 impl SegmentPlugin for RowsPlugin {
     fn extensions(&self) -> &[&str] {
-        &[ROWS]
+        &[BLOBS, ROWS]
     }
 
     fn create_writer(&self, _: &PluginWriterContext) -> tantivy::Result<Box<dyn PluginWriter>> {

@@ -1,7 +1,7 @@
-//! pressbox's own file in each segment: a row of fixed width for each document, and what the rows point to.
+//! pressbox's own files in each segment: a row of fixed width for each document, and the blobs that rows point to.
 //!
 //! ```text
-//! blobs | labels | rows | where the labels, the rows and each zone start
+//! labels | rows | where the rows start, and where each zone does
 //! ```
 //!
 //! tantivy's fast fields would hold the same, but it chooses their codec, and for rows in zones it chooses one that
@@ -18,7 +18,7 @@ use tantivy::directory::{FileSlice, OwnedBytes, TerminatingWrite, WritePtr};
 use super::{Class, Zone};
 
 const WIDTH: usize = 20;
-const FOOTER: usize = 8 * (3 + Zone::COUNT);
+const FOOTER: usize = 8 * (2 + Zone::COUNT);
 
 /// [`bits`](super::bits) says what `facts` and `link` hold.
 #[derive(Clone, Copy)]
@@ -54,6 +54,7 @@ struct Labels<Names> {
 
 pub(super) struct RowWriter {
     file: WritePtr,
+    blobs: WritePtr,
     written: usize,
     labels: Vec<u8>,
     /// A player's name is kept once, however many matches have it.
@@ -62,14 +63,21 @@ pub(super) struct RowWriter {
 }
 
 impl RowWriter {
-    pub fn new(file: WritePtr) -> RowWriter {
-        RowWriter { file, written: 0, labels: Vec::new(), known: FxHashMap::default(), zones: Default::default() }
+    pub fn new(file: WritePtr, blobs: WritePtr) -> RowWriter {
+        RowWriter {
+            file,
+            blobs,
+            written: 0,
+            labels: Vec::new(),
+            known: FxHashMap::default(),
+            zones: Default::default(),
+        }
     }
 
     /// Keeps a document's names and blob, and returns its `place`.
     pub fn label(&mut self, names: &[(Class, &str)], blob: &[u8]) -> io::Result<u32> {
         let start = if blob.is_empty() { 0 } else { self.written };
-        self.file.write_all(blob)?;
+        self.blobs.write_all(blob)?;
         self.written += blob.len();
         let labels =
             postcard::to_stdvec(&Labels { blob: start..start + blob.len(), names }).map_err(io::Error::other)?;
@@ -93,12 +101,13 @@ impl RowWriter {
 
     pub fn finish(mut self) -> io::Result<()> {
         self.file.write_all(&self.labels)?;
-        let mut starts = vec![self.written, self.written + self.labels.len(), 0];
+        let mut starts = vec![self.labels.len(), 0];
         for rows in self.zones {
             self.file.write_all(rows.as_flattened())?;
             starts.push(starts[starts.len() - 1] + rows.len());
         }
         starts.into_iter().try_for_each(|start| self.file.write_all(&(start as u64).to_le_bytes()))?;
+        self.blobs.terminate()?;
         self.file.terminate()
     }
 }
@@ -111,20 +120,15 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn open(file: FileSlice) -> io::Result<Rows> {
+    pub fn open(file: FileSlice, blobs: FileSlice) -> io::Result<Rows> {
         let end = file.len().checked_sub(FOOTER).ok_or(io::ErrorKind::UnexpectedEof)?;
-        let footer = file.read_bytes_slice(end..file.len())?;
+        let (body, footer) = file.read_bytes()?.split(end);
         let start = |number: usize| u64::from_le_bytes(footer.as_chunks().0[number]) as usize;
-        if start(0) > start(1) || end.checked_sub(start(1)) != start(2 + Zone::COUNT).checked_mul(WIDTH) {
+        if end.checked_sub(start(0)).is_none_or(|length| length / WIDTH != start(1 + Zone::COUNT)) {
             return Err(io::ErrorKind::InvalidData.into());
         }
-        let (labels, rows) = file.read_bytes_slice(start(0)..end)?.split(start(1) - start(0));
-        Ok(Rows {
-            blobs: file.slice_to(start(0)),
-            labels,
-            rows,
-            zones: std::array::from_fn(|zone| start(2 + zone) as u32),
-        })
+        let (labels, rows) = body.split(start(0));
+        Ok(Rows { blobs, labels, rows, zones: std::array::from_fn(|zone| start(1 + zone) as u32) })
     }
 
     #[inline]

@@ -1,8 +1,11 @@
 //! The index's fields, its terms, its zones and its tokenizer.
 
+use std::borrow::Cow;
+
+use frostem::{Algorithm, Stemmer};
 use serde::{Deserialize, Serialize};
 use tantivy::schema::{Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions};
-use tantivy::tokenizer::{Language, Stemmer, TextAnalyzer, Token, TokenStream, Tokenizer};
+use tantivy::tokenizer::{TextAnalyzer, Token, TokenStream, Tokenizer};
 use unicode_segmentation::{UnicodeSegmentation, UnicodeWordIndices};
 
 use crate::model::{Keyword, Kind, keywords};
@@ -116,7 +119,7 @@ pub(super) fn schema() -> Schema {
 }
 
 pub(super) fn analyzer() -> TextAnalyzer {
-    TextAnalyzer::builder(Words).filter(Stemmer::new(Language::English)).build()
+    Words.into()
 }
 
 /// The words of a text as the index holds them, each with the bytes that it stands on.
@@ -128,6 +131,7 @@ pub(crate) fn stems(text: &str) -> Vec<(std::ops::Range<usize>, String)> {
     stems
 }
 
+/// Folded and stemmed. tantivy's own stemmer brings 17 more languages, whose tables every start would relocate.
 #[derive(Clone)]
 struct Words;
 
@@ -148,6 +152,9 @@ impl TokenStream for WordStream<'_> {
     fn advance(&mut self) -> bool {
         let Some((at, word)) = self.words.find(|(_, word)| word.len() < 100) else { return false };
         fold_word(word, &mut self.token.text);
+        if let Cow::Owned(stem) = Stemmer::new(Algorithm::English).stem(&self.token.text) {
+            self.token.text = stem;
+        }
         (self.token.offset_from, self.token.offset_to) = (at, at + word.len());
         self.token.position = self.token.position.wrapping_add(1);
         true

@@ -9,8 +9,8 @@ use tantivy::schema::IndexRecordOption;
 use tantivy::{DocSet, InvertedIndexReader, SegmentReader, TERMINATED, Term};
 
 use super::bits::{HEAD, head, passage};
-use super::blob::{self, Opened};
-use super::plugin::rows_file;
+use super::blob;
+use super::plugin::{BLOBS, ROWS, file};
 use super::rows::Rows;
 use super::schema::{Class, TAG, TERM, TEXT, Tag, Zone};
 use crate::model::{Event, Match, Outline};
@@ -31,7 +31,11 @@ pub(crate) struct Segment {
 impl Segment {
     pub(super) fn open(segment: &tantivy::Segment) -> tantivy::Result<Segment> {
         let reader = SegmentReader::open(segment)?;
-        Ok(Segment { terms: reader.inverted_index(TERM)?, rows: Rows::open(segment.open_read(rows_file())?)?, reader })
+        Ok(Segment {
+            terms: reader.inverted_index(TERM)?,
+            rows: Rows::open(segment.open_read(file(ROWS))?, segment.open_read(file(BLOBS))?)?,
+            reader,
+        })
     }
 
     #[inline]
@@ -205,16 +209,13 @@ impl Segment {
     }
 
     pub fn game(&self, head: u32) -> Match {
-        let opened = self.stored(head, Opened::new);
-        let events = opened.places().map(|place| sound(opened.event(place))).collect();
-        opened.outline.with_events(events)
+        let (outline, events) = self.stored(head, |packed| blob::unpack_match(packed, None));
+        outline.with_events(events)
     }
 
     /// A match's outline, and its events at these places.
-    pub fn excerpt(&self, head: u32, places: impl IntoIterator<Item = usize>) -> (Outline, Vec<Event>) {
-        let opened = self.stored(head, Opened::new);
-        let events = places.into_iter().map(|place| sound(opened.event(place))).collect();
-        (opened.outline, events)
+    pub fn excerpt(&self, head: u32, places: &[usize]) -> (Outline, Vec<Event>) {
+        self.stored(head, |packed| blob::unpack_match(packed, Some(places)))
     }
 
     /// The article that a passage is from, and its place there.

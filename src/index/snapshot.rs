@@ -1,8 +1,8 @@
 //! One published state of the index.
 
-use tantivy::Index;
+use tantivy::{Index, SegmentPlugin};
 
-use super::plugin::ROWS;
+use super::plugin::RowsPlugin;
 use super::schema::{Stamp, Zone};
 use super::{Location, Segment};
 use crate::error::{Fault, Result};
@@ -28,7 +28,7 @@ impl Snapshot {
             let metas = index.load_metas().map_err(Fault::damaged)?;
             let stamp = metas.payload.as_deref().and_then(|payload| serde_json::from_str(payload).ok());
             let stamp = stamp.ok_or(Fault::Underived("is not finished".into()))?;
-            if metas.persisted_custom_extensions != [ROWS] {
+            if metas.persisted_custom_extensions != RowsPlugin.extensions() {
                 return Err(Fault::Underived("is from another version of pressbox".into()));
             }
             let state: Vec<_> = metas.segments.iter().map(|meta| (meta.id(), meta.delete_opstamp())).collect();

@@ -25,7 +25,7 @@ pub(crate) fn fold_word(word: &str, folded: &mut String) {
     folded.retain(|c| c != ' ');
 }
 
-pub(super) fn fold_into(text: &str, folded: &mut String) {
+fn fold_into(text: &str, folded: &mut String) {
     for c in text.chars() {
         if c.is_ascii_alphanumeric() {
             folded.push(c.to_ascii_lowercase());

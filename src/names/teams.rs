@@ -1,76 +1,70 @@
 //! Teams: their other names, nicknames and demonyms, from `data/teams.txt`.
 
-use std::sync::LazyLock;
-
-use super::fold::fold_into;
-use super::{fold, hash, table_rows};
+use super::{fold, table_rows};
 use crate::model::Side;
 
-/// Each name in the table with the name that heads its row, and whether it is only a nickname or demonym.
-fn entries() -> impl Iterator<Item = (&'static str, &'static str, bool)> {
-    table_rows(include_str!("../../data/teams.txt")).flat_map(|row| {
-        let bar = row.bytes().position(|byte| byte == b'|').unwrap_or(row.len());
-        let listed =
-            |list: &'static str| list.split_terminator([',', '|']).map(str::trim_ascii).filter(|name| !name.is_empty());
-        let team = listed(row).next().unwrap_or_default();
-        listed(&row[..bar])
-            .map(move |name| (name, team, false))
-            .chain(listed(&row[bar..]).map(move |name| (name, team, true)))
+const TABLE: &str = include_str!("../../data/teams.txt");
+static LOWER_CASE: [u8; TABLE.len()] = {
+    let mut bytes = *TABLE.as_bytes().first_chunk().unwrap();
+    <[u8]>::make_ascii_lowercase(&mut bytes);
+    bytes
+};
+
+/// A name in the table.
+struct Entry {
+    name: &'static str,
+    /// The name that heads its row.
+    team: &'static str,
+    is_nickname: bool,
+}
+
+/// The entries that can be a folded name: those with its first word. Searching the table's text for a few names is
+/// quicker than loading it.
+fn entries_like(folded: &str) -> impl Iterator<Item = Entry> {
+    let word = folded.split_ascii_whitespace().next();
+    let is_edge = |at: usize| !LOWER_CASE.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    let places = word.into_iter().flat_map(move |word| {
+        let is_whole = move |&at: &usize| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len());
+        memchr::memmem::find_iter(&LOWER_CASE, word).filter(is_whole)
+    });
+    places.filter_map(|at| {
+        let row = memchr::memrchr(b'\n', &LOWER_CASE[..at])? + 1;
+        let around = |at: usize| {
+            let start = memchr::memrchr3(b',', b'|', b'\n', &LOWER_CASE[..at]).map_or(0, |before| before + 1);
+            TABLE[start..].split([',', '|', '\n']).next().unwrap_or_default().trim()
+        };
+        let entry = Entry { name: around(at), team: around(row), is_nickname: LOWER_CASE[row..at].contains(&b'|') };
+        (LOWER_CASE[row] != b'#').then_some(entry)
     })
 }
 
-/// The hash of each folded name, then of each nickname, with its team. Most questions load this, so it holds no text.
-static TABLES: LazyLock<[Vec<(u64, &'static str)>; 2]> = LazyLock::new(|| {
-    let (mut tables, mut folded) = ([Vec::new(), Vec::new()], String::new());
-    for (name, team, is_nickname) in entries() {
-        folded.clear();
-        fold_into(name, &mut folded);
-        if !is_nickname {
-            make_plain(&mut folded);
-        }
-        tables[usize::from(is_nickname)].push((hash(&folded), team));
-    }
-    tables.iter_mut().for_each(|table| table.sort_by_key(|(key, _)| *key));
-    tables
-});
-
-fn teams_under(table: &'static [(u64, &'static str)], folded: &str) -> impl Iterator<Item = &'static str> + use<> {
-    let wanted = hash(folded);
-    let from = &table[table.partition_point(|(key, _)| *key < wanted)..];
-    from.iter().take_while(move |(key, _)| *key == wanted).map(|(_, team)| *team)
-}
-
-/// Takes from a folded name the words that publishers add or drop at will.
-fn make_plain(folded: &mut String) {
-    let optional = |word: &[u8]| matches!(word, b"fc" | b"afc" | b"cf" | b"and" | b"the" | b"utd");
-    if folded.as_bytes().split(|&byte| byte == b' ').any(optional) {
-        let words = folded.split(' ').map(|word| if word == "utd" { "united" } else { word });
-        let kept = words.filter(|word| !optional(word.as_bytes())).collect::<Vec<_>>().join(" ");
-        if !kept.is_empty() {
-            *folded = kept;
-        }
-    }
-}
-
+/// Folded, and without the words that publishers add or drop at will.
 fn plain(name: &str) -> String {
-    let mut folded = fold(name);
-    make_plain(&mut folded);
-    folded
+    let folded = fold(name);
+    let optional = |word: &str| matches!(word, "fc" | "afc" | "cf" | "and" | "the" | "utd");
+    if !folded.split(' ').any(optional) {
+        return folded;
+    }
+    let kept = folded.split(' ').map(|word| if word == "utd" { "united" } else { word }).filter(|word| !optional(word));
+    Some(kept.collect::<Vec<_>>().join(" ")).filter(|kept| !kept.is_empty()).unwrap_or(folded)
 }
 
 /// The usual name of a team in the table, given any of its names.
 pub(crate) fn known(name: &str) -> Option<&'static str> {
-    teams_under(&TABLES[0], &plain(name)).last()
+    let name = plain(name);
+    entries_like(&name).find(|entry| !entry.is_nickname && plain(entry.name) == name).map(|entry| entry.team)
 }
 
 /// The teams that go by a folded nickname or demonym.
-pub(crate) fn nicknamed(nickname: &str) -> impl Iterator<Item = &'static str> + use<> {
-    teams_under(&TABLES[1], nickname)
+pub(crate) fn nicknamed(nickname: &str) -> Vec<&'static str> {
+    let entries = entries_like(nickname).filter(|entry| entry.is_nickname && fold(entry.name) == nickname);
+    entries.map(|entry| entry.team).collect()
 }
 
 /// Every one-word name, nickname and demonym, folded.
 pub(crate) fn single_words() -> impl Iterator<Item = String> {
-    entries().map(|(name, ..)| plain(name)).filter(|name| !name.contains(' '))
+    let names = table_rows(TABLE).flat_map(|row| row.split_terminator([',', '|']));
+    names.map(plain).filter(|name| !name.contains(' '))
 }
 
 /// Equal for all the names of one team.
@@ -92,4 +86,20 @@ pub(crate) fn side_of(name: &str, teams: [&str; 2]) -> Option<Side> {
         if team == wanted { usize::MAX } else { shared.map(str::len).sum() }
     });
     Side::BOTH.into_iter().find(|&side| fit[side] > fit[side.other()].max(2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A name whose first word is not plain letters would never be found, with no other sign.
+    #[test]
+    fn every_name_in_the_table_finds_its_team() {
+        for row in table_rows(TABLE) {
+            let (names, nicknames) = row.split_once('|').unwrap_or((row, ""));
+            let team = names.split(',').next().unwrap().trim();
+            names.split(',').for_each(|name| assert_eq!(known(name), Some(team), "{name}"));
+            nicknames.split_terminator(',').for_each(|name| assert!(nicknamed(&fold(name)).contains(&team), "{name}"));
+        }
+    }
 }

@@ -110,7 +110,7 @@ fn a_newer_format_is_refused_and_left_untouched() {
 
 #[test]
 fn a_lost_or_damaged_index_is_derived_again_and_other_files_stay() {
-    let harms: [fn(&Desk); 5] = [
+    let harms: [fn(&Desk); 6] = [
         |desk| {
             let meta = fs::read_to_string(desk.path("index/pressbox.tantivy/meta.json")).unwrap();
             desk.write(
@@ -121,8 +121,9 @@ fn a_lost_or_damaged_index_is_derived_again_and_other_files_stay() {
         |desk| fs::remove_file(desk.path("index/pressbox.tantivy/meta.json")).unwrap(),
         |desk| desk.write("index/pressbox.tantivy/meta.json", "{"),
         |desk| index_files(desk, "term").iter().for_each(|file| fs::write(file, "short").unwrap()),
+        |desk| index_files(desk, "rows").iter().for_each(|file| fs::remove_file(file).unwrap()),
         |desk| {
-            for file in index_files(desk, "rows") {
+            for file in index_files(desk, "blobs") {
                 let mut bytes = fs::read(&file).unwrap();
                 bytes[40..1500].fill(7);
                 fs::write(file, bytes).unwrap();

@@ -213,6 +213,7 @@ impl Roll {
             let name = words[..length].iter().map(|token| &*token.word).collect::<Vec<_>>().join(" ");
             let nicknamed = || {
                 teams::nicknamed(&name)
+                    .into_iter()
                     .filter(|_| length == words.len())
                     .filter_map(|team| self.names.get(&teams::key(team)))
                     .min()
@@ -236,7 +237,7 @@ impl<'a> Text<'a> {
             while let [first, ..] = rest {
                 let is_place = || {
                     rest.iter().any(|token| PLACE_WORDS.contains(&&*token.word))
-                        || rest.len() == 1 && teams::nicknamed(&first.word).next().is_some()
+                        || rest.len() == 1 && !teams::nicknamed(&first.word).is_empty()
                 };
                 // A caption's last name can run into the next sentence's first.
                 let until_team =
