@@ -21,7 +21,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use coverage::Scope;
 pub(crate) use highlight::Highlighter;
@@ -114,6 +114,9 @@ impl<'a> Engine<'a> {
             (Ok(()), Show::Profile) => self.profile(&query, page),
             (Ok(()), _) => self.answer_from_rows(&query, page),
         };
+        // Each team of a fixture is settled twice, once from each side.
+        let mut told = FxHashSet::default();
+        notes.retain(|note| told.insert(note.clone()));
         answer.notes.splice(0..0, notes);
         answer.query = Some(query);
         answer

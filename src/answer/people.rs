@@ -7,8 +7,9 @@ use super::row::{Row, Value, match_order};
 use super::sieve::Truth;
 use super::tally::{Group, LONGEST_ABSENCE};
 use super::{Candidate, Engine, wording};
+use crate::index::Class;
 use crate::model::{Keyword, Side};
-use crate::names::fold;
+use crate::names::{fold, teams};
 use crate::query::{Field, Filter, Level, Lexicon, Query, Show, Span, Subject};
 
 #[derive(Clone, Default)]
@@ -267,12 +268,15 @@ impl Engine<'_> {
     fn settle_team(&self, query: &Query, leaf: &Filter, notes: &mut Vec<String>) -> Result<(), Unsettled> {
         let Filter::Named { field, text, exact: false } = leaf else { return Ok(()) };
         if self.is_team(text) {
-            let kin: Vec<String> = ["West", "East"]
-                .iter()
-                .map(|part| format!("{part} {text}"))
-                .filter(|name| self.is_team(name))
-                .collect();
-            notes.extend((!kin.is_empty()).then(|| format!("{text} does not include {}.", kin.join(" or "))));
+            // Germany and West Germany, Ireland and Northern Ireland.
+            let (key, ending) = (teams::key(text), format!(" {}", fold(text)));
+            let words: Vec<&str> = ending.split_whitespace().collect();
+            let named = self.snapshot.segments.iter().flat_map(|segment| {
+                segment.with_words(Class::Team, &words).filter_map(|doc| segment.name(Class::Team, doc))
+            });
+            let mut kin: Vec<&str> = BTreeSet::from_iter(named).into_iter().collect();
+            kin.retain(|name| fold(name).ends_with(&ending) && teams::key(name) != key);
+            notes.extend((!kin.is_empty()).then(|| format!("{text} does not include {}.", wording::some_of(&kin))));
             return Ok(());
         }
         let others = query.filter.parts().iter().filter(|part| {

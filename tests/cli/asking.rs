@@ -35,6 +35,12 @@ pub fn questions() -> Vec<(&'static str, Value)> {
         ("who came on at half-time for Harwick", json!(["Kofi Lund"])),
         ("who missed in the shoot-out", json!(["Anders Holt", "Dara Finch", "Milo Varga"])),
         ("who scored and assisted in the same match", json!(["Dusan Tadic", "Kofi Lund", "Ned O'Keane"])),
+        ("how many goals did Harwick score? Return only headers.", json!(1)),
+        ("how many goals did Harwick score, sorted by minute, in the second half", json!(3)),
+        ("how many goals did O'Keane score including penalties", json!(3)),
+        ("how many goals did Stanmoor score including own goals", json!(4)),
+        ("how many cards for both teams in May 2024", json!(2)),
+        ("who scored against both Ludlow Bay and Stanmoor", json!(["Ned O'Keane"])),
         ("who scored a brace", json!(["Ned O'Keane"])),
         ("which subs scored", json!(["Aleksandar Mitrovic", "Kofi Lund"])),
         ("most G/A", json!(["Ned O'Keane"])),
@@ -81,10 +87,32 @@ fn a_word_that_is_not_understood_is_never_dropped() {
         "did Harwick win the first half against Ludlow",
         "goals in Group C",
         "who scored Harwick's second goal",
+        "who scored in all matches",
+        "who scored only headers",
+        "who scored for both teams",
+        "did both Lund and Tadic score",
+        "Harwick goals including shoot-outs",
+        "Harwick matches. Also show the red cards",
     ] {
         let answer = desk.ask(question);
         assert!(answer["type"] == "declined" || answer["type"] == "passages", "{question}: {}", answer["text"]);
     }
+}
+
+#[test]
+fn a_clause_about_the_layout_is_left_out_with_a_note() {
+    let desk = Desk::with_samples();
+    let answer = desk.ask("Who scored for Serbia? Return the name, in alphabetical order.");
+    assert_eq!(answer["value"], json!(["Aleksandar Mitrovic", "Dusan Tadic"]));
+    assert!(answer["notes"].to_string().contains(r#"Left out \"Return name in alphabetical order\""#), "{answer}");
+    assert_eq!(desk.ask("teams ordered by goals scored")["reading"], "of:goals by:team");
+}
+
+#[test]
+fn a_team_does_not_include_one_whose_name_ends_in_its_own() {
+    let desk = Desk::holding(&["Avon 1-0 Brent\n", "Upper Avon 2-0 Brent\n"]);
+    let answer = desk.ask("how many goals did Avon score");
+    assert_eq!((&answer["value"], &answer["notes"][0]), (&json!(1), &json!("Avon does not include Upper Avon.")));
 }
 
 #[test]

@@ -35,3 +35,15 @@ fn a_comment_above_records_does_not_make_them_prose() {
     desk.run(&["index", "records"]).fails_with("line 1: not valid JSON");
     assert_eq!(fields(&desk.export("matches"), "home score"), ["Avon [2,1]"]);
 }
+
+#[test]
+fn a_player_is_spelt_as_in_the_latest_match_whichever_was_read_first() {
+    let goal = |year, away, player| {
+        let events = format!(r#"[{{"kind":"goal","team":"Avon","player":"{player}"}}]"#);
+        format!(r#"{{"date":"{year}-01-10","home":"Avon","away":"{away}","score":[1,0],"events":{events}}}"#)
+    };
+    let (early, late) = (goal(2020, "Brent", "Rene Low"), goal(2021, "Corve", "René Low"));
+    for records in [format!("{early}\n{late}"), format!("{late}\n{early}")] {
+        assert_eq!(Desk::holding(&[&records]).ask("Rene Low")["value"][0], "René Low");
+    }
+}

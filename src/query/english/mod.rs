@@ -1,6 +1,7 @@
 //! English to a `Query`. Words become tokens, tokens become tags by longest match, and the tags are composed.
 //! Every word must be used: one that is not sends the question to the passages, or has it declined by name.
 
+mod asides;
 mod calendar;
 mod clause;
 mod compose;
@@ -61,9 +62,12 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
             notes,
         };
     }
-    let tags = tagged.iter().map(|span| span.tag.clone()).chain(given.iter().cloned().map(Tag::Given)).collect();
-    let query = compose::compose(tags, lexicon, &mut notes);
-    Understanding { query, fallback: lookup(), notes }
+    let fallback = lookup();
+    let query = asides::settle(tagged, &mut notes).and_then(|mut tags| {
+        tags.extend(given.into_iter().map(Tag::Given));
+        compose::compose(tags, lexicon, &mut notes)
+    });
+    Understanding { query, fallback, notes }
 }
 
 /// Words that are joined to others by OR or NOT, as a filter.

@@ -24,6 +24,7 @@ pub(super) struct Token {
     pub class: Class,
     /// Capitalised, where the rest of the question shows that this means something.
     pub is_proper: bool,
+    pub opens_clause: bool,
 }
 
 const NUMBERS: [&str; 21] = [
@@ -52,29 +53,26 @@ const NUMBERS: [&str; 21] = [
 const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
-/// A clause that starts with one of these only says how to lay the answer out.
-const LAYOUT: [&str; 9] = [
-    ". return",
-    "? return",
-    ". also show",
-    " ordered by",
-    " order by",
-    " sorted by",
-    " sorted from",
-    " in descending",
-    " in ascending",
-];
-
 pub(super) fn tokens(text: &str) -> Vec<Token> {
-    let lower = text.to_ascii_lowercase();
-    let text = &text[..LAYOUT.iter().filter_map(|start| lower.find(start)).min().unwrap_or(text.len())];
     let mut tokens = Vec::new();
     for (place, part) in text.split('"').enumerate() {
         let folded = words(part).map(|(_, word)| word).collect::<Vec<_>>().join(" ");
         if place % 2 == 1 && folded.contains(' ') {
-            tokens.push(Token { folded, typed: part.trim().into(), class: Class::Phrase, is_proper: false });
+            tokens.push(Token {
+                folded,
+                typed: part.trim().into(),
+                class: Class::Phrase,
+                is_proper: false,
+                opens_clause: false,
+            });
         } else {
-            part.split_whitespace().for_each(|chunk| read_chunk(chunk, &mut tokens));
+            let mut opens = tokens.is_empty();
+            for chunk in part.split_whitespace() {
+                let first = tokens.len();
+                read_chunk(chunk, &mut tokens);
+                tokens.get_mut(first).into_iter().for_each(|token| token.opens_clause = opens);
+                opens = chunk.ends_with(['.', '?', '!', ';', ',']);
+            }
         }
     }
     let has_case =
@@ -100,7 +98,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
 fn read_chunk(chunk: &str, tokens: &mut Vec<Token>) {
     let bare = chunk.trim_matches([',', '.', '?', '!', ';', ':', '(', ')']).replace('–', "-");
     let mut push = |folded: &str, typed: &str, class| {
-        tokens.push(Token { folded: folded.into(), typed: typed.into(), class, is_proper: false })
+        tokens.push(Token { folded: folded.into(), typed: typed.into(), class, is_proper: false, opens_clause: false })
     };
     let number = |text: &str| text.parse::<u32>().ok().filter(|_| !text.starts_with('+')).map(i64::from);
     if let Some(sign) = [">=", "<=", ">", "<"].iter().position(|sign| bare.starts_with(sign)) {

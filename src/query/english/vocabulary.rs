@@ -18,6 +18,7 @@ keywords!(
         Concede = "concede", Tournament = "tournament", Host = "host", Results = "results", Score = "score",
         Winner = "winner", Sub = "sub", FreeKick = "free_kick", Margin = "margin", Brace = "brace", HatTrick = "hat_trick",
         Profile = "profile", Total = "total", Face = "face",
+        All = "all", Both = "both", Only = "only", Including = "including", Sorted = "sorted", Columns = "columns",
     }
 );
 

@@ -83,7 +83,8 @@ pub(super) fn compose(tags: Vec<Tag>, lexicon: &dyn Lexicon, notes: &mut Vec<Str
     composer.settle_things(lexicon)?;
     composer.settle_filters(lexicon)?;
     composer.choose_target()?;
-    composer.query(notes)
+    let query = composer.query(notes)?;
+    if composer.clause.has(Cue::Both) { rows::for_both(query) } else { Ok(query) }
 }
 
 impl Composer {

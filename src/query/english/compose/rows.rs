@@ -4,7 +4,7 @@ use super::{Ask, Composer};
 use crate::model::Kind;
 use crate::query::english::thing::{GOALS, Thing, bit};
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Condition, Field, Filter, Level, Query, Show, Span, Subject};
+use crate::query::{Condition, Field, Filter, Level, Measure, Query, Show, Span, Subject};
 
 /// "Goals conceded at home" are goals that the away side scored.
 fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
@@ -19,6 +19,26 @@ fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
         }
         _ => filter.clone(),
     })
+}
+
+/// "Who scored against both France and Spain": each of the two must hold for whoever is asked about.
+pub(super) fn for_both(query: Query) -> Result<Query, String> {
+    let per = match (query.show, query.measure) {
+        (Show::Values(field), _) | (Show::Count, Measure::Distinct(field)) => Some(field),
+        (Show::Matches, _) if query.subject != Subject::Matches => Some(Field::Match),
+        _ => None,
+    };
+    let is_pair = |part: &&Filter| matches!(part.choices(), [a, b] if a.field().is_some() && a.field() == b.field());
+    let pairs: Vec<&Filter> = query.filter.parts().iter().filter(is_pair).collect();
+    let is_plain = !query.filter.leaves().iter().any(|leaf| matches!(leaf, Filter::Count(_))) && query.pick.is_none();
+    let (Some(per), [pair], true) = (per, &pairs[..], is_plain) else {
+        return Err("pressbox reads \"both\" only in \"who\" and \"which\"; ask about each of the two.".into());
+    };
+    let each = pair.choices().iter().map(|choice| {
+        let filter = query.filter.replacing(pair, choice);
+        Filter::Count(Box::new(Condition { subject: query.subject, filter, per: vec![per], span: Span::at_least(1) }))
+    });
+    Ok(Query { filter: Filter::and([query.filter.clone()].into_iter().chain(each)), ..query })
 }
 
 impl Composer {
