@@ -83,10 +83,12 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
-/// The median time of each command. They take turns, so that a busy moment falls on all alike.
+/// The median time of each command, over at least seven runs and a second. They take turns, so that a busy moment
+/// falls on all alike.
 fn race<const N: usize>(mut commands: [Command; N]) -> Result<[f64; N]> {
     let mut times = [(); N].map(|()| Vec::new());
-    for _ in 0..7 {
+    let start = Instant::now();
+    while times[0].len() < 7 || start.elapsed().as_secs() < 1 {
         for (command, times) in commands.iter_mut().zip(&mut times) {
             times.push(milliseconds(command)?);
         }
@@ -186,7 +188,8 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
             );
         }
         let [lite, duck] = peers();
-        let [own, lite, duck] = race([pressbox(&archive, &["search", question]), lite, duck])?;
+        // DuckDB runs apart, because it leaves the processor's caches cold for whichever program follows it.
+        let ([own, lite], [duck]) = (race([pressbox(&archive, &["search", question]), lite])?, race([duck])?);
         println!("| {question} | {} | {own:.1} | {lite:.1} | {duck:.1} |", ours.unwrap_or_default());
         ratios[0].push(own / lite);
         ratios[1].push(own / duck);
@@ -212,7 +215,8 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
     });
     let slowed = slowed.collect::<Result<Vec<_>>>()?;
     let (slowest, worst) = (additions.iter().copied().fold(0.0, f64::max), slowed.iter().copied().fold(0.0, f64::max));
-    println!("adding a match: median {:.0} ms, slowest {slowest:.0} ms", median(additions));
+    let slow = additions.iter().filter(|&&time| time > 100.0).count();
+    println!("adding a match: median {:.0} ms, slowest {slowest:.0} ms, {slow} over 100 ms", median(additions));
     println!(
         "after {ADDITIONS} additions: queries take {:.2} times as long, worst {worst:.2}",
         geometric_mean(&slowed)
