@@ -92,8 +92,7 @@ impl Engine<'_> {
             let quoted = |head| {
                 let events = segment.game(head).events;
                 let says = |event: &Event| event.evidence.iter().any(|evidence| has_phrase(&evidence.quote, text));
-                let docs =
-                    Kind::ALL.iter().flat_map(move |&kind| segment.of_match(head, segment.zone(Zone::Events(kind))));
+                let docs = Kind::ALL.iter().flat_map(move |&kind| segment.of_match(head, Zone::Events(kind)));
                 docs.filter(move |&doc| events.get(segment.place(doc)).is_some_and(says))
             };
             let mut docs: Vec<u32> = heads.into_iter().flat_map(quoted).collect();

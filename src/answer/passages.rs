@@ -125,7 +125,7 @@ impl Engine<'_> {
                 continue;
             }
             let index = &self.snapshot.segments[usize::from(segment)];
-            let own = index.of_match(index.head_of(doc), index.zone(Zone::Passages));
+            let own = index.of_match(index.head_of(doc), Zone::Passages);
             let around = [doc - 1, doc + 1].map(|near| {
                 own.contains(&near) && taken.insert((segment, near)) && !excluded.contains(&(segment, near))
             });
@@ -190,7 +190,7 @@ impl Engine<'_> {
                 wanted.iter().zip(has).filter(|(_, has)| *has).map(|(word, _)| word.rarity * ELSEWHERE).sum();
             let of_match =
                 elsewhere + PREFERRED * preferred.iter().filter(|test| self.match_fits(test, row)).count() as f32;
-            let own = index.of_match(head, index.zone(Zone::Passages));
+            let own = index.of_match(head, Zone::Passages);
             // Ties must not fall to a document's address, which an addition changes.
             let tie = match head::IS_MATCH.is_set(index.facts(head)) {
                 true => match_order(index, head),

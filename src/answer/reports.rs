@@ -39,7 +39,7 @@ impl Engine<'_> {
             };
             let head = segment.with_words(Class::MatchId, &[&fold(id)]).next()?;
             segment
-                .of_match(head, segment.zone(Zone::Passages))
+                .of_match(head, Zone::Passages)
                 .filter(|&doc| passage::SENTENCE.get(segment.facts(doc)) == 0)
                 .map(|doc| segment.article(doc).0)
                 .find(|article| article.origin == *origin)

@@ -266,10 +266,10 @@ fn scan_events(
     kind: Kind,
     heads: Option<&[u32]>,
     described: Option<&[u32]>,
-    mut visit: impl FnMut(u32),
+    visit: impl FnMut(u32),
 ) {
-    const EVENTS_A_SEEK: usize = 8;
-    let mut zone = segment.zone(Zone::Events(kind));
+    const EVENTS_A_SEEK: usize = 16;
+    let zone = segment.zone(Zone::Events(kind));
     if let Some(docs) = described.filter(|docs| heads.is_none_or(|heads| docs.len() < heads.len() * EVENTS_A_SEEK)) {
         let [start, end] = [zone.start, zone.end].map(|edge| docs.partition_point(|&doc| doc < edge));
         return docs[start..end].iter().copied().for_each(visit);
@@ -277,9 +277,5 @@ fn scan_events(
     let Some(heads) = heads.filter(|heads| heads.len() * EVENTS_A_SEEK < zone.len()) else {
         return segment.living(zone).for_each(visit);
     };
-    for &head in heads {
-        let own = segment.of_match(head, zone.clone());
-        zone.start = own.end;
-        own.for_each(&mut visit);
-    }
+    heads.iter().flat_map(|&head| segment.of_match(head, Zone::Events(kind))).for_each(visit);
 }

@@ -51,6 +51,7 @@ pub(super) enum Format {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Read files and folders into the archive, and create it if need be
     #[command(after_help = "Examples:

@@ -6,17 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tantivy::Directory;
 use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
 use tantivy::directory::{
     DirectoryLock, FileHandle, FileSlice, Lock, MmapDirectory, RamDirectory, WatchCallback, WatchHandle, WritePtr,
 };
+use tantivy::{Directory, HasLen};
 
 use super::plugin::ROWS;
 use crate::error::{Fault, Result};
 
 /// Files beyond these are mapped, which holds no descriptor. Some systems allow a process only 256.
 const MOST_HELD_OPEN: usize = 64;
+const READ_WHOLE: usize = 4096;
 const HALF_WRITTEN: &str = ".half-written";
 
 #[derive(Clone)]
@@ -72,16 +73,23 @@ struct Shared {
 
 impl Directory for Shared {
     fn get_file_handle(&self, path: &Path) -> std::result::Result<Arc<dyn FileHandle>, OpenReadError> {
-        // A page fault costs as much as ten small reads. Only the dictionary and the rows are read at random.
+        // A page fault costs as much as ten small reads, so only what is read at random is mapped.
         let is_searched = path.extension().is_some_and(|extension| extension == "term" || extension == ROWS);
-        if is_searched || self.held_open.fetch_add(1, Ordering::Relaxed) >= MOST_HELD_OPEN {
+        if is_searched || self.held_open.load(Ordering::Relaxed) >= MOST_HELD_OPEN {
             return self.files.get_file_handle(path);
         }
-        match FileSlice::open(&self.path.join(path)) {
-            Ok(file) => Ok(Arc::new(file)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(OpenReadError::FileDoesNotExist(path.into())),
-            Err(error) => Err(OpenReadError::wrap_io_error(error, path.into())),
-        }
+        let open = || -> io::Result<Arc<dyn FileHandle>> {
+            let file = FileSlice::open(&self.path.join(path))?;
+            if (1..=READ_WHOLE).contains(&file.len()) {
+                return Ok(Arc::new(file.read_bytes()?));
+            }
+            self.held_open.fetch_add(1, Ordering::Relaxed);
+            Ok(Arc::new(file))
+        };
+        open().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => OpenReadError::FileDoesNotExist(path.into()),
+            _ => OpenReadError::wrap_io_error(error, path.into()),
+        })
     }
 
     fn delete(&self, path: &Path) -> std::result::Result<(), DeleteError> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::bits::{HEAD, event, head, passage, player, side};
 use super::blob;
-use super::draft::{Draft, Piece};
+use super::draft::Draft;
 use super::rows::Row;
 use super::schema::{Class, Zone};
 use crate::model::{Category, Detail, Event, Keyword, Kind, Match, Period, PlayerId, Role, ScoreBasis, Section, Side};
@@ -18,15 +18,12 @@ use crate::reconcile::{Article, Dossier};
 struct Block<'a> {
     draft: &'a mut Draft,
     head: u32,
-    zone: Zone,
-    term: String,
 }
 
 impl Block<'_> {
     /// Starts a document. All but a head get the head's number in `link`.
     fn start(&mut self, zone: Zone, facts: u64, link: u64, place: u32) {
         let is_head = self.draft.rows.count(Zone::Heads) == self.head;
-        self.zone = zone;
         self.draft.start(zone, Row { facts, link: if is_head { link } else { link | HEAD.put(self.head) }, place });
     }
 
@@ -42,25 +39,14 @@ impl Block<'_> {
         let place = self.draft.rows.label(names, blob)?;
         self.start(zone, facts, link, place);
         for &(class, name) in names {
-            fold(name).split(' ').for_each(|word| self.term(class, word));
+            fold(name).split(' ').for_each(|word| self.draft.add_term(class, word));
         }
         Ok(())
-    }
-
-    fn add(&mut self, piece: Piece) {
-        self.draft.add(self.zone, piece);
-    }
-
-    fn term(&mut self, class: Class, word: &str) {
-        self.term.clear();
-        self.term.push(class.letter());
-        self.term.push_str(word);
-        self.draft.add(self.zone, Piece::Term(&self.term));
     }
 }
 
 pub(super) fn add(dossier: &Dossier, draft: &mut Draft) -> io::Result<()> {
-    let mut block = Block { head: draft.rows.count(Zone::Heads), draft, zone: Zone::Heads, term: String::new() };
+    let mut block = Block { head: draft.rows.count(Zone::Heads), draft };
     match &dossier.game {
         Some(game) => {
             add_head(&mut block, game)?;
@@ -116,8 +102,8 @@ fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
     ];
     let labels: Vec<_> = labels.into_iter().filter_map(|(class, label)| Some((class, label.as_deref()?))).collect();
     block.start_labelled(Zone::Heads, facts, link, &labels, &blob::pack_match(game)?)?;
-    block.add(Piece::IsMatch);
-    block.term(Class::MatchId, &fold(&game.id));
+    block.draft.mark_as_match();
+    block.draft.add_term(Class::MatchId, &fold(&game.id));
 
     // A match repeats its few hundred words thousands of times, so they are thinned out before they are folded.
     let quotes =
@@ -129,7 +115,7 @@ fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
         pieces.into_iter().flat_map(|piece| piece.split(['-', '.', ',', '(', ')'])).filter(|piece| !piece.is_empty())
     {
         fold_word(piece, &mut word);
-        block.term(Class::Quoted, &word);
+        block.draft.add_term(Class::Quoted, &word);
     }
     Ok(())
 }
@@ -166,7 +152,7 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
     let manager = game.fixture.managers[of].as_deref().map(|manager| (Class::Manager, manager));
     let names: Vec<_> = [(Class::Team, name)].into_iter().chain(manager).collect();
     block.start_labelled(Zone::Heads, team, link, &names, &[])?;
-    block.term(Class::TeamKey, &key);
+    block.draft.add_term(Class::TeamKey, &key);
     Ok(team)
 }
 
@@ -228,7 +214,7 @@ fn add_events(block: &mut Block, game: &Match) {
         block.start(Zone::Events(happening.kind), facts, link, place);
         for (detail, words) in &happening.details {
             let class = Class::ALL[Class::From as usize + *detail as usize - Detail::From as usize];
-            block.term(class, &fold(words));
+            block.draft.add_term(class, &fold(words));
         }
         if happening.kind == Kind::Substitution && gone.len() < 100 {
             gone.push(happening.other);
@@ -259,11 +245,11 @@ fn add_passages(block: &mut Block, article: &Article, number: usize) -> io::Resu
             | passage::WORDS.put(sentence.text.split_ascii_whitespace().count() as u64);
         let blob = if place == 0 { blob::pack(article)? } else { Vec::new() };
         block.start_labelled(Zone::Passages, facts, 0, &[], &blob)?;
-        block.add(Piece::Text(&sentence.text));
+        block.draft.add_text(&sentence.text);
         // A sentence that says only "he" is found under the name that it carries on from.
         match sentence.subject() {
             Some(named) => subject = named,
-            None if sentence.says_he() => block.add(Piece::Text(subject)),
+            None if sentence.says_he() => block.draft.add_text(subject),
             None => {}
         }
     }

@@ -22,6 +22,22 @@ fn sound<T, E: std::fmt::Display>(read: std::result::Result<T, E>) -> T {
     read.unwrap_or_else(|error| std::panic::resume_unwind(Box::new(error.to_string())))
 }
 
+/// The first of `docs` that is not before the goal, found by steps that double away from `guess`.
+fn gallop(docs: Range<u32>, guess: u32, is_before: impl Fn(u32) -> bool) -> u32 {
+    let (mut low, mut high, mut step) = (guess, guess, 1);
+    while low > docs.start && !is_before(low - 1) {
+        (low, high, step) = (low.saturating_sub(step).max(docs.start), low - 1, step * 2);
+    }
+    while high < docs.end && is_before(high) {
+        (low, high, step) = (high + 1, docs.end.min(high + step), step * 2);
+    }
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) = if is_before(middle) { (middle + 1, high) } else { (low, middle) };
+    }
+    low
+}
+
 pub(crate) struct Segment {
     reader: SegmentReader,
     terms: Arc<InvertedIndexReader>,
@@ -72,21 +88,13 @@ impl Segment {
         start..start + head::PLAYERS.get(link) as u32
     }
 
-    /// The events or passages of one match, among `docs` of a zone. Steps double, so a near match is found soon.
-    pub fn of_match(&self, head: u32, docs: Range<u32>) -> Range<u32> {
-        let first_past = |mut low: u32, is_before: &dyn Fn(u32) -> bool| {
-            let (mut high, mut step) = (low, 1);
-            while high < docs.end && is_before(self.head_of(high)) {
-                (low, high, step) = (high + 1, docs.end.min(high + step), step * 2);
-            }
-            while low < high {
-                let middle = low.midpoint(high);
-                (low, high) = if is_before(self.head_of(middle)) { (middle + 1, high) } else { (low, middle) };
-            }
-            low
-        };
-        let start = first_past(docs.start, &|other| other < head);
-        start..first_past(start, &|other| other == head)
+    /// The events or passages of one match.
+    pub fn of_match(&self, head: u32, zone: Zone) -> Range<u32> {
+        let docs = self.zone(zone);
+        // Matches are spread through a zone about evenly, and a search that starts near its goal touches few pages.
+        let guess = docs.start + (docs.len() as u64 * u64::from(head) / self.zone(Zone::Heads).len() as u64) as u32;
+        let start = gallop(docs.clone(), guess, |doc| self.head_of(doc) < head);
+        start..gallop(start..docs.end, start, |doc| self.head_of(doc) == head)
     }
 
     fn postings(&self, term: &Term, record: IndexRecordOption) -> Option<SegmentPostings> {
