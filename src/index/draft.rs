@@ -127,6 +127,7 @@ impl Draft {
 
     pub fn finish(mut self) -> Result<SegmentMeta> {
         self.rows.finish()?;
+        self.waiting.term_places = FxHashMap::default();
         (0..Zone::COUNT).try_for_each(|zone| self.waiting.write(zone, &mut self.writer))?;
         drop(self.waiting);
         let documents = self.writer.max_doc();

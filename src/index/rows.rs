@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tantivy::HasLen;
 use tantivy::directory::{FileSlice, OwnedBytes, TerminatingWrite, WritePtr};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Class, Zone};
 
@@ -57,8 +58,8 @@ pub(super) struct RowWriter {
     blobs: WritePtr,
     written: usize,
     labels: Vec<u8>,
-    /// A player's name is kept once, however many matches have it.
-    known: FxHashMap<Vec<u8>, u32>,
+    /// Where labels are, by their hash: a player's name is kept once, however many matches have it.
+    known: FxHashMap<u64, u32>,
     zones: [Vec<[u8; WIDTH]>; Zone::COUNT],
 }
 
@@ -81,10 +82,12 @@ impl RowWriter {
         self.written += blob.len();
         let labels =
             postcard::to_stdvec(&Labels { blob: start..start + blob.len(), names }).map_err(io::Error::other)?;
-        Ok(*self.known.entry(labels).or_insert_with_key(|labels| {
+        let place = self.known.entry(xxh3_64(&labels)).or_default();
+        if !self.labels[*place as usize..].starts_with(&labels) {
+            *place = self.labels.len() as u32;
             self.labels.extend(labels);
-            (self.labels.len() - labels.len()) as u32
-        }))
+        }
+        Ok(*place)
     }
 
     pub fn push(&mut self, zone: Zone, row: Row) {
@@ -96,7 +99,7 @@ impl RowWriter {
     }
 
     pub fn memory(&self) -> usize {
-        self.zones.iter().map(|rows| rows.len() * WIDTH).sum::<usize>() + 2 * self.labels.len() + 64 * self.known.len()
+        self.zones.iter().map(|rows| rows.len() * WIDTH).sum::<usize>() + self.labels.len() + 24 * self.known.len()
     }
 
     pub fn finish(mut self) -> io::Result<()> {
