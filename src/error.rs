@@ -21,8 +21,8 @@ pub(crate) enum Fault {
     /// The derived index cannot be used. Nothing is lost.
     #[error("the search index {0}; `pressbox rebuild` derives it again from the stored reports")]
     Underived(String),
-    #[error("pressbox failed, and the archive is whole, so this is a bug in pressbox; please report the command")]
-    Bug,
+    #[error("the index is whole, so this is a bug in pressbox ({0}); please report it with the command")]
+    Bug(String),
     #[error("{0}: {1}")]
     File(PathBuf, std::io::Error),
     #[error("the stored reports: {0}")]

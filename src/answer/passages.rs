@@ -85,7 +85,7 @@ impl Engine<'_> {
         }
     }
 
-    /// Whether the match of a block passes a test, seen from either side.
+    /// Whether the match of a row passes a test, seen from either side.
     fn match_fits(&self, test: &Test, row: Row) -> bool {
         let is_match = head::IS_MATCH.is_set(self.segment(row).facts(row.head));
         let fits = |side| {

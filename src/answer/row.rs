@@ -116,21 +116,20 @@ impl Row {
             Field::Assist => event::ASSIST,
             _ => event::PLAYER,
         };
-        bits.option(segment.link(self.doc)).map(|place| segment.players_of(self.head).start + place as u32).ok_or_else(
-            || {
-                let facts = segment.facts(self.doc);
-                let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
-                let has_one = match field {
-                    Field::Other => {
-                        matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner)
-                            || event::OUTCOME.keyword(facts) == Some(Outcome::Saved)
-                    }
-                    Field::Assist => false,
-                    _ => kind <= Kind::ShootoutKick && kind != Kind::Corner,
-                };
-                if has_one { Value::Unknown } else { Value::Absent }
-            },
-        )
+        let place = bits.option(segment.link(self.doc));
+        place.map(|place| segment.players_of(self.head).start + place as u32).ok_or_else(|| {
+            let facts = segment.facts(self.doc);
+            let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
+            let has_one = match field {
+                Field::Other => {
+                    matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner)
+                        || event::OUTCOME.keyword(facts) == Some(Outcome::Saved)
+                }
+                Field::Assist => false,
+                _ => kind <= Kind::ShootoutKick && kind != Kind::Corner,
+            };
+            if has_one { Value::Unknown } else { Value::Absent }
+        })
     }
 
     /// The value of a field that holds a number or a keyword.

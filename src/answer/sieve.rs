@@ -210,8 +210,7 @@ impl Engine<'_> {
             Truth::No => {}
         };
         for (place, segment) in self.snapshot.segments.iter().enumerate() {
-            let (number, described) = (place as u16, test.described(place));
-            let heads = self.narrowed_heads(&test, place);
+            let (number, heads, described) = (place as u16, self.narrowed_heads(&test, place), test.described(place));
             if heads.as_ref().is_some_and(Vec::is_empty) {
                 continue;
             }

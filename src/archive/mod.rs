@@ -43,14 +43,13 @@ fn derivation(aliases: &Aliases) -> String {
 
 /// Runs a reading of the index. tantivy trusts its files, so damage can surface anywhere as a panic.
 pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|panic| {
-        Err(Fault::damaged(
-            panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied())
-                .unwrap_or("unreadable"),
-        ))
+    caught(read).unwrap_or_else(|cause| Err(Fault::damaged(cause)))
+}
+
+fn caught<T>(read: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    std::panic::catch_unwind(AssertUnwindSafe(read)).map_err(|panic| {
+        let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        said.unwrap_or("unreadable").into()
     })
 }
 
@@ -84,14 +83,16 @@ pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
 /// Reads the archive at `path`. If that meets damage, derives the index again where it can, and reads once more.
 pub(crate) fn reading<T>(path: &Path, progress: &dyn Progress, read: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
     let snapshot = open(path, progress)?;
-    let outcome = guarded(|| read(&snapshot));
-    let Err(Fault::Underived(cause)) = &outcome else { return outcome };
+    let cause = match caught(|| read(&snapshot)) {
+        Ok(outcome) => return outcome,
+        Err(cause) => cause,
+    };
     if guarded(|| snapshot.damaged_files()).is_ok_and(|damaged| damaged.is_empty()) && !snapshot.is_outdated() {
-        return Err(Fault::Bug);
+        return Err(Fault::Bug(cause));
     }
     let folder = Folder::open(path)?;
-    let Ok(lock) = folder.try_lock() else { return outcome };
-    progress.tell(&format!("the search index {cause}; deriving it again from the stored reports"));
+    let Ok(lock) = folder.try_lock() else { return Err(Fault::damaged(cause)) };
+    progress.tell(&format!("the search index is damaged ({cause}); deriving it again from the stored reports"));
     let mut keeper = Keeper::locked(folder, lock, progress)?;
     keeper.published = None;
     let snapshot = keeper.finish()?;
@@ -229,4 +230,20 @@ fn on_all_cores(jobs: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()>
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .fold(own, Result::and)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No question is known to cause this, so the binary cannot show it.
+    #[test]
+    fn a_panic_over_a_whole_index_is_a_bug_and_derives_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        crate::Archive::at(folder.path()).add(["samples"]).unwrap();
+        let runs = std::cell::Cell::new(0);
+        let outcome: Result<()> = reading(folder.path(), &(), |_| panic!("run {}", runs.replace(runs.get() + 1)));
+        assert!(matches!(outcome, Err(Fault::Bug(cause)) if cause == "run 0"));
+        assert_eq!(runs.get(), 1);
+    }
 }

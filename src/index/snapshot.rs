@@ -8,7 +8,7 @@ use super::{Location, Segment};
 use crate::error::{Fault, Result};
 
 /// A segment is gathered into a new one if it has at most this many times its groups.
-const GATHERED_AT: usize = 4;
+const GATHERED_AT: usize = 2;
 /// A segment of this many groups is large enough, and is left alone.
 const LARGE: usize = 4_000;
 /// The most groups that a small addition writes, which bounds its time.

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::reconcile::Dossier;
 
 /// How much memory one thread's segment may take before it is written out.
-const SEGMENT_MEMORY: usize = 56 << 20;
+const SEGMENT_MEMORY: usize = 64 << 20;
 
 pub(crate) struct Writer {
     writer: IndexWriter,
