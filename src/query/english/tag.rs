@@ -1,7 +1,5 @@
 //! Gives each stretch of a question its meaning: from the vocabulary, or as a name in the archive.
 
-use std::cell::OnceCell;
-
 use super::thing::Thing;
 use super::token::{self, Class, Token};
 use super::vocabulary::{self, Cue, Meaning};
@@ -135,8 +133,6 @@ fn titled(word: &str) -> String {
 /// The tags, and the places of the tokens that have no meaning.
 fn tag_once(tokens: &[Token], lexicon: Option<&dyn Lexicon>, notes: &mut Vec<String>) -> (Vec<Tagged>, Vec<usize>) {
     let (mut tagged, mut unknown, mut at) = (Vec::new(), Vec::new(), 0);
-    // Whether each word alone is in the vocabulary, which the search for names asks again and again.
-    let listed = vec![OnceCell::new(); tokens.len()];
     while at < tokens.len() {
         let rest = &tokens[at..];
         let word = vocabulary::longest(rest).and_then(|(length, meaning, slots)| {
@@ -160,8 +156,7 @@ fn tag_once(tokens: &[Token], lexicon: Option<&dyn Lexicon>, notes: &mut Vec<Str
             .as_ref()
             .map_or(1, |(length, tags, _)| length + usize::from(!(rest[0].is_proper && tags[0] == Tag::Filler)));
         let (length, tags) =
-            match (lexicon.and_then(|lexicon| name(rest, &listed[at..], shortest_name, lexicon)), word, &rest[0].class)
-            {
+            match (lexicon.and_then(|lexicon| name(rest, shortest_name, lexicon)), word, &rest[0].class) {
                 (Some((length, name)), ..) => (length, vec![name]),
                 // The letter of a group that the archive does not know must not be dropped as an article or an initial.
                 _ if at > 0
@@ -223,7 +218,7 @@ pub(super) fn meaning_of(meaning: Meaning, slots: &[i64]) -> Option<Vec<Tag>> {
 }
 
 /// The longest name at the start of `tokens`, if it has at least `shortest` words.
-fn name(tokens: &[Token], listed: &[OnceCell<bool>], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usize, Tag)> {
+fn name(tokens: &[Token], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usize, Tag)> {
     const FIELDS: [Field; 9] = [
         Field::Player,
         Field::Team,
@@ -246,17 +241,14 @@ fn name(tokens: &[Token], listed: &[OnceCell<bool>], shortest: usize, lexicon: &
             .count()
     };
     // A word is common if it could not be a name by itself.
-    let is_common = |token: &Token, listed: &OnceCell<bool>| {
+    let is_common = |token: &Token| {
         !token.is_proper
             && (token.class != Class::Word
                 || token.folded.len() == 1
-                || *listed.get_or_init(|| vocabulary::longest(std::slice::from_ref(token)).is_some())
+                || vocabulary::longest(std::slice::from_ref(token)).is_some()
                 || tokens.len() > 2 && is_plain(token))
     };
-    let first_uncommon = tokens[..usable]
-        .iter()
-        .zip(listed)
-        .position(|(token, listed)| token.folded == "group" || !is_common(token, listed));
+    let first_uncommon = tokens[..usable].iter().position(|token| token.folded == "group" || !is_common(token));
     (shortest.max(first_uncommon.or(is_phrase.then_some(0))? + 1)..=usable).rev().find_map(|length| {
         let span = &tokens[..length];
         let words: Vec<&str> = span.iter().flat_map(|token| token.folded.split(' ')).collect();
