@@ -117,6 +117,10 @@ impl Segment {
         self.tagged(Tag::Match)
     }
 
+    pub(super) fn size(&self) -> u32 {
+        self.reader.max_doc()
+    }
+
     pub(super) fn is_mostly_deleted(&self) -> bool {
         self.reader.num_deleted_docs() > self.reader.num_docs()
     }

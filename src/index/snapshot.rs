@@ -9,8 +9,8 @@ use crate::error::{Fault, Result};
 
 /// A segment is gathered into a new one if it has at most this many times its groups.
 const GATHERED_AT: usize = 2;
-/// A segment of this many groups is large enough, and is left alone.
-const LARGE: usize = 4_000;
+/// A segment of this many documents is large enough, and is left alone, however few its groups.
+const LARGE: u32 = 250_000;
 /// The most groups that a small addition writes, which bounds its time.
 const MOST_GATHERED: usize = 2_000;
 
@@ -66,10 +66,11 @@ impl Snapshot {
     pub fn groups_to_gather(&self, incoming: usize) -> Vec<i64> {
         let (worn, mut whole): (Vec<_>, Vec<_>) = self.segments.iter().partition(|segment| segment.is_mostly_deleted());
         let mut gathered: Vec<i64> = worn.into_iter().flat_map(Segment::groups).collect();
+        whole.retain(|segment| segment.size() < LARGE);
         whole.sort_by_key(|segment| segment.count_groups());
         for segment in whole {
             let (size, so_far) = (segment.count_groups(), incoming + gathered.len());
-            if size >= LARGE || size > so_far * GATHERED_AT || size + so_far > MOST_GATHERED.max(incoming * 8) {
+            if size > so_far * GATHERED_AT || size + so_far > MOST_GATHERED.max(incoming * 8) {
                 break;
             }
             gathered.extend(segment.groups());
