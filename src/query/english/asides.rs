@@ -13,6 +13,7 @@ pub(super) fn settle(mut tagged: Vec<Tagged>, notes: &mut Vec<String>) -> Result
     let mut tags: Vec<Tag> = tagged.into_iter().map(|span| span.tag).collect();
     let says = |tags: &[Tag], cues: &[Cue]| cues.iter().any(|&cue| tags.contains(&Tag::Cue(cue)));
     let singles_out = says(&tags, &[Cue::Who, Cue::Which, Cue::Did]) && !says(&tags, &[Cue::HowMany, Cue::HowOften])
+        || tags.first() == Some(&Tag::Cue(Cue::Was))
         || matches!(tags.iter().find(|tag| matches!(tag, Tag::Field(_) | Tag::Thing(_))), Some(Tag::Field(_)));
     let mut joins = false;
     for at in 0..tags.len() {
@@ -22,12 +23,14 @@ pub(super) fn settle(mut tagged: Vec<Tagged>, notes: &mut Vec<String>) -> Result
         let next =
             after.iter_mut().find(|tag| !matches!(tag, Tag::Filler | Tag::Cue(Cue::Of | Cue::In | Cue::Against)));
         let has_verb = before.iter().any(|tag| matches!(tag, Tag::Thing(_) | Tag::Cue(Cue::Score)));
+        // "The goals of every match" only says which matches.
+        let is_scope = before.last() == Some(&Tag::Cue(Cue::Of)) || says(before, &[Cue::Most, Cue::Least]);
         match (cue, next) {
             (Cue::Including, _) => drop_included(before, after)?,
             (Cue::Both, Some(teams @ Tag::Field(Field::Team))) if !singles_out => *teams = Tag::Filler,
             _ if !singles_out => {}
             (Cue::Only, _) => return Err("pressbox can find what happened, but not that nothing else did.".into()),
-            (Cue::All, Some(Tag::Field(Field::Match))) if has_verb && !says(before, &[Cue::Most, Cue::Least]) => {
+            (Cue::All, Some(Tag::Field(Field::Match))) if has_verb && !is_scope => {
                 return Err("pressbox cannot search for what happened in every match.".into());
             }
             (Cue::Both, Some(Tag::Name(..) | Tag::Filter(_))) => joins = true,
