@@ -1,6 +1,6 @@
 //! One published state of the index.
 
-use tantivy::{Index, SegmentPlugin};
+use tantivy::{Index, IndexMeta, SegmentPlugin};
 
 use super::plugin::RowsPlugin;
 use super::schema::{Stamp, Zone};
@@ -20,14 +20,17 @@ pub(crate) struct Snapshot {
     index: Index,
 }
 
+fn stamp_of(metas: &IndexMeta) -> Option<Stamp> {
+    serde_json::from_str(metas.payload.as_deref()?).ok()
+}
+
 impl Snapshot {
     pub fn open(location: &Location) -> Result<Snapshot> {
         let index = Index::open(location.open()?).map_err(Fault::damaged)?;
         let mut last_tried = None;
         loop {
             let metas = index.load_metas().map_err(Fault::damaged)?;
-            let stamp = metas.payload.as_deref().and_then(|payload| serde_json::from_str(payload).ok());
-            let stamp = stamp.ok_or(Fault::Underived("is not finished".into()))?;
+            let stamp = stamp_of(&metas).ok_or(Fault::Underived("is not finished".into()))?;
             if metas.persisted_custom_extensions != RowsPlugin.extensions() {
                 return Err(Fault::Underived("is from another version of pressbox".into()));
             }
@@ -43,8 +46,7 @@ impl Snapshot {
 
     /// Whether a writer has published since this was opened.
     pub fn is_outdated(&self) -> bool {
-        let payload = self.index.load_metas().ok().and_then(|metas| metas.payload);
-        payload.and_then(|payload| serde_json::from_str::<Stamp>(&payload).ok()).as_ref() != Some(&self.stamp)
+        self.index.load_metas().ok().and_then(|metas| stamp_of(&metas)).as_ref() != Some(&self.stamp)
     }
 
     /// The files whose checksums are wrong.
