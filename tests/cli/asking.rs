@@ -90,6 +90,7 @@ fn a_word_that_is_not_understood_is_never_dropped() {
         "who scored Harwick's second goal",
         "who scored in all matches",
         "was Brandt booked in every match",
+        "how many matches did Harwick win without Lund",
         "who scored only headers",
         "who scored for both teams",
         "did both Lund and Tadic score",

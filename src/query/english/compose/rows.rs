@@ -215,6 +215,10 @@ impl Composer {
                     "pressbox cannot yet set a threshold on the number of {field}s; rank them with \"most\" instead."
                 ));
             }
+            // The rows would be those of the other players, and not the matches that were asked for.
+            _ if per == [Field::Player, Field::Match] && self.names(Field::Player).iter().any(|name| name.denied) => {
+                return Err("pressbox cannot search for the matches that a player missed.".into());
+            }
             _ if !denied_names.is_empty() && counted.is_empty() && per != [Field::Match] => {
                 add(Subject::Matches, Filter::ALL, per.clone(), Span::only(0))
             }
