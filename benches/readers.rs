@@ -30,18 +30,30 @@ fn read_and_stored(path: &Path) -> std::io::Result<f64> {
 }
 
 fn name(number: usize) -> String {
-    number.to_string().bytes().fold("Na".into(), |name, digit| format!("{name}{}", char::from(digit + 50)))
+    number.to_string().bytes().fold("Na".into(), |name, digit| {
+        format!("{name}{}", char::from(digit + 50))
+    })
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let result = "Avon 2-1 Brent\n";
     let shapes: [Shape; 11] = [
         ("prose", result, |n| {
-            format!("Tom Reed scored for Avon in the {}th minute, and Brent hit the post.\n", n % 90)
+            format!(
+                "Tom Reed scored for Avon in the {}th minute, and Brent hit the post.\n",
+                n % 90
+            )
         }),
-        ("prose, one endless sentence", result, |_| "and Reed scored after ten minutes ".into()),
+        ("prose, one endless sentence", result, |_| {
+            "and Reed scored after ten minutes ".into()
+        }),
         ("prose, thousands of names", result, |n| {
-            format!("{} {} scored for {} United. ", name(n), name(n + 7), name(n))
+            format!(
+                "{} {} scored for {} United. ",
+                name(n),
+                name(n + 7),
+                name(n)
+            )
         }),
         ("prose, only full stops", result, |_| ". ".into()),
         (
@@ -49,18 +61,37 @@ fn main() -> Result<(), Box<dyn Error>> {
             "Line-ups\nAvon\nFormation 4-4-2\n1ASubstitutes\n2BBrent\nFormation 4-4-2\n1CSubstitutes\n",
             |n| format!("{}{}Booked at 9mins", n % 99, name(n)),
         ),
-        ("team sheet", "Avon 2-1 Brent\nAvon: Aa, Bb, Cc, Dd, Ee, Ff, Gg, Hh, Ii, Jj, Kk. Booked: ", |n| {
-            format!("{} 5, ", name(n))
-        }),
-        ("commentary, thousands of names and goals a match", "match_id,minute,text\n", |n| {
-            let id = n / 2000;
-            format!("{id},,\"Goal! Avon 1, Brent 0. {} (Avon) header.\"\n{id},,Foul by {} (Brent).\n", name(n), name(n))
-        }),
+        (
+            "team sheet",
+            "Avon 2-1 Brent\nAvon: Aa, Bb, Cc, Dd, Ee, Ff, Gg, Hh, Ii, Jj, Kk. Booked: ",
+            |n| format!("{} 5, ", name(n)),
+        ),
+        (
+            "commentary, thousands of names and goals a match",
+            "match_id,minute,text\n",
+            |n| {
+                let id = n / 2000;
+                format!(
+                    "{id},,\"Goal! Avon 1, Brent 0. {} (Avon) header.\"\n{id},,Foul by {} (Brent).\n",
+                    name(n),
+                    name(n)
+                )
+            },
+        ),
         ("HTML", "<html><title>Avon 2-1 Brent</title>", |n| {
-            format!("<div class=a><ul><li><a href=b>More</a> from {}</li></ul></div>", name(n))
+            format!(
+                "<div class=a><ul><li><a href=b>More</a> from {}</li></ul></div>",
+                name(n)
+            )
         }),
         ("CSV", "match_id,minute,text\n", |n| {
-            format!("{},{},Foul by {} ({}).\n", n / 100, n % 90, name(n % 20), name(n / 100 + n % 2))
+            format!(
+                "{},{},Foul by {} ({}).\n",
+                n / 100,
+                n % 90,
+                name(n % 20),
+                name(n / 100 + n % 2)
+            )
         }),
         ("JSON Lines", "", |n| {
             format!(
@@ -76,7 +107,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             )
         }),
     ];
-    println!("| shape | 1 MB | 10 MB | time grows | memory at 10 MB |\n| --- | ---: | ---: | ---: | ---: |");
+    println!(
+        "| shape | 1 MB | 10 MB | time grows | memory at 10 MB |\n| --- | ---: | ---: | ---: | ---: |"
+    );
     for (shape, start, piece) in shapes {
         let measure = |size: usize| {
             let mut text = start.to_string();
@@ -94,13 +127,27 @@ fn main() -> Result<(), Box<dyn Error>> {
             large.1
         );
     }
-    if let Some(folder) = std::env::args().skip(1).find(|argument| argument != "--bench") {
-        let files = walkdir::WalkDir::new(&folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
-        let (megabytes, (seconds, _)) =
-            (files.map(|file| file.len()).sum::<u64>() as f64 / 1e6, index(folder.as_ref())?);
+    if let Some(folder) = std::env::args()
+        .skip(1)
+        .find(|argument| argument != "--bench")
+    {
+        let files = walkdir::WalkDir::new(&folder)
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry.metadata().ok());
+        let (megabytes, (seconds, _)) = (
+            files.map(|file| file.len()).sum::<u64>() as f64 / 1e6,
+            index(folder.as_ref())?,
+        );
         let reading = read_and_stored(folder.as_ref())?;
-        println!("\n{megabytes:.1} MB of prose: read, extracted and stored at {:.1} MB a second", megabytes / reading);
-        println!("to a committed index at {:.1} MB a second", megabytes / seconds);
+        println!(
+            "\n{megabytes:.1} MB of prose: read, extracted and stored at {:.1} MB a second",
+            megabytes / reading
+        );
+        println!(
+            "to a committed index at {:.1} MB a second",
+            megabytes / seconds
+        );
     }
     Ok(())
 }

@@ -7,6 +7,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [reports, truth, held_out @ ..] = &arguments[..] else {
         return Err("usage: train REPORTS TRUTH [HELD_OUT]".into());
     };
-    let table = pressbox::train(reports.as_ref(), truth.as_ref(), held_out.first().map(String::as_str))?;
-    Ok(std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/data/prose-model.bin"), table)?)
+    let table = pressbox::train(
+        reports.as_ref(),
+        truth.as_ref(),
+        held_out.first().map(String::as_str),
+    )?;
+    Ok(std::fs::write(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/data/prose-model.bin"),
+        table,
+    )?)
 }

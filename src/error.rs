@@ -12,16 +12,26 @@ pub(crate) enum Fault {
     /// A mistake in a query or an option.
     #[error("{0}")]
     Usage(String),
-    #[error("there is no archive in {0}; make one with `pressbox index PATH`, or search files with --from PATH")]
+    #[error(
+        "there is no archive in {0}; make one with `pressbox index PATH`, or search files with --from PATH"
+    )]
     NoArchive(PathBuf),
-    #[error("the archive in {path} has format {found}, and this pressbox reads up to format {known}; upgrade pressbox")]
-    NewerFormat { path: PathBuf, found: u32, known: u32 },
+    #[error(
+        "the archive in {path} has format {found}, and this pressbox reads up to format {known}; upgrade pressbox"
+    )]
+    NewerFormat {
+        path: PathBuf,
+        found: u32,
+        known: u32,
+    },
     #[error("another pressbox is writing to the archive in {0}; try again when it has finished")]
     Busy(PathBuf),
     /// The derived index cannot be used. Nothing is lost.
     #[error("the search index {0}; `pressbox rebuild` derives it again from the stored reports")]
     Underived(String),
-    #[error("the index is whole, so this is a bug in pressbox ({0}); please report it with the command")]
+    #[error(
+        "the index is whole, so this is a bug in pressbox ({0}); please report it with the command"
+    )]
     Bug(String),
     #[error("{0}: {1}")]
     File(PathBuf, std::io::Error),

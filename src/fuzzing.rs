@@ -8,8 +8,13 @@ use crate::index::Snapshot;
 use crate::read::{Line, ReadOptions, Report};
 
 fn through(report: &Report) {
-    let accounts = crate::extract::extract(report, &Default::default()).into_iter().collect();
-    for game in crate::reconcile::reconcile(accounts).into_iter().filter_map(|dossier| dossier.game) {
+    let accounts = crate::extract::extract(report, &Default::default())
+        .into_iter()
+        .collect();
+    for game in crate::reconcile::reconcile(accounts)
+        .into_iter()
+        .filter_map(|dossier| dossier.game)
+    {
         game.whole_json();
     }
 }
@@ -22,23 +27,42 @@ fn with_teams() -> Report {
 
 /// Reads line-ups, in both manners.
 pub fn lineups(text: &str) {
-    through(&Report { text: format!("Line-ups\n{text}"), ..with_teams() });
-    through(&Report { text: text.into(), scorers: vec![(crate::model::Side::Home, text.into())], ..with_teams() });
+    through(&Report {
+        text: format!("Line-ups\n{text}"),
+        ..with_teams()
+    });
+    through(&Report {
+        text: text.into(),
+        scorers: vec![(crate::model::Side::Home, text.into())],
+        ..with_teams()
+    });
 }
 
 /// Reads commentary, a line at a time. A line may start with its minute and a tab.
 pub fn commentary(text: &str) {
     let line = |line: &str| {
         let (clock, text) = line.split_once('\t').unwrap_or(("", line));
-        Line { clock: crate::model::Clock::parse(clock), text: text.into() }
+        Line {
+            clock: crate::model::Clock::parse(clock),
+            text: text.into(),
+        }
     };
-    through(&Report { commentary: text.lines().map(line).collect(), ..Report::default() });
+    through(&Report {
+        commentary: text.lines().map(line).collect(),
+        ..Report::default()
+    });
 }
 
 /// Reads prose, with and without the teams given.
 pub fn prose(text: &str) {
-    through(&Report { text: text.into(), ..Report::default() });
-    through(&Report { text: text.into(), ..with_teams() });
+    through(&Report {
+        text: text.into(),
+        ..Report::default()
+    });
+    through(&Report {
+        text: text.into(),
+        ..with_teams()
+    });
 }
 
 /// Answers a query from the samples, and checks that its reading can be asked in turn.
@@ -46,14 +70,22 @@ pub fn query(text: &str) {
     static SAMPLES: LazyLock<Snapshot> = LazyLock::new(|| {
         let mut keeper = Keeper::in_memory(&()).expect("an archive");
         keeper
-            .add(&[concat!(env!("CARGO_MANIFEST_DIR"), "/samples").into()], &ReadOptions::default())
+            .add(
+                &[concat!(env!("CARGO_MANIFEST_DIR"), "/samples").into()],
+                &ReadOptions::default(),
+            )
             .expect("the samples");
         keeper.finish().expect("an index")
     });
     let engine = Engine::new(&SAMPLES);
-    if let Some(reading) =
-        engine.ask(text, Page::first(3)).ok().map(|answer| answer.reading()).filter(|_| text.len() < 100)
+    if let Some(reading) = engine
+        .ask(text, Page::first(3))
+        .ok()
+        .map(|answer| answer.reading())
+        .filter(|_| text.len() < 100)
     {
-        engine.ask(&reading, Page::first(3)).unwrap_or_else(|mistake| panic!("{reading}: {mistake}"));
+        engine
+            .ask(&reading, Page::first(3))
+            .unwrap_or_else(|mistake| panic!("{reading}: {mistake}"));
     }
 }

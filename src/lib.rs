@@ -53,12 +53,19 @@ impl Archive {
     /// Reads files and folders into the archive, and creates it if need be. Waits for any other writer.
     ///
     /// Returns a message for each file or row that could not be read. The rest are kept.
-    pub fn add(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<String>, Error> {
+    pub fn add(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Vec<String>, Error> {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
         let mut keeper = archive::Keeper::open(&self.0, true, &())?;
         let tally = keeper.add(&paths, &read::ReadOptions::default())?;
         keeper.finish()?;
-        Ok(tally.errors.into_iter().map(|(file, cause)| format!("{file}: {cause}")).collect())
+        Ok(tally
+            .errors
+            .into_iter()
+            .map(|(file, cause)| format!("{file}: {cause}"))
+            .collect())
     }
 
     /// Answers a search or a question, in English or the field syntax, listing at most `limit` rows (0 lists all).

@@ -26,12 +26,18 @@ const SEED: u64 = 7;
 const ADDITIONS: u64 = 500;
 
 fn main() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     let scratch = tempfile::tempdir()?;
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["scale", matches] => scale(matches.parse()?, scratch.path()),
         [folder] if Path::new(folder).is_dir() => compare(folder.as_ref(), scratch.path()),
-        [matches] => compare(&generated(matches.parse()?, scratch.path())?, scratch.path()),
+        [matches] => compare(
+            &generated(matches.parse()?, scratch.path())?,
+            scratch.path(),
+        ),
         _ => compare(&generated(22_000, scratch.path())?, scratch.path()),
     }
 }
@@ -41,8 +47,10 @@ fn generated(matches: u64, scratch: &Path) -> Result<PathBuf> {
     let folder = scratch.join(format!("reports-{matches}"));
     fs::create_dir(&folder)?;
     for first in (0..matches).step_by(100) {
-        let mut file =
-            GzEncoder::new(File::create(folder.join(format!("{first}.csv.gz")))?, flate2::Compression::default());
+        let mut file = GzEncoder::new(
+            File::create(folder.join(format!("{first}.csv.gz")))?,
+            flate2::Compression::default(),
+        );
         generate::write_table(
             (first..matches.min(first + 100)).map(|id| generate::game(SEED, id, id % 3 > 0)),
             &mut file,
@@ -60,12 +68,18 @@ fn pressbox(archive: &Path, arguments: &[&str]) -> Command {
 
 fn peer(program: &str, database: &Path, sql: &str) -> Command {
     let mut command = Command::new(program);
-    command.args(["-list", "-noheader"]).args(database.exists().then_some("-readonly")).arg(database).arg(sql);
+    command
+        .args(["-list", "-noheader"])
+        .args(database.exists().then_some("-readonly"))
+        .arg(database)
+        .arg(sql);
     command
 }
 
 fn output(command: &mut Command) -> Result<String> {
-    let done = command.output().map_err(|error| format!("{:?}: {error}", command.get_program()))?;
+    let done = command
+        .output()
+        .map_err(|error| format!("{:?}: {error}", command.get_program()))?;
     if done.status.code().is_none_or(|code| code > 1) || !done.stderr.is_empty() {
         return Err(format!("{command:?}: {}", String::from_utf8_lossy(&done.stderr)).into());
     }
@@ -110,17 +124,26 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn ask(archive: &Path, question: &str) -> Result<Value> {
-    Ok(serde_json::from_str(&output(&mut pressbox(archive, &["search", "--format", "json", question]))?)?)
+    Ok(serde_json::from_str(&output(&mut pressbox(
+        archive,
+        &["search", "--format", "json", question],
+    ))?)?)
 }
 
 fn cases(archive: &Path) -> Result<Vec<Case>> {
     let leader = |question| {
         Ok::<_, Box<dyn Error>>(
-            ask(archive, question)?["value"][0].as_str().ok_or("the reports have no shots")?.to_string(),
+            ask(archive, question)?["value"][0]
+                .as_str()
+                .ok_or("the reports have no shots")?
+                .to_string(),
         )
     };
     let player = leader("kind:goal,attempt body:head by:player top:1")?;
-    Ok(queries::cases(&Cast { player, team: leader("kind:attempt by:team top:1")? }))
+    Ok(queries::cases(&Cast {
+        player,
+        team: leader("kind:attempt by:team top:1")?,
+    }))
 }
 
 /// The lines, unparsed, into SQLite with a full-text index. Returns the seconds taken.
@@ -129,14 +152,27 @@ fn import_lines(reports: &Path, database: &Path) -> Result<f64> {
         column=$(sqlite3 "$database" "SELECT name FROM pragma_table_info('raw') ORDER BY name LIKE '%text%' DESC LIMIT 1") &&
         sqlite3 "$database" "CREATE VIRTUAL TABLE lines USING fts5(line); INSERT INTO lines SELECT \"$column\" FROM raw""#;
     Ok(milliseconds(
-        Command::new("sh").args(["-c", script, "sh"]).arg(database).args(files_in(reports)).stderr(Stdio::null()),
+        Command::new("sh")
+            .args(["-c", script, "sh"])
+            .arg(database)
+            .args(files_in(reports))
+            .stderr(Stdio::null()),
     )? / 1000.0)
 }
 
 fn load_events(archive: &Path, sqlite: &Path, duckdb: &Path, table: &Path) -> Result<()> {
-    pressbox(archive, &["export", "events", "--format", "csv"]).stdout(File::create(table)?).status()?;
-    let indexes =
-        ["player, kind", "assist, kind", "team, kind", "kind, minute", "kind, player", "kind, team", "kind, match_id"];
+    pressbox(archive, &["export", "events", "--format", "csv"])
+        .stdout(File::create(table)?)
+        .status()?;
+    let indexes = [
+        "player, kind",
+        "assist, kind",
+        "team, kind",
+        "kind, minute",
+        "kind, player",
+        "kind, team",
+        "kind, match_id",
+    ];
     let indexes: String = indexes
         .iter()
         .enumerate()
@@ -148,11 +184,19 @@ fn load_events(archive: &Path, sqlite: &Path, duckdb: &Path, table: &Path) -> Re
     let sql = format!(
         "CREATE TABLE events AS SELECT {columns} FROM exported; DROP TABLE exported; {indexes} ANALYZE; VACUUM;"
     );
-    output(Command::new("sqlite3").arg(sqlite).arg(format!(".import --csv {} exported", table.display())).arg(sql))?;
+    output(
+        Command::new("sqlite3")
+            .arg(sqlite)
+            .arg(format!(".import --csv {} exported", table.display()))
+            .arg(sql),
+    )?;
     output(&mut peer(
         "duckdb",
         duckdb,
-        &format!("CREATE TABLE events AS SELECT {columns} FROM read_csv('{}', all_varchar = true);", table.display()),
+        &format!(
+            "CREATE TABLE events AS SELECT {columns} FROM read_csv('{}', all_varchar = true);",
+            table.display()
+        ),
     ))?;
     Ok(())
 }
@@ -161,8 +205,11 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
     let [archive, grown, sqlite, duckdb] =
         ["archive", "grown", "lines.sqlite", "events.duckdb"].map(|name| scratch.join(name));
     let ((seconds, peak), baseline) = (index(reports, &archive)?, import_lines(reports, &sqlite)?);
-    let size = files_in(&archive).iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum::<u64>()
-        as f64
+    let size = files_in(&archive)
+        .iter()
+        .filter_map(|file| file.metadata().ok())
+        .map(|file| file.len())
+        .sum::<u64>() as f64
         / 1e6;
     println!(
         "index: {seconds:.1} s, {:.2} times sqlite3's {baseline:.1} s; peak memory {peak:.0} MB; on disk {size:.0} MB\n",
@@ -170,27 +217,53 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
     );
     load_events(&archive, &sqlite, &duckdb, &scratch.join("events.csv"))?;
 
-    println!("| query | figure | pressbox ms | SQLite ms | DuckDB ms |\n| --- | ---: | ---: | ---: | ---: |");
-    let (cases, mut ratios, mut disagreements) = (cases(&archive)?, [Vec::new(), Vec::new()], Vec::new());
-    for Case { question, figure, sqlite: sqlite_sql, duckdb: duckdb_sql } in &cases {
-        let peers = || [peer("sqlite3", &sqlite, sqlite_sql), peer("duckdb", &duckdb, duckdb_sql)];
+    println!(
+        "| query | figure | pressbox ms | SQLite ms | DuckDB ms |\n| --- | ---: | ---: | ---: | ---: |"
+    );
+    let (cases, mut ratios, mut disagreements) =
+        (cases(&archive)?, [Vec::new(), Vec::new()], Vec::new());
+    for Case {
+        question,
+        figure,
+        sqlite: sqlite_sql,
+        duckdb: duckdb_sql,
+    } in &cases
+    {
+        let peers = || {
+            [
+                peer("sqlite3", &sqlite, sqlite_sql),
+                peer("duckdb", &duckdb, duckdb_sql),
+            ]
+        };
         let ours = figure
             .map(|figure| {
-                ask(&archive, question).map(|answer| answer.pointer(figure).unwrap_or(&Value::Null).to_string())
+                ask(&archive, question)
+                    .map(|answer| answer.pointer(figure).unwrap_or(&Value::Null).to_string())
             })
             .transpose()?;
         for mut command in peers() {
-            let theirs = output(&mut command)?.split(['|', '\n']).next().unwrap_or_default().to_string();
-            disagreements.extend(
-                ours.as_ref()
-                    .filter(|ours| **ours != theirs)
-                    .map(|ours| format!("{question}: {ours}, but {:?} says {theirs}", command.get_program())),
-            );
+            let theirs = output(&mut command)?
+                .split(['|', '\n'])
+                .next()
+                .unwrap_or_default()
+                .to_string();
+            disagreements.extend(ours.as_ref().filter(|ours| **ours != theirs).map(|ours| {
+                format!(
+                    "{question}: {ours}, but {:?} says {theirs}",
+                    command.get_program()
+                )
+            }));
         }
         let [lite, duck] = peers();
         // DuckDB runs apart, because it leaves the processor's caches cold for whichever program follows it.
-        let ([own, lite], [duck]) = (race([pressbox(&archive, &["search", question]), lite])?, race([duck])?);
-        println!("| {question} | {} | {own:.1} | {lite:.1} | {duck:.1} |", ours.unwrap_or_default());
+        let ([own, lite], [duck]) = (
+            race([pressbox(&archive, &["search", question]), lite])?,
+            race([duck])?,
+        );
+        println!(
+            "| {question} | {} | {own:.1} | {lite:.1} | {duck:.1} |",
+            ours.unwrap_or_default()
+        );
         ratios[0].push(own / lite);
         ratios[1].push(own / duck);
     }
@@ -205,7 +278,10 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
     index(reports, &grown)?;
     let add = |id: u64| {
         let file = scratch.join(format!("added-{id}.csv"));
-        generate::write_table([generate::game(SEED, 90_000_000 + id, false)].into_iter(), File::create(&file)?)?;
+        generate::write_table(
+            [generate::game(SEED, 90_000_000 + id, false)].into_iter(),
+            File::create(&file)?,
+        )?;
         milliseconds(pressbox(&grown, &["index"]).arg(file))
     };
     let additions = (0..ADDITIONS).map(add).collect::<Result<Vec<_>>>()?;
@@ -214,26 +290,47 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
             .map(|[fresh, grown]| grown / fresh)
     });
     let slowed = slowed.collect::<Result<Vec<_>>>()?;
-    let (slowest, worst) = (additions.iter().copied().fold(0.0, f64::max), slowed.iter().copied().fold(0.0, f64::max));
+    let (slowest, worst) = (
+        additions.iter().copied().fold(0.0, f64::max),
+        slowed.iter().copied().fold(0.0, f64::max),
+    );
     let slow = additions.iter().filter(|&&time| time > 100.0).count();
-    println!("adding a match: median {:.0} ms, slowest {slowest:.0} ms, {slow} over 100 ms", median(additions));
+    println!(
+        "adding a match: median {:.0} ms, slowest {slowest:.0} ms, {slow} over 100 ms",
+        median(additions)
+    );
     println!(
         "after {ADDITIONS} additions: queries take {:.2} times as long, worst {worst:.2}",
         geometric_mean(&slowed)
     );
-    if disagreements.is_empty() { Ok(()) } else { Err(format!("the figures disagree: {disagreements:#?}").into()) }
+    if disagreements.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("the figures disagree: {disagreements:#?}").into())
+    }
 }
 
 fn scale(matches: u64, scratch: &Path) -> Result<()> {
     let archives = ["small", "large"].map(|name| scratch.join(name));
-    let (small, large) =
-        (index(&generated(matches, scratch)?, &archives[0])?, index(&generated(matches * 10, scratch)?, &archives[1])?);
+    let (small, large) = (
+        index(&generated(matches, scratch)?, &archives[0])?,
+        index(&generated(matches * 10, scratch)?, &archives[1])?,
+    );
     let narrow = &cases(&archives[0])?[0].question;
-    let [before, after] = race(archives.each_ref().map(|archive| pressbox(archive, &["search", narrow])))?;
-    for (what, small, large) in
-        [("index, s", small.0, large.0), ("peak memory, MB", small.1, large.1), ("narrow query, ms", before, after)]
-    {
-        println!("{what}: {small:.1} to {large:.1}, {:.2} times", large / small);
+    let [before, after] = race(
+        archives
+            .each_ref()
+            .map(|archive| pressbox(archive, &["search", narrow])),
+    )?;
+    for (what, small, large) in [
+        ("index, s", small.0, large.0),
+        ("peak memory, MB", small.1, large.1),
+        ("narrow query, ms", before, after),
+    ] {
+        println!(
+            "{what}: {small:.1} to {large:.1}, {:.2} times",
+            large / small
+        );
     }
     Ok(())
 }

@@ -8,11 +8,23 @@ use std::time::{Duration, Instant};
 pub fn index(reports: &Path, archive: &Path) -> std::io::Result<(f64, f64)> {
     let (start, mut peak) = (Instant::now(), 0.0);
     let mut command = Command::new(env!("CARGO_BIN_EXE_pressbox"));
-    let mut child = command.arg("index").arg(reports).arg("--index").arg(archive).stdout(Stdio::null()).spawn()?;
+    let mut child = command
+        .arg("index")
+        .arg(reports)
+        .arg("--index")
+        .arg(archive)
+        .stdout(Stdio::null())
+        .spawn()?;
     while child.try_wait()?.is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kilobytes = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?
+                .split_whitespace()
+                .next()?
+                .parse::<f64>()
+                .ok()
+        });
         peak = kilobytes.map_or(peak, |kilobytes| kilobytes * 1024.0 / 1e6);
         std::thread::sleep(Duration::from_millis(5));
     }

@@ -16,7 +16,10 @@ pub struct Cast {
 
 pub fn cases(Cast { player, team }: &Cast) -> Vec<Case> {
     let quoted = |name: &str| format!("'{}'", name.replace('\'', "''"));
-    let (by, of) = (format!("player = {}", quoted(player)), format!("team = {}", quoted(team)));
+    let (by, of) = (
+        format!("player = {}", quoted(player)),
+        format!("team = {}", quoted(team)),
+    );
     let case = |question: &str, figure, sql: String| Case {
         question: question.into(),
         figure: Some(figure),
@@ -40,16 +43,26 @@ pub fn cases(Cast { player, team }: &Cast) -> Vec<Case> {
         )
     };
     let threshold = |question: &str, figure, key: &str, condition: &str, least: u8| {
-        let groups = format!("SELECT {key} FROM events WHERE {condition} GROUP BY {key} HAVING count(*) >= {least}");
+        let groups = format!(
+            "SELECT {key} FROM events WHERE {condition} GROUP BY {key} HAVING count(*) >= {least}"
+        );
         case(
             question,
             figure,
-            format!("SELECT count(*) FROM ({groups}) AS found; {groups} ORDER BY match_id LIMIT 20;"),
+            format!(
+                "SELECT count(*) FROM ({groups}) AS found; {groups} ORDER BY match_id LIMIT 20;"
+            ),
         )
     };
-    let (shots, goals, yellows) =
-        ("kind IN ('goal', 'attempt')", "kind IN ('goal', 'own_goal')", "kind IN ('yellow_card', 'second_yellow')");
-    let (cards, in_play) = ("kind IN ('yellow_card', 'second_yellow', 'red_card')", "period != 'shootout'");
+    let (shots, goals, yellows) = (
+        "kind IN ('goal', 'attempt')",
+        "kind IN ('goal', 'own_goal')",
+        "kind IN ('yellow_card', 'second_yellow')",
+    );
+    let (cards, in_play) = (
+        "kind IN ('yellow_card', 'second_yellow', 'red_card')",
+        "period != 'shootout'",
+    );
     let (stem, last) = player.split_at(player.floor_char_boundary(player.len() - 1));
     let misspelt = format!("{stem}{last}{last}");
     vec![

@@ -24,7 +24,9 @@ impl Highlighter {
                         .chain([text.as_str()])
                         .map(String::from),
                 ),
-                Filter::Named { field, text, .. } if field.is_person() || field.is_detail() => words.push(text.clone()),
+                Filter::Named { field, text, .. } if field.is_person() || field.is_detail() => {
+                    words.push(text.clone())
+                }
                 Filter::Among(field @ (Field::Kind | Field::Body | Field::Outcome), spans) => {
                     words.extend(spans.iter().map(|span| match &*field.write(span.low) {
                         "head" => "header headed".into(),
@@ -48,7 +50,10 @@ impl Highlighter {
 
     /// The text in pieces, each with whether it is matched.
     pub fn split<'t>(&self, text: &'t str) -> Vec<(&'t str, bool)> {
-        let matched = stems(text).into_iter().filter(|(_, stem)| self.0.contains(stem)).map(|(range, _)| range);
+        let matched = stems(text)
+            .into_iter()
+            .filter(|(_, stem)| self.0.contains(stem))
+            .map(|(range, _)| range);
         let mut pieces = Vec::new();
         let mut done = 0;
         for Range { start, end } in matched {

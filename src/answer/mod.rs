@@ -45,7 +45,10 @@ pub(crate) struct Page {
 impl Page {
     /// A limit of 0 lists all.
     pub fn first(limit: usize) -> Page {
-        Page { skip: 0, limit: if limit == 0 { usize::MAX } else { limit } }
+        Page {
+            skip: 0,
+            limit: if limit == 0 { usize::MAX } else { limit },
+        }
     }
 
     fn end(self) -> usize {
@@ -80,7 +83,11 @@ impl<'a> Engine<'a> {
     }
 
     fn game(&self, row: Row) -> Arc<Match> {
-        self.games.borrow_mut().entry(row.block()).or_insert_with(|| Arc::new(self.segment(row).game(row.head))).clone()
+        self.games
+            .borrow_mut()
+            .entry(row.block())
+            .or_insert_with(|| Arc::new(self.segment(row).game(row.head)))
+            .clone()
     }
 
     pub fn ask(&self, question: &str, page: Page) -> Result<Answer> {
@@ -89,12 +96,20 @@ impl<'a> Engine<'a> {
             Ok(query) => self.run(query, page),
             Err(reason) => Answer::new(Shape::Declined, reason),
         };
-        let knows_nothing =
-            answer.shape != Shape::Ambiguous && !answer.exact && answer.behind == 0 && answer.total == 0;
-        if let Some(found) =
-            understood.fallback.filter(|_| knows_nothing).map(|query| self.run(query, page)).filter(Answer::is_answered)
+        let knows_nothing = answer.shape != Shape::Ambiguous
+            && !answer.exact
+            && answer.behind == 0
+            && answer.total == 0;
+        if let Some(found) = understood
+            .fallback
+            .filter(|_| knows_nothing)
+            .map(|query| self.run(query, page))
+            .filter(Answer::is_answered)
         {
-            answer = Answer { notes: vec![format!("{} These passages may say more.", answer.text)], ..found };
+            answer = Answer {
+                notes: vec![format!("{} These passages may say more.", answer.text)],
+                ..found
+            };
         }
         answer.notes.splice(0..0, understood.notes);
         answer.question = question.into();
@@ -108,7 +123,11 @@ impl<'a> Engine<'a> {
             (Err(Unsettled::Several(text, mut candidates)), _) => {
                 let total = candidates.len();
                 candidates.truncate(page.limit.max(20));
-                Answer { total, candidates, ..Answer::new(Shape::Ambiguous, text) }
+                Answer {
+                    total,
+                    candidates,
+                    ..Answer::new(Shape::Ambiguous, text)
+                }
             }
             (Ok(()), Show::Passages) => self.passages(&mut query, page),
             (Ok(()), Show::Profile) => self.profile(&query, page),
@@ -125,7 +144,10 @@ impl<'a> Engine<'a> {
     fn answer_from_rows(&self, query: &Query, page: Page) -> Answer {
         let mut need = coverage::need(query.subject, &query.filter, &query.shaping_fields());
         if query.show == Show::Events
-            || matches!(query.pick, Some((Pick::First | Pick::Last | Pick::Oldest | Pick::Newest, _)))
+            || matches!(
+                query.pick,
+                Some((Pick::First | Pick::Last | Pick::Oldest | Pick::Newest, _))
+            )
         {
             need = need.listed();
         }
@@ -139,9 +161,14 @@ impl<'a> Engine<'a> {
             && (scope.total == 0 && query.subject.level() == Level::Event
                 || scope.covered == 0 && scope.total > 0 && !is_in_squad)
         {
-            let (things, matches) = (sentence::things(query), wording::counted(scope.total as i64, "match"));
+            let (things, matches) = (
+                sentence::things(query),
+                wording::counted(scope.total as i64, "match"),
+            );
             let text = match scope.total {
-                0 => format!("No match in the archive fits that, so there are no {things} to find."),
+                0 => {
+                    format!("No match in the archive fits that, so there are no {things} to find.")
+                }
                 _ => format!(
                     "The reports cannot say: they show no {things}, but they give {} for 0 of {matches} in scope.",
                     need.in_words()
@@ -173,7 +200,10 @@ impl<'a> Engine<'a> {
         }
         answer.notes.extend(undated_note(scope));
         let worth_telling = found.doubts.iter().filter(|(field, _)| {
-            !matches!(field, Field::Complete | Field::Date | Field::Year | Field::Month | Field::Day)
+            !matches!(
+                field,
+                Field::Complete | Field::Date | Field::Year | Field::Month | Field::Day
+            )
         });
         answer.notes.extend(worth_telling.map(|(field, &count)| {
             let field = match field {
@@ -197,19 +227,21 @@ impl<'a> Engine<'a> {
         // One proof is enough for a yes.
         answer.exact |= answer.value == true
             && query.leader.is_none()
-            && found.rows.iter().any(|&row| need.is_met(self.segment(row), row.head) || row.level == Level::Event);
+            && found
+                .rows
+                .iter()
+                .any(|&row| need.is_met(self.segment(row), row.head) || row.level == Level::Event);
         let may_be_fewer = query.pick.is_some()
             || query.leader.is_some()
             || need.listed() != need && query.show != Show::Count
             || query.subject.level() < Level::Player
                 && need != coverage::Need::default()
                 && scope.covered < scope.total
-            || query
-                .filter
-                .leaves()
-                .iter()
-                .any(|leaf| matches!(leaf, Filter::Count(condition) if condition.span.high < i64::MAX));
-        answer.bound = (!answer.exact && !may_be_fewer && answer.shape != Shape::Declined).then_some(Bound::AtLeast);
+            || query.filter.leaves().iter().any(
+                |leaf| matches!(leaf, Filter::Count(condition) if condition.span.high < i64::MAX),
+            );
+        answer.bound = (!answer.exact && !may_be_fewer && answer.shape != Shape::Declined)
+            .then_some(Bound::AtLeast);
         if answer.shape != Shape::Declined {
             answer.text = sentence::sentence(query, &answer);
         }
@@ -218,15 +250,29 @@ impl<'a> Engine<'a> {
 
     /// The first rows of a table alone, for a profile, a filter or a picture. A limit of 0 gives all.
     pub fn rows(&self, query: &Query, limit: usize) -> Vec<TableRow> {
-        let Show::Table(by) = query.show else { return Vec::new() };
+        let Show::Table(by) = query.show else {
+            return Vec::new();
+        };
         let need = coverage::need(query.subject, &query.filter, &[by]).listed();
-        self.table(query, by, &mut self.select(query.subject, &query.filter, false), need, Page::first(limit)).0.rows
+        self.table(
+            query,
+            by,
+            &mut self.select(query.subject, &query.filter, false),
+            need,
+            Page::first(limit),
+        )
+        .0
+        .rows
     }
 
     /// A measure alone, for a profile.
     fn count(&self, query: &Query) -> i64 {
         let scoreboard = coverage::need(query.subject, &query.filter, &[]).is_scoreboard();
-        self.measure(&self.select(query.subject, &query.filter, scoreboard).rows, query.measure).0
+        self.measure(
+            &self.select(query.subject, &query.filter, scoreboard).rows,
+            query.measure,
+        )
+        .0
     }
 }
 

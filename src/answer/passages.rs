@@ -40,12 +40,25 @@ struct Wanted {
 }
 
 fn text_of(filter: &Filter) -> Option<&str> {
-    if let Filter::Named { field: Field::Text, text, .. } = filter { Some(text) } else { None }
+    if let Filter::Named {
+        field: Field::Text,
+        text,
+        ..
+    } = filter
+    {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 impl Engine<'_> {
     fn head_of_passage(&self, (segment, doc): Address) -> Row {
-        Row::of_side(segment, self.snapshot.segments[usize::from(segment)].head_of(doc), Side::Home)
+        Row::of_side(
+            segment,
+            self.snapshot.segments[usize::from(segment)].head_of(doc),
+            Side::Home,
+        )
     }
 
     fn passage_facts(&self, (segment, doc): Address) -> u64 {
@@ -57,7 +70,10 @@ impl Engine<'_> {
         let segments = self.snapshot.segments.iter().enumerate();
         segments
             .flat_map(|(place, segment)| {
-                segment.passages_with_phrase(&stems).into_iter().map(move |(doc, count)| ((place as u16, doc), count))
+                segment
+                    .passages_with_phrase(&stems)
+                    .into_iter()
+                    .map(move |(doc, count)| ((place as u16, doc), count))
             })
             .collect()
     }
@@ -66,12 +82,16 @@ impl Engine<'_> {
         let mut sentences: FxHashMap<Address, f32> = FxHashMap::default();
         let mut own = 0;
         let is_phrase = texts.iter().all(|text| text.contains(' '));
-        let alike =
-            texts.iter().filter(|_| !is_phrase).flat_map(|text| synonyms(text)).map(|synonym| (synonym, SYNONYM));
+        let alike = texts
+            .iter()
+            .filter(|_| !is_phrase)
+            .flat_map(|text| synonyms(text))
+            .map(|synonym| (synonym, SYNONYM));
         for (text, worth) in texts.iter().map(|text| (*text, 1.0)).chain(alike) {
             for (address, count) in self.sentences_with(text) {
                 let length = passage::WORDS.get(self.passage_facts(address)) as f32 / USUAL_WORDS;
-                let strength = worth * count as f32 * (K1 + 1.0) / (count as f32 + K1 * (1.0 - B + B * length));
+                let strength = worth * count as f32 * (K1 + 1.0)
+                    / (count as f32 + K1 * (1.0 - B + B * length));
                 let known = sentences.entry(address).or_default();
                 *known = known.max(strength);
                 own += usize::from(worth == 1.0);
@@ -90,19 +110,30 @@ impl Engine<'_> {
         let is_match = head::IS_MATCH.is_set(self.segment(row).facts(row.head));
         let fits = |side| {
             let doubt = Cell::new(None);
-            self.test(test, Row::of_side(row.segment, row.head, side), &doubt) != Truth::No && doubt.get().is_none()
+            self.test(test, Row::of_side(row.segment, row.head, side), &doubt) != Truth::No
+                && doubt.get().is_none()
         };
-        matches!(test, Test::All(parts) if parts.is_empty()) || is_match && Side::BOTH.into_iter().any(fits)
+        matches!(test, Test::All(parts) if parts.is_empty())
+            || is_match && Side::BOTH.into_iter().any(fits)
     }
 
     pub(super) fn passages(&self, query: &mut Query, page: Page) -> Answer {
         let notes = self.respell_text(query);
-        let (textual, others): (Vec<&Filter>, Vec<&Filter>) =
-            query.filter.parts().iter().partition(|part| part.fields().contains(&Field::Text));
-        let texts =
-            |part: &'_ Filter| part.leaves().into_iter().filter_map(text_of).map(String::from).collect::<Vec<_>>();
-        let (excluded, asked): (Vec<&Filter>, Vec<&Filter>) =
-            textual.into_iter().partition(|part| matches!(part, Filter::Not(_)));
+        let (textual, others): (Vec<&Filter>, Vec<&Filter>) = query
+            .filter
+            .parts()
+            .iter()
+            .partition(|part| part.fields().contains(&Field::Text));
+        let texts = |part: &'_ Filter| {
+            part.leaves()
+                .into_iter()
+                .filter_map(text_of)
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let (excluded, asked): (Vec<&Filter>, Vec<&Filter>) = textual
+            .into_iter()
+            .partition(|part| matches!(part, Filter::Not(_)));
         let excluded: FxHashSet<Address> = excluded
             .into_iter()
             .flat_map(texts)
@@ -111,23 +142,40 @@ impl Engine<'_> {
             .collect();
         let asked: Vec<Vec<String>> = asked.into_iter().map(texts).collect();
         let all = self.snapshot.count(Zone::Passages);
-        let wanted: Vec<Wanted> =
-            asked.iter().map(|texts| self.wanted(&texts.iter().map(String::as_str).collect::<Vec<_>>(), all)).collect();
+        let wanted: Vec<Wanted> = asked
+            .iter()
+            .map(|texts| self.wanted(&texts.iter().map(String::as_str).collect::<Vec<_>>(), all))
+            .collect();
         let within = self.compile(&Filter::and(others.into_iter().cloned()), false);
-        let preferred: Vec<Test> = query.prefer.iter().map(|filter| self.compile(filter, false)).collect();
+        let preferred: Vec<Test> = query
+            .prefer
+            .iter()
+            .map(|filter| self.compile(filter, false))
+            .collect();
 
         let mut ranked = self.rank(&wanted, &within, &preferred);
         ranked.retain(|(_, address)| !excluded.contains(address));
-        let mut answer = Answer { notes, ..Answer::new(Shape::Passages, "") };
-        let (mut taken, best) = (FxHashSet::default(), ranked.first().map_or(0.0, |(score, _)| *score));
-        for (_, (segment, doc)) in ranked.into_iter().take_while(|(score, _)| *score >= best * WORTH_LISTING) {
+        let mut answer = Answer {
+            notes,
+            ..Answer::new(Shape::Passages, "")
+        };
+        let (mut taken, best) = (
+            FxHashSet::default(),
+            ranked.first().map_or(0.0, |(score, _)| *score),
+        );
+        for (_, (segment, doc)) in ranked
+            .into_iter()
+            .take_while(|(score, _)| *score >= best * WORTH_LISTING)
+        {
             if taken.contains(&(segment, doc)) {
                 continue;
             }
             let index = &self.snapshot.segments[usize::from(segment)];
             let own = index.of_match(index.head_of(doc), Zone::Passages);
             let around = [doc - 1, doc + 1].map(|near| {
-                own.contains(&near) && taken.insert((segment, near)) && !excluded.contains(&(segment, near))
+                own.contains(&near)
+                    && taken.insert((segment, near))
+                    && !excluded.contains(&(segment, near))
             });
             taken.insert((segment, doc));
             if (page.skip..page.end()).contains(&answer.total) {
@@ -139,7 +187,11 @@ impl Engine<'_> {
         answer.text = match answer.total {
             0 => self.commentary_lines(&words, &within, page, &mut answer),
             total => {
-                format!("{} about {}, best first.", wording::counted(total as i64, "passage"), wording::quoted(&words))
+                format!(
+                    "{} about {}, best first.",
+                    wording::counted(total as i64, "passage"),
+                    wording::quoted(&words)
+                )
             }
         };
         answer
@@ -149,19 +201,24 @@ impl Engine<'_> {
     fn respell_text(&self, query: &mut Query) -> Vec<String> {
         let mut notes = Vec::new();
         for leaf in query.filter.clone().leaves() {
-            let Some(word) =
-                text_of(leaf).filter(|word| !word.contains(' ') && !self.in_text(word) && synonyms(word).is_empty())
-            else {
+            let Some(word) = text_of(leaf).filter(|word| {
+                !word.contains(' ') && !self.in_text(word) && synonyms(word).is_empty()
+            }) else {
                 continue;
             };
             let stem = stems(word).pop().map(|(_, stem)| stem).unwrap_or_default();
             let near = respellings(&stem, |start, visit| {
-                self.snapshot.segments.iter().for_each(|segment| segment.each_stem(start, visit))
+                self.snapshot
+                    .segments
+                    .iter()
+                    .for_each(|segment| segment.each_stem(start, visit))
             });
             match near.first() {
                 Some((_, near)) => {
                     notes.push(format!("Read \"{word}\" as \"{near}\"."));
-                    query.filter = query.filter.replacing(leaf, &Filter::named(Field::Text, near));
+                    query.filter = query
+                        .filter
+                        .replacing(leaf, &Filter::named(Field::Text, near));
                 }
                 None => notes.push(format!("No report has the word \"{word}\".")),
             }
@@ -182,28 +239,67 @@ impl Engine<'_> {
         }
         let mut ranked = Vec::new();
         for ((segment, head), (has, docs)) in blocks {
-            let (row, index) = (Row::of_side(segment, head, Side::Home), &self.snapshot.segments[usize::from(segment)]);
+            let (row, index) = (
+                Row::of_side(segment, head, Side::Home),
+                &self.snapshot.segments[usize::from(segment)],
+            );
             if !self.match_fits(within, row) {
                 continue;
             }
-            let elsewhere: f32 =
-                wanted.iter().zip(has).filter(|(_, has)| *has).map(|(word, _)| word.rarity * ELSEWHERE).sum();
-            let of_match =
-                elsewhere + PREFERRED * preferred.iter().filter(|test| self.match_fits(test, row)).count() as f32;
+            let elsewhere: f32 = wanted
+                .iter()
+                .zip(has)
+                .filter(|(_, has)| *has)
+                .map(|(word, _)| word.rarity * ELSEWHERE)
+                .sum();
+            let of_match = elsewhere
+                + PREFERRED
+                    * preferred
+                        .iter()
+                        .filter(|test| self.match_fits(test, row))
+                        .count() as f32;
             let own = index.of_match(head, Zone::Passages);
             // Ties must not fall to a document's address, which an addition changes.
             let tie = match head::IS_MATCH.is_set(index.facts(head)) {
                 true => match_order(index, head),
-                false => (0, index.article(own.start).0.sentences.first().map_or(0, |first| hash(&first.text))),
+                false => (
+                    0,
+                    index
+                        .article(own.start)
+                        .0
+                        .sentences
+                        .first()
+                        .map_or(0, |first| hash(&first.text)),
+                ),
             };
             for doc in docs {
-                let strength = |word: &Wanted, doc| word.sentences.get(&(segment, doc)).copied().unwrap_or_default();
-                if wanted.iter().any(|word| word.required && strength(word, doc) == 0.0) {
+                let strength = |word: &Wanted, doc| {
+                    word.sentences
+                        .get(&(segment, doc))
+                        .copied()
+                        .unwrap_or_default()
+                };
+                if wanted
+                    .iter()
+                    .any(|word| word.required && strength(word, doc) == 0.0)
+                {
                     continue;
                 }
-                let beside = || [doc - 1, doc + 1].into_iter().filter(|near| own.contains(near));
-                let near = |word| NEIGHBOUR * beside().map(|near| strength(word, near)).fold(0.0, f32::max);
-                let score: f32 = wanted.iter().map(|word| word.rarity * strength(word, doc).max(near(word))).sum();
+                let beside = || {
+                    [doc - 1, doc + 1]
+                        .into_iter()
+                        .filter(|near| own.contains(near))
+                };
+                let near = |word| {
+                    NEIGHBOUR
+                        * beside()
+                            .map(|near| strength(word, near))
+                            .fold(0.0, f32::max)
+                };
+                let score: f32 = wanted
+                    .iter()
+                    .map(|word| word.rarity * strength(word, doc).max(near(word)))
+                    .sum();
                 let is_body = passage::KIND.keyword(index.facts(doc)) == Some(SentenceKind::Body);
                 ranked.push((
                     of_match + score * if is_body { 1.0 } else { CAPTION },
@@ -213,7 +309,10 @@ impl Engine<'_> {
             }
         }
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        ranked.into_iter().map(|(score, _, address)| (score, address)).collect()
+        ranked
+            .into_iter()
+            .map(|(score, _, address)| (score, address))
+            .collect()
     }
 
     /// A sentence, with the one before and the one after where `around` allows and the text runs on.
@@ -227,7 +326,10 @@ impl Engine<'_> {
                 && sentences[place].kind == SentenceKind::Body
                 && quote.len() + sentences[at].text.len() < LONGEST_QUOTE
         };
-        if around[1] && sentences.get(place + 1).is_some_and(|next| next.runs_on) && fits(&quote, place + 1) {
+        if around[1]
+            && sentences.get(place + 1).is_some_and(|next| next.runs_on)
+            && fits(&quote, place + 1)
+        {
             quote = format!("{quote} {}", sentences[place + 1].text);
         }
         if around[0] && place > 0 && sentences[place].runs_on && fits(&quote, place - 1) {
@@ -243,7 +345,13 @@ impl Engine<'_> {
     }
 
     /// Where no prose has the words, lines of commentary that have them all: one from each match, newest first.
-    fn commentary_lines(&self, words: &[String], within: &Test, page: Page, answer: &mut Answer) -> String {
+    fn commentary_lines(
+        &self,
+        words: &[String],
+        within: &Test,
+        page: Page,
+        answer: &mut Answer,
+    ) -> String {
         /// Each match must be opened to find its line, so the search stops at this many.
         const MOST: usize = 20;
         let heads = (0..self.snapshot.segments.len()).flat_map(|place| {
@@ -260,26 +368,42 @@ impl Engine<'_> {
                 .iter()
                 .flat_map(|event| &event.evidence)
                 .filter(|evidence| evidence.section == Section::Commentary);
-            let evidence =
-                quotes.into_iter().find(|evidence| words.iter().all(|word| has_phrase(&evidence.quote, word)))?;
+            let evidence = quotes
+                .into_iter()
+                .find(|evidence| words.iter().all(|word| has_phrase(&evidence.quote, word)))?;
             Some(Passage {
                 origin: game.reports.get(evidence.report as usize)?.clone(),
                 quote: evidence.quote.clone(),
                 game: Some(game.with_events(()).into()),
             })
         };
-        let lines: Vec<Passage> = rows.iter().take(50 * MOST).filter_map(line).take(MOST).collect();
+        let lines: Vec<Passage> = rows
+            .iter()
+            .take(50 * MOST)
+            .filter_map(line)
+            .take(MOST)
+            .collect();
         answer.total = lines.len();
         answer.passages = lines.into_iter().skip(page.skip).take(page.limit).collect();
         if answer.total == 0 {
-            return format!("No report has {}; try fewer or other words.", wording::quoted(words));
+            return format!(
+                "No report has {}; try fewer or other words.",
+                wording::quoted(words)
+            );
         }
-        let every: Vec<String> = words.iter().map(|word| Filter::named(Field::Text, word).to_string()).collect();
+        let every: Vec<String> = words
+            .iter()
+            .map(|word| Filter::named(Field::Text, word).to_string())
+            .collect();
         answer.notes.push(format!(
             "This is one line from each of up to {MOST} matches; `of:events {}` lists them all.",
             every.join(" ")
         ));
-        format!("{} of commentary with {}.", wording::counted(answer.total as i64, "line"), wording::quoted(words))
+        format!(
+            "{} of commentary with {}.",
+            wording::counted(answer.total as i64, "line"),
+            wording::quoted(words)
+        )
     }
 
     /// The newest sentences that name a player, one from each of that player's matches.
@@ -296,6 +420,10 @@ impl Engine<'_> {
             let row = self.head_of_passage(address);
             std::cmp::Reverse(match_order(self.segment(row), row.head))
         });
-        found.into_iter().take(3).map(|(address, _)| self.passage(address, [false, false])).collect()
+        found
+            .into_iter()
+            .take(3)
+            .map(|(address, _)| self.passage(address, [false, false]))
+            .collect()
     }
 }

@@ -109,7 +109,9 @@ impl Answer {
 
     /// How the question was understood, in the field syntax. Asked in turn, it gives the same answer.
     pub fn reading(&self) -> String {
-        self.query.as_ref().map_or_else(|| self.question.clone(), Query::to_string)
+        self.query
+            .as_ref()
+            .map_or_else(|| self.question.clone(), Query::to_string)
     }
 
     /// False if nothing was found, or the question was ambiguous or declined. A count of 0 and a "no" are answers.
@@ -136,8 +138,13 @@ impl Answer {
             let origin = &passage.origin;
             json!({"source": origin.source, "record": origin.record, "quote": passage.quote, "match": passage.game.as_ref().map(|game| game.brief_json())})
         };
-        let game =
-            |game: &Arc<Match>| if self.sole_match().is_some() { game.whole_json() } else { game.summary_json() };
+        let game = |game: &Arc<Match>| {
+            if self.sole_match().is_some() {
+                game.whole_json()
+            } else {
+                game.summary_json()
+            }
+        };
         json!({
             "question": self.question,
             "reading": self.reading(),
@@ -159,11 +166,19 @@ impl Answer {
 
     /// The match, when the answer is one match and can be shown in full.
     pub(crate) fn sole_match(&self) -> Option<&Match> {
-        self.matches.first().filter(|_| self.shape == Shape::Matches && self.total == 1).map(|game| &**game)
+        self.matches
+            .first()
+            .filter(|_| self.shape == Shape::Matches && self.total == 1)
+            .map(|game| &**game)
     }
 
     /// The list of names that is the answer.
     pub(crate) fn names(&self) -> Vec<&str> {
-        self.value.as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+        self.value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
     }
 }

@@ -11,23 +11,29 @@ use crate::reconcile::Article;
 impl Engine<'_> {
     /// Every match, oldest first.
     pub fn all_matches(&self) -> impl Iterator<Item = Match> {
-        let heads =
-            self.snapshot.segments.iter().flat_map(|segment| segment.matches().map(move |head| (segment, head)));
+        let heads = self
+            .snapshot
+            .segments
+            .iter()
+            .flat_map(|segment| segment.matches().map(move |head| (segment, head)));
         let mut heads: Vec<_> = heads.collect();
         heads.sort_by_cached_key(|(segment, head)| match_order(segment, *head));
         heads.into_iter().map(|(segment, head)| segment.game(head))
     }
 
     pub fn match_by_id(&self, id: &str) -> Option<Match> {
-        self.snapshot
-            .segments
-            .iter()
-            .find_map(|segment| Some(segment.game(segment.with_words(Class::MatchId, &[&fold(id)]).next()?)))
+        self.snapshot.segments.iter().find_map(|segment| {
+            Some(segment.game(segment.with_words(Class::MatchId, &[&fold(id)]).next()?))
+        })
     }
 
     /// The prose of a report: of the match with that id or, with no id, wherever `quote` stands.
     pub fn article(&self, id: Option<&str>, origin: &Origin, quote: &str) -> Option<Article> {
-        let opening: Vec<String> = crate::index::stems(quote).into_iter().take(3).map(|(_, stem)| stem).collect();
+        let opening: Vec<String> = crate::index::stems(quote)
+            .into_iter()
+            .take(3)
+            .map(|(_, stem)| stem)
+            .collect();
         self.snapshot.segments.iter().find_map(|segment| {
             let Some(id) = id else {
                 return segment
@@ -47,15 +53,27 @@ impl Engine<'_> {
     }
 
     /// The sentence before a quote and the one after it, if it is from prose.
-    pub fn context(&self, game: Option<&Outline>, origin: &Origin, quote: &str) -> Option<[String; 2]> {
-        let sentences = self.article(game.map(|game| game.id.as_str()), origin, quote)?.sentences;
-        let first = sentences.iter().position(|sentence| quote.starts_with(&sentence.text))?;
-        let last = (first..sentences.len()).take(3).find(|&at| quote.ends_with(&sentences[at].text)).unwrap_or(first);
-        Some(
-            [first.checked_sub(1), Some(last + 1)].map(|at| {
-                at.and_then(|at| sentences.get(at)).map(|sentence| sentence.text.clone()).unwrap_or_default()
-            }),
-        )
+    pub fn context(
+        &self,
+        game: Option<&Outline>,
+        origin: &Origin,
+        quote: &str,
+    ) -> Option<[String; 2]> {
+        let sentences = self
+            .article(game.map(|game| game.id.as_str()), origin, quote)?
+            .sentences;
+        let first = sentences
+            .iter()
+            .position(|sentence| quote.starts_with(&sentence.text))?;
+        let last = (first..sentences.len())
+            .take(3)
+            .find(|&at| quote.ends_with(&sentences[at].text))
+            .unwrap_or(first);
+        Some([first.checked_sub(1), Some(last + 1)].map(|at| {
+            at.and_then(|at| sentences.get(at))
+                .map(|sentence| sentence.text.clone())
+                .unwrap_or_default()
+        }))
     }
 
     /// An answer's JSON, with a `context` of `[before, after]` on each quote from prose.
@@ -63,14 +81,20 @@ impl Engine<'_> {
         let mut json = answer.json();
         for (place, cited) in answer.events.iter().enumerate() {
             for (number, evidence) in cited.event.evidence.iter().enumerate() {
-                let context =
-                    self.context(Some(&cited.game), &cited.game.reports[evidence.report as usize], &evidence.quote);
+                let context = self.context(
+                    Some(&cited.game),
+                    &cited.game.reports[evidence.report as usize],
+                    &evidence.quote,
+                );
                 json["events"][place]["evidence"][number]["context"] = serde_json::json!(context);
             }
         }
         for (place, passage) in answer.passages.iter().enumerate() {
-            json["passages"][place]["context"] =
-                serde_json::json!(self.context(passage.game.as_deref(), &passage.origin, &passage.quote));
+            json["passages"][place]["context"] = serde_json::json!(self.context(
+                passage.game.as_deref(),
+                &passage.origin,
+                &passage.quote
+            ));
         }
         json
     }

@@ -64,7 +64,10 @@ pub(super) fn class_of(field: Field) -> Class {
 
 /// Orders matches by date, and then by a hash of the id: never by their place in the index, which an addition changes.
 pub(super) fn match_order(segment: &Segment, head: u32) -> (u64, u64) {
-    (head::DATE.get(segment.facts(head)), match_key(segment, head))
+    (
+        head::DATE.get(segment.facts(head)),
+        match_key(segment, head),
+    )
 }
 
 pub(super) fn match_key(segment: &Segment, head: u32) -> u64 {
@@ -101,15 +104,26 @@ impl Row {
 
     /// The document that holds a text field's value for this row. `Err` says why there is none.
     pub fn holder(self, segment: &Segment, field: Field) -> Result<u32, Value> {
-        let of_side = |side: Option<Side>| side.map(|side| self.head + FIRST_SIDE + side as u32).ok_or(Value::Unknown);
-        let placed = |side| of_side(head::HOME_KNOWN.is_set(segment.facts(self.head)).then_some(side));
+        let of_side = |side: Option<Side>| {
+            side.map(|side| self.head + FIRST_SIDE + side as u32)
+                .ok_or(Value::Unknown)
+        };
+        let placed = |side| {
+            of_side(
+                head::HOME_KNOWN
+                    .is_set(segment.facts(self.head))
+                    .then_some(side),
+            )
+        };
         let bits = match field {
             Field::Opponent => return of_side(self.side.map(Side::other)),
             Field::Home => return placed(Side::Home),
             Field::Away => return placed(Side::Away),
             _ if field.level() == Level::Side => return of_side(self.side),
             _ if field.level() == Level::Match => return Ok(self.head),
-            _ if self.level == Level::Player || field.level() == Level::Event && !field.is_person() => {
+            _ if self.level == Level::Player
+                || field.level() == Level::Event && !field.is_person() =>
+            {
                 return Ok(self.doc);
             }
             Field::Other => event::OTHER,
@@ -117,26 +131,35 @@ impl Row {
             _ => event::PLAYER,
         };
         let place = bits.option(segment.link(self.doc));
-        place.map(|place| segment.players_of(self.head).start + place as u32).ok_or_else(|| {
-            let facts = segment.facts(self.doc);
-            let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
-            let has_one = match field {
-                Field::Other => {
-                    matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner)
-                        || event::OUTCOME.keyword(facts) == Some(Outcome::Saved)
+        place
+            .map(|place| segment.players_of(self.head).start + place as u32)
+            .ok_or_else(|| {
+                let facts = segment.facts(self.doc);
+                let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
+                let has_one = match field {
+                    Field::Other => {
+                        matches!(kind, Kind::Substitution | Kind::Foul | Kind::Corner)
+                            || event::OUTCOME.keyword(facts) == Some(Outcome::Saved)
+                    }
+                    Field::Assist => false,
+                    _ => kind <= Kind::ShootoutKick && kind != Kind::Corner,
+                };
+                if has_one {
+                    Value::Unknown
+                } else {
+                    Value::Absent
                 }
-                Field::Assist => false,
-                _ => kind <= Kind::ShootoutKick && kind != Kind::Corner,
-            };
-            if has_one { Value::Unknown } else { Value::Absent }
-        })
+            })
     }
 
     /// The value of a field that holds a number or a keyword.
     pub fn value(self, segment: &Segment, field: Field) -> Value {
         match field.level() {
             Level::Event => event_value(segment.facts(self.doc), self.side, field),
-            Level::Player => match self.holder(segment, Field::Player).map(|doc| segment.link(doc)) {
+            Level::Player => match self
+                .holder(segment, Field::Player)
+                .map(|doc| segment.link(doc))
+            {
                 Ok(link) if field == Field::Role => player::ROLE.option(link).into(),
                 Ok(link) if field == Field::Number => player::NUMBER.option(link).into(),
                 Ok(link) if field == Field::Position => player::POSITION.option(link).into(),
@@ -144,7 +167,9 @@ impl Row {
                 Ok(link) => player::MINUTES.option(link).into(),
                 Err(none) => none,
             },
-            Level::Side => self.side.map_or(Value::Unknown, |side| self.side_value(segment, side, field)),
+            Level::Side => self
+                .side
+                .map_or(Value::Unknown, |side| self.side_value(segment, side, field)),
             Level::Match => self.match_value(segment, field),
         }
     }
@@ -154,7 +179,10 @@ impl Row {
         let link = || segment.link(self.head + FIRST_SIDE + of as u32);
         let score = score(facts).map(|score| (score[of], score[of.other()]));
         let verdict = score.map(|(scored, conceded)| {
-            match (scored.cmp(&conceded), head::SHOOTOUT_WINNER.keyword::<Side>(facts)) {
+            match (
+                scored.cmp(&conceded),
+                head::SHOOTOUT_WINNER.keyword::<Side>(facts),
+            ) {
                 (std::cmp::Ordering::Greater, _) => Verdict::Won,
                 (std::cmp::Ordering::Less, _) => Verdict::Lost,
                 (_, None) => Verdict::Drawn,
@@ -171,7 +199,9 @@ impl Row {
                 (Some(Round::Final | Round::ThirdPlace), None) => Value::Unknown,
                 (_, Some(Verdict::Drawn)) => Value::Absent,
                 (Some(Round::Final), Some(verdict)) => is(1 + u8::from(verdict == Verdict::Lost)),
-                (Some(Round::ThirdPlace), Some(verdict)) => is(3 + u8::from(verdict == Verdict::Lost)),
+                (Some(Round::ThirdPlace), Some(verdict)) => {
+                    is(3 + u8::from(verdict == Verdict::Lost))
+                }
                 _ => Value::Absent,
             },
             Field::Trailed => side::TRAILED.option(link()).into(),
@@ -188,15 +218,21 @@ impl Row {
             Field::Year => date.map(|date| date / 10_000).into(),
             Field::Month => date.map(|date| date / 100 % 100).into(),
             Field::Day => date.map(|date| date % 100).into(),
-            Field::Round => head::ROUND.option(facts).map_or(Value::Absent, |round| is(round as i64)),
+            Field::Round => head::ROUND
+                .option(facts)
+                .map_or(Value::Absent, |round| is(round as i64)),
             Field::Category => head::CATEGORY.option(facts).into(),
             Field::Attendance => head::ATTENDANCE.option(segment.link(self.head)).into(),
             Field::Goals => score(facts).map_or(Value::Unknown, |[home, away]| is(home + away)),
-            Field::Score => score(facts).map_or(Value::Unknown, |[home, away]| is(home * 100 + away)),
+            Field::Score => {
+                score(facts).map_or(Value::Unknown, |[home, away]| is(home * 100 + away))
+            }
             // Records list the events of extra time, so a match with all its goals and none there had none.
             Field::ExtraTime => head::EXTRA_TIME
                 .option(facts)
-                .or(score(facts).filter(|[home, away]| home != away && head::COMPLETE.get(facts) & 1 == 1).map(|_| 0))
+                .or(score(facts)
+                    .filter(|[home, away]| home != away && head::COMPLETE.get(facts) & 1 == 1)
+                    .map(|_| 0))
                 .into(),
             Field::Shootout => is(head::SHOOTOUT.is_set(facts)),
             Field::HomeKnown => is(head::HOME_KNOWN.is_set(facts)),
@@ -211,9 +247,18 @@ impl Row {
 /// A field of an event, as `side` sees it.
 pub(super) fn event_value(facts: u64, side: Option<Side>, field: Field) -> Value {
     let kind = event::KIND.keyword(facts).unwrap_or(Kind::Other);
-    let (earliest, latest) = (event::EARLIEST.get(facts) as i64, event::LATEST.get(facts) as i64);
+    let (earliest, latest) = (
+        event::EARLIEST.get(facts) as i64,
+        event::LATEST.get(facts) as i64,
+    );
     let timed = event::TIMED.is_set(facts);
-    let of_goal = |value: Option<u64>| if kind.is_goal() { value.into() } else { is(false) };
+    let of_goal = |value: Option<u64>| {
+        if kind.is_goal() {
+            value.into()
+        } else {
+            is(false)
+        }
+    };
     let men = |side: Option<Side>| {
         side.and_then(|side| [event::HOME_SENT_OFF, event::AWAY_SENT_OFF][side].option(facts))
             .map(|off| 11 - off)
@@ -221,20 +266,35 @@ pub(super) fn event_value(facts: u64, side: Option<Side>, field: Field) -> Value
     };
     let on_the_clock = matches!(
         field,
-        Field::Minute | Field::Clock | Field::Added | Field::Interval | Field::Earliest | Field::Latest
+        Field::Minute
+            | Field::Clock
+            | Field::Added
+            | Field::Interval
+            | Field::Earliest
+            | Field::Latest
     );
     match field {
         Field::Kind => is(kind as u8),
-        _ if on_the_clock && event::PERIOD.keyword(facts) == Some(Period::Shootout) => Value::Absent,
+        _ if on_the_clock && event::PERIOD.keyword(facts) == Some(Period::Shootout) => {
+            Value::Absent
+        }
         Field::Minute => Value::Between(earliest, latest),
         Field::Clock if timed => is(earliest * 100 + event::ADDED.get(facts) as i64),
         Field::Added if timed => is(event::ADDED.get(facts) as i64),
         Field::Clock | Field::Added => {
-            let stoppage =
-                |minute: i64| if [45, 90, 105, 120].contains(&minute) { i64::from(Clock::MOST_ADDED) } else { 0 };
+            let stoppage = |minute: i64| {
+                if [45, 90, 105, 120].contains(&minute) {
+                    i64::from(Clock::MOST_ADDED)
+                } else {
+                    0
+                }
+            };
             match field {
                 Field::Clock => Value::Between(earliest * 100, latest * 100 + stoppage(latest)),
-                _ => Value::Between(0, (earliest..=latest).map(stoppage).max().unwrap_or_default()),
+                _ => Value::Between(
+                    0,
+                    (earliest..=latest).map(stoppage).max().unwrap_or_default(),
+                ),
             }
         }
         Field::Interval if event::HALF_TIME.is_set(facts) => is(3),
@@ -242,9 +302,15 @@ pub(super) fn event_value(facts: u64, side: Option<Side>, field: Field) -> Value
         Field::Earliest => is(earliest),
         Field::Latest => is(latest),
         Field::Period => event::PERIOD.option(facts).into(),
-        Field::HalfTime if kind == Kind::Substitution && !timed && earliest <= 46 && latest >= 45 => Value::Unknown,
+        Field::HalfTime
+            if kind == Kind::Substitution && !timed && earliest <= 46 && latest >= 45 =>
+        {
+            Value::Unknown
+        }
         Field::HalfTime => is(event::HALF_TIME.is_set(facts)),
-        Field::Body if !matches!(kind, Kind::Goal | Kind::Attempt | Kind::ShootoutKick) => Value::Absent,
+        Field::Body if !matches!(kind, Kind::Goal | Kind::Attempt | Kind::ShootoutKick) => {
+            Value::Absent
+        }
         Field::Body => event::BODY.option(facts).into(),
         Field::Outcome if kind == Kind::Goal => is(Outcome::Scored as u8),
         Field::Outcome if !matches!(kind, Kind::Attempt | Kind::ShootoutKick) => Value::Absent,
@@ -276,5 +342,8 @@ impl Value {
 }
 
 pub(super) fn score(head_facts: u64) -> Option<[i64; 2]> {
-    Some([head::HOME_GOALS.option(head_facts)? as i64, head::AWAY_GOALS.option(head_facts)? as i64])
+    Some([
+        head::HOME_GOALS.option(head_facts)? as i64,
+        head::AWAY_GOALS.option(head_facts)? as i64,
+    ])
 }

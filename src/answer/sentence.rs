@@ -7,18 +7,26 @@ use crate::query::{Field, Filter, Measure, Pick, Query, Show, Span, Subject};
 
 /// What one row of a query is called.
 fn row_noun(query: &Query) -> String {
-    let kinds: Vec<Kind> =
-        Kind::ALL.iter().copied().filter(|&kind| query.filter.possible_kinds() >> kind as u32 & 1 == 1).collect();
+    let kinds: Vec<Kind> = Kind::ALL
+        .iter()
+        .copied()
+        .filter(|&kind| query.filter.possible_kinds() >> kind as u32 & 1 == 1)
+        .collect();
     let has = |field, value: i64| query.filter.parts().contains(&Filter::is(field, value));
     let uses = |field| {
         query.filter.fields().contains(&field)
             || matches!(query.show, Show::Table(by) | Show::Values(by) if by == field)
     };
-    let by_state = [(Field::Opener, "opening goal"), (Field::Equaliser, "equaliser"), (Field::Winner, "winning goal")]
+    let by_state = [
+        (Field::Opener, "opening goal"),
+        (Field::Equaliser, "equaliser"),
+        (Field::Winner, "winning goal"),
+    ]
+    .into_iter()
+    .find(|(field, _)| has(*field, 1));
+    let by_result = [(0, "win"), (1, "draw"), (2, "defeat")]
         .into_iter()
-        .find(|(field, _)| has(*field, 1));
-    let by_result =
-        [(0, "win"), (1, "draw"), (2, "defeat")].into_iter().find(|(verdict, _)| has(Field::Result, *verdict));
+        .find(|(verdict, _)| has(Field::Result, *verdict));
     match (query.subject, &kinds[..]) {
         (Subject::Matches, _) if has(Field::Finish, 1) => "title",
         (Subject::Matches, _) if has(Field::Trailed, 1) && has(Field::Result, 0) => "comeback win",
@@ -29,12 +37,18 @@ fn row_noun(query: &Query) -> String {
         _ if by_state.is_some() => by_state.map_or("", |(_, noun)| noun),
         (_, [Kind::Goal]) if uses(Field::Involved) => "goal involvement",
         (_, [Kind::Goal]) if uses(Field::Assist) && !uses(Field::Player) => "assist",
-        (_, [Kind::Goal, Kind::Attempt]) if uses(Field::Assist) && !uses(Field::Player) => "created chance",
+        (_, [Kind::Goal, Kind::Attempt]) if uses(Field::Assist) && !uses(Field::Player) => {
+            "created chance"
+        }
         (_, [Kind::Goal]) if has(Field::Penalty, 1) => "penalty goal",
         (_, [Kind::Goal, Kind::Attempt] | [Kind::Attempt]) if has(Field::Penalty, 1) => "penalty",
         (_, [Kind::Goal]) if has(Field::Body, Body::Head as i64) => "headed goal",
         (Subject::Goals, _) | (_, [Kind::Goal, Kind::OwnGoal]) => "goal",
-        (_, [Kind::Goal, Kind::Attempt] | [Kind::Attempt]) if has(Field::Body, Body::Head as i64) => "header",
+        (_, [Kind::Goal, Kind::Attempt] | [Kind::Attempt])
+            if has(Field::Body, Body::Head as i64) =>
+        {
+            "header"
+        }
         (_, [Kind::Goal, Kind::Attempt] | [Kind::Attempt]) => "shot",
         (_, [Kind::YellowCard, Kind::SecondYellow]) => "yellow card",
         (_, [Kind::SecondYellow, Kind::RedCard]) => "red card",
@@ -63,8 +77,18 @@ fn amount(field: Field, span: Span) -> String {
 /// The two teams, if the choices are one fixture seen from each side.
 fn fixture(choices: &[Filter]) -> Option<[&str; 2]> {
     fn teams(choice: &Filter) -> Option<[&str; 2]> {
-        let [Filter::Named { field: Field::Team, text: a, .. }, Filter::Named { field: Field::Opponent, text: b, .. }] =
-            choice.parts()
+        let [
+            Filter::Named {
+                field: Field::Team,
+                text: a,
+                ..
+            },
+            Filter::Named {
+                field: Field::Opponent,
+                text: b,
+                ..
+            },
+        ] = choice.parts()
         else {
             return None;
         };
@@ -97,15 +121,19 @@ fn phrase(part: &Filter, noun: &str) -> Option<String> {
             field => format!("with {field} \"{text}\""),
         },
         Filter::Among(field, spans) => {
-            let values =
-                spans.iter().map(|&span| amount(*field, span).replace('_', " ")).collect::<Vec<_>>().join(" or ");
+            let values = spans
+                .iter()
+                .map(|&span| amount(*field, span).replace('_', " "))
+                .collect::<Vec<_>>()
+                .join(" or ");
             match (field, spans[0]) {
                 (Field::Kind | Field::Played, _) => return None,
                 (Field::Shootout, _) if noun == "shoot-out kick" => return None,
                 (Field::Penalty, Span { high: 0, .. }) => "without penalties".into(),
-                (Field::Opener | Field::Equaliser | Field::Winner | Field::Finish, Span { low: 1, high: 1 })
-                    if noun != "event" && noun != "squad listing" =>
-                {
+                (
+                    Field::Opener | Field::Equaliser | Field::Winner | Field::Finish,
+                    Span { low: 1, high: 1 },
+                ) if noun != "event" && noun != "squad listing" => {
                     return None;
                 }
                 (Field::Penalty, _) if noun.starts_with("penalty") => return None,
@@ -115,23 +143,65 @@ fn phrase(part: &Filter, noun: &str) -> Option<String> {
                 (Field::Led, Span { low: 1, .. }) => "after leading".into(),
                 (Field::ScoredFirst, Span { low: 1, .. }) => "scoring first".into(),
                 (Field::HalfTime, Span { low: 1, .. }) => "at half-time".into(),
-                (Field::Outcome, _) if values == "saved or missed or woodwork" => "not scored".into(),
+                (Field::Outcome, _) if values == "saved or missed or woodwork" => {
+                    "not scored".into()
+                }
                 (Field::Body, _) if noun.starts_with("head") => return None,
                 (Field::Result, _) if matches!(noun, "win" | "draw" | "defeat") => return None,
-                (Field::Clock, Span { low, high: i64::MAX }) => format!("after {}'", field.write(low - 1)),
-                (Field::Minute, Span { low: i64::MIN, high }) => format!("before {}'", high + 1),
-                (Field::Minute, Span { low, high: i64::MAX }) => format!("from {low}' on"),
-                (Field::Minute, Span { low, high }) if low < high => format!("from {low}' to {high}'"),
+                (
+                    Field::Clock,
+                    Span {
+                        low,
+                        high: i64::MAX,
+                    },
+                ) => format!("after {}'", field.write(low - 1)),
+                (
+                    Field::Minute,
+                    Span {
+                        low: i64::MIN,
+                        high,
+                    },
+                ) => format!("before {}'", high + 1),
+                (
+                    Field::Minute,
+                    Span {
+                        low,
+                        high: i64::MAX,
+                    },
+                ) => format!("from {low}' on"),
+                (Field::Minute, Span { low, high }) if low < high => {
+                    format!("from {low}' to {high}'")
+                }
                 (Field::Minute, _) => format!("in minute {values}"),
-                (Field::Added, Span { low: 1, high: i64::MAX }) => "in stoppage time".into(),
-                (Field::Period, _) if values == "extra first or extra second" => "in extra time".into(),
+                (
+                    Field::Added,
+                    Span {
+                        low: 1,
+                        high: i64::MAX,
+                    },
+                ) => "in stoppage time".into(),
+                (Field::Period, _) if values == "extra first or extra second" => {
+                    "in extra time".into()
+                }
                 (Field::Round, _) if spans.len() > 4 => "in the knockout rounds".into(),
                 (Field::Round, _) if values == "group" => "in the group stage".into(),
                 (Field::Period | Field::Round, _) => format!("in the {values}"),
-                (Field::Year | Field::Date, Span { low, high: i64::MAX }) if *field == Field::Year => {
+                (
+                    Field::Year | Field::Date,
+                    Span {
+                        low,
+                        high: i64::MAX,
+                    },
+                ) if *field == Field::Year => {
                     format!("since {low}")
                 }
-                (Field::Year | Field::Date, Span { low: 1.., high: ..i64::MAX }) => format!("in {values}"),
+                (
+                    Field::Year | Field::Date,
+                    Span {
+                        low: 1..,
+                        high: ..i64::MAX,
+                    },
+                ) => format!("in {values}"),
                 (Field::Body, _) => format!("with the {values}"),
                 (Field::Outcome, _) if values == "scored or saved" => "on target".into(),
                 (Field::Outcome | Field::Result, _) => format!("({values})"),
@@ -139,33 +209,63 @@ fn phrase(part: &Filter, noun: &str) -> Option<String> {
                 (Field::Role | Field::Position, _) => format!("as a {values}"),
                 (Field::State, _) => format!("while {values}"),
                 (Field::Side, _) => format!("as the {values} side"),
-                (Field::Goals | Field::Scored | Field::Conceded, _) => format!("with {values} {}", self::noun(*field)),
+                (Field::Goals | Field::Scored | Field::Conceded, _) => {
+                    format!("with {values} {}", self::noun(*field))
+                }
                 _ if values == "true" => format!("with {}", self::noun(*field)),
                 _ => format!("with {} {values}", self::noun(*field)),
             }
         }
-        Filter::Or(choices) if choices.len() > 2 && choices[0] == Filter::named(Field::From, "outside the box") => {
+        Filter::Or(choices)
+            if choices.len() > 2 && choices[0] == Filter::named(Field::From, "outside the box") =>
+        {
             "from outside the box".into()
         }
         Filter::Or(choices) if let Some([a, b]) = fixture(choices) => format!("in {a} v {b}"),
-        Filter::Or(choices) => {
-            choices.iter().filter_map(|choice| phrase(choice, noun)).collect::<Vec<_>>().join(" or ")
-        }
-        Filter::And(parts) => parts.iter().filter_map(|part| phrase(part, noun)).collect::<Vec<_>>().join(" "),
+        Filter::Or(choices) => choices
+            .iter()
+            .filter_map(|choice| phrase(choice, noun))
+            .collect::<Vec<_>>()
+            .join(" or "),
+        Filter::And(parts) => parts
+            .iter()
+            .filter_map(|part| phrase(part, noun))
+            .collect::<Vec<_>>()
+            .join(" "),
         Filter::Not(inner) => format!(
             "not {}",
-            phrase(inner, noun)
-                .unwrap_or_else(|| plural(&row_noun(&Query::listing(Subject::Events, (**inner).clone()))))
+            phrase(inner, noun).unwrap_or_else(|| plural(&row_noun(&Query::listing(
+                Subject::Events,
+                (**inner).clone()
+            ))))
         ),
         Filter::Count(condition) => {
-            let inner = plural(&row_noun(&Query::listing(condition.subject, condition.filter.clone())));
-            let count = if condition.span.high == 0 { "no".into() } else { amount(Field::Goals, condition.span) };
+            let inner = plural(&row_noun(&Query::listing(
+                condition.subject,
+                condition.filter.clone(),
+            )));
+            let count = if condition.span.high == 0 {
+                "no".into()
+            } else {
+                amount(Field::Goals, condition.span)
+            };
             match condition.per[..] {
-                [Field::Player, Field::Match] => format!("by players with {count} {inner} in the match"),
-                [Field::Match] => format!("{}with {count} {inner}", if noun == "match" { "" } else { "in matches " }),
+                [Field::Player, Field::Match] => {
+                    format!("by players with {count} {inner} in the match")
+                }
+                [Field::Match] => format!(
+                    "{}with {count} {inner}",
+                    if noun == "match" { "" } else { "in matches " }
+                ),
                 _ => format!(
                     "with {count} {inner} per {}",
-                    list(&condition.per.iter().map(|&field| self::noun(field)).collect::<Vec<_>>())
+                    list(
+                        &condition
+                            .per
+                            .iter()
+                            .map(|&field| self::noun(field))
+                            .collect::<Vec<_>>()
+                    )
                 ),
             }
         }
@@ -202,17 +302,33 @@ fn measured(query: &Query) -> String {
 }
 
 pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
-    let at_least = if answer.bound == Some(Bound::AtLeast) { "at least " } else { "" };
-    let hedge = if answer.exact { "" } else { ", as far as the reports show" };
+    let at_least = if answer.bound == Some(Bound::AtLeast) {
+        "at least "
+    } else {
+        ""
+    };
+    let hedge = if answer.exact {
+        ""
+    } else {
+        ", as far as the reports show"
+    };
     let (noun, rest) = (row_noun(query), qualifiers(query));
     let so_many = |count: i64, noun: &str| {
-        format!("{at_least}{}{rest}{}", counted(count, noun), if at_least.is_empty() { hedge } else { "" })
+        format!(
+            "{at_least}{}{rest}{}",
+            counted(count, noun),
+            if at_least.is_empty() { hedge } else { "" }
+        )
     };
     let figure = |place: usize| answer.rows.get(place).map_or(0, |row| row.value);
     let text = match (answer.shape, query.show) {
         (Shape::YesNo, Show::Table(_)) => {
-            let figures: Vec<String> =
-                answer.rows.iter().take(4).map(|row| format!("{} {}", row.label, row.value)).collect();
+            let figures: Vec<String> = answer
+                .rows
+                .iter()
+                .take(4)
+                .map(|row| format!("{} {}", row.label, row.value))
+                .collect();
             format!(
                 "{}: {} ({}){hedge}",
                 if answer.value == true { "yes" } else { "no" },
@@ -222,7 +338,14 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
         }
         (Shape::YesNo, _) if answer.value == true => format!(
             "yes: {}",
-            so_many(answer.total.max(1) as i64, if query.subject == Subject::Players { "match" } else { &noun })
+            so_many(
+                answer.total.max(1) as i64,
+                if query.subject == Subject::Players {
+                    "match"
+                } else {
+                    &noun
+                }
+            )
         ),
         (Shape::YesNo, _) => format!("no: there are no {}{hedge}", things(query)),
         (Shape::Count, _) if answer.value == 0 && !answer.exact => {
@@ -230,7 +353,10 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
         }
         (Shape::Count, _) => so_many(answer.value.as_i64().unwrap_or_default(), &measured(query)),
         _ if answer.total == 0 && query.filter.fields().contains(&Field::Finish) => {
-            format!("no final or third-place match in the archive fits: there are no {}", things(query))
+            format!(
+                "no final or third-place match in the archive fits: there are no {}",
+                things(query)
+            )
         }
         _ if answer.total == 0 => format!(
             "no {} in the {} in scope{hedge}; try fewer conditions",
@@ -241,11 +367,18 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
             format!("the {} is {}", self::noun(field), answer.value)
         }
         (Shape::Names, Show::Values(field)) if answer.total > 12 => {
-            format!("{at_least}{}: {}", counted(answer.total as i64, &self::noun(field)), some_of(&answer.names()))
+            format!(
+                "{at_least}{}: {}",
+                counted(answer.total as i64, &self::noun(field)),
+                some_of(&answer.names())
+            )
         }
         (Shape::Names, _) => format!("{}{hedge}", list(&answer.names()).replace('_', " ")),
         (Shape::Table, Show::Table(by)) => {
-            let per = query.per.map(|per| format!(" in one {}", self::noun(per))).unwrap_or_default();
+            let per = query
+                .per
+                .map(|per| format!(" in one {}", self::noun(per)))
+                .unwrap_or_default();
             let (names, what) = (answer.names(), plural(&measured(query)));
             match query.pick {
                 Some((_, 1)) if query.measure == Measure::Sum(Field::Margin) => {
@@ -256,8 +389,10 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
                     )
                 }
                 Some((pick @ (Pick::Top | Pick::Bottom), 1)) => {
-                    let (extreme, each) =
-                        (if pick == Pick::Top { "most" } else { "fewest" }, if names.len() > 1 { " each" } else { "" });
+                    let (extreme, each) = (
+                        if pick == Pick::Top { "most" } else { "fewest" },
+                        if names.len() > 1 { " each" } else { "" },
+                    );
                     format!(
                         "{}: the {extreme} {what}{per}{rest}, with {}{each}{hedge}",
                         some_of(&names),
@@ -265,8 +400,15 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
                     )
                 }
                 Some((pick @ (Pick::Top | Pick::Bottom), count)) => {
-                    let ties = if names.len() > count { ", with ties" } else { "" };
-                    format!("the {pick} {count} for {what}{per}{rest}{ties}: {}{hedge}", some_of(&names))
+                    let ties = if names.len() > count {
+                        ", with ties"
+                    } else {
+                        ""
+                    };
+                    format!(
+                        "the {pick} {count} for {what}{per}{rest}{ties}: {}{hedge}",
+                        some_of(&names)
+                    )
                 }
                 _ => format!("{what}{per}{rest}, by {}{hedge}", self::noun(by)),
             }
@@ -275,12 +417,23 @@ pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
             (Some(game), _) => match_title(game),
             (_, [cited]) if answer.total == 1 => {
                 let (game, happened) = (&cited.game, &cited.event);
-                let who = game.name_of(happened.player).or(game.team_of(happened.side)).unwrap_or("unknown");
-                let when = happened.when.clock.map(|clock| format!(", {clock}")).unwrap_or_default();
+                let who = game
+                    .name_of(happened.player)
+                    .or(game.team_of(happened.side))
+                    .unwrap_or("unknown");
+                let when = happened
+                    .when
+                    .clock
+                    .map(|clock| format!(", {clock}"))
+                    .unwrap_or_default();
                 format!("{}: {who}{when}, in {}", so_many(1, &noun), game.fixture)
             }
             _ if answer.shape == Shape::Matches && query.subject != Subject::Matches => {
-                format!("{at_least}{} with {}", counted(answer.total as i64, "match"), things(query))
+                format!(
+                    "{at_least}{} with {}",
+                    counted(answer.total as i64, "match"),
+                    things(query)
+                )
             }
             _ => so_many(answer.total as i64, &noun),
         },

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use crate::model::{Body, Detail, Event, Keyword, Kind, Match, Origin, Outcome, Role, ScoreBasis, Side};
+use crate::model::{
+    Body, Detail, Event, Keyword, Kind, Match, Origin, Outcome, Role, ScoreBasis, Side,
+};
 use crate::query::Field;
 
 /// "a, b and c".
@@ -16,7 +18,11 @@ pub(crate) fn list(items: &[impl Display]) -> String {
 
 /// A list that is cut short if long.
 pub(crate) fn some_of(items: &[&str]) -> String {
-    if items.len() > 12 { format!("{} and {} more", items[..8].join(", "), items.len() - 8) } else { list(items) }
+    if items.len() > 12 {
+        format!("{} and {} more", items[..8].join(", "), items.len() - 8)
+    } else {
+        list(items)
+    }
 }
 
 pub(super) fn quoted(words: &[String]) -> String {
@@ -33,7 +39,14 @@ pub(super) fn plural(noun: &str) -> String {
 }
 
 pub(crate) fn counted(count: i64, noun: &str) -> String {
-    format!("{count} {}", if count == 1 { noun.into() } else { plural(noun) })
+    format!(
+        "{count} {}",
+        if count == 1 {
+            noun.into()
+        } else {
+            plural(noun)
+        }
+    )
 }
 
 pub(crate) fn noun(field: Field) -> String {
@@ -50,7 +63,10 @@ pub(crate) fn noun(field: Field) -> String {
 }
 
 pub(crate) fn match_title<Events>(game: &Match<Events>) -> String {
-    game.fixture.date.map_or_else(|| game.fixture.to_string(), |date| format!("{}, {date}", game.fixture))
+    game.fixture.date.map_or_else(
+        || game.fixture.to_string(),
+        |date| format!("{}, {date}", game.fixture),
+    )
 }
 
 pub(crate) fn years(years: &[i64]) -> String {
@@ -73,21 +89,37 @@ pub(crate) fn setting(game: &Match) -> String {
 /// The lines under a match's title.
 pub(crate) fn particulars(game: &Match) -> Vec<String> {
     let fixture = &game.fixture;
-    let place = [&fixture.venue, &fixture.city].into_iter().flatten().map(ToString::to_string);
+    let place = [&fixture.venue, &fixture.city]
+        .into_iter()
+        .flatten()
+        .map(ToString::to_string);
     let people = [
-        fixture.attendance.map(|crowd| format!("attendance {crowd}")),
-        fixture.referee.as_ref().map(|name| format!("referee {name}")),
+        fixture
+            .attendance
+            .map(|crowd| format!("attendance {crowd}")),
+        fixture
+            .referee
+            .as_ref()
+            .map(|name| format!("referee {name}")),
     ];
     let doubts = [
         (!game.home_known).then_some("No report says who was at home."),
-        (game.score_basis == Some(ScoreBasis::Counted)).then_some("The score is counted from the goals listed."),
+        (game.score_basis == Some(ScoreBasis::Counted))
+            .then_some("The score is counted from the goals listed."),
     ];
     let lines = [
         setting(game),
-        place.chain(people.into_iter().flatten()).collect::<Vec<_>>().join(", "),
+        place
+            .chain(people.into_iter().flatten())
+            .collect::<Vec<_>>()
+            .join(", "),
         doubts.into_iter().flatten().collect::<Vec<_>>().join(" "),
     ];
-    lines.into_iter().filter(|line| !line.is_empty()).map(capitalised).collect()
+    lines
+        .into_iter()
+        .filter(|line| !line.is_empty())
+        .map(capitalised)
+        .collect()
 }
 
 /// A side's formation and manager.
@@ -100,13 +132,23 @@ pub(crate) fn set_up(game: &Match, side: Side) -> String {
         .join(", ")
 }
 
-pub(crate) const ROLES: [(Role, &str); 3] =
-    [(Role::Starter, "Started"), (Role::Substitute, "Came on"), (Role::Unused, "Unused")];
+pub(crate) const ROLES: [(Role, &str); 3] = [
+    (Role::Starter, "Started"),
+    (Role::Substitute, "Came on"),
+    (Role::Unused, "Unused"),
+];
 
 /// A report by its file's name and its record.
 pub(crate) fn source(origin: &Origin) -> String {
-    let file = origin.source.rsplit(std::path::is_separator).next().unwrap_or_default();
-    origin.record.as_ref().map_or(file.into(), |record| format!("{file} #{record}"))
+    let file = origin
+        .source
+        .rsplit(std::path::is_separator)
+        .next()
+        .unwrap_or_default();
+    origin
+        .record
+        .as_ref()
+        .map_or(file.into(), |record| format!("{file} #{record}"))
 }
 
 /// What happened, without who did it or when: "goal, header, assist Dusan Tadic, from a corner".
@@ -115,25 +157,42 @@ pub(crate) fn event<Events>(game: &Match<Events>, event: &Event) -> String {
         (Kind::Attempt, Some(Outcome::Woodwork)) => "hit the woodwork".into(),
         (Kind::Attempt, Some(outcome)) => format!("shot {outcome}"),
         (Kind::ShootoutKick, Some(outcome)) => format!("shoot-out kick {outcome}"),
-        (Kind::Substitution, _) => game.name_of(event.other).map_or("came on".into(), |off| format!("on for {off}")),
-        (Kind::Foul, _) => game.name_of(event.other).map_or("foul".into(), |fouled| format!("foul on {fouled}")),
+        (Kind::Substitution, _) => game
+            .name_of(event.other)
+            .map_or("came on".into(), |off| format!("on for {off}")),
+        (Kind::Foul, _) => game
+            .name_of(event.other)
+            .map_or("foul".into(), |fouled| format!("foul on {fouled}")),
         (Kind::Var, _) => "VAR".into(),
         (kind, _) => kind.in_words(),
     }];
     parts.extend(event.penalty.then(|| "penalty".into()));
+    parts.extend(event.body.filter(|&body| body != Body::Other).map(|body| {
+        if body == Body::Head {
+            "header".into()
+        } else {
+            body.in_words()
+        }
+    }));
+    parts.extend(
+        game.name_of(event.assist)
+            .map(|assist| format!("assist {assist}")),
+    );
     parts.extend(
         event
-            .body
-            .filter(|&body| body != Body::Other)
-            .map(|body| if body == Body::Head { "header".into() } else { body.in_words() }),
+            .detail(Detail::Situation)
+            .map(|situation| format!("from a {situation}")),
     );
-    parts.extend(game.name_of(event.assist).map(|assist| format!("assist {assist}")));
-    parts.extend(event.detail(Detail::Situation).map(|situation| format!("from a {situation}")));
     parts.extend(event.detail(Detail::Reason).map(ToString::to_string));
     parts.join(", ")
 }
 
 pub(super) fn capitalised(text: String) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }

@@ -30,15 +30,32 @@ pub(crate) fn check(path: &Path) -> Result<Vec<String>> {
 
 fn check_store(folder: &Folder, faults: &mut Vec<String>) -> Result<State> {
     let store = Store::open(&folder.store_path(), false)?;
-    faults.extend(store.integrity_faults()?.into_iter().map(|fault| format!("the stored reports: {fault}")));
+    faults.extend(
+        store
+            .integrity_faults()?
+            .into_iter()
+            .map(|fault| format!("the stored reports: {fault}")),
+    );
     for file in store.files()? {
-        faults.extend(store.copy_file(&file, &mut std::io::sink()).err().map(|fault| fault.to_string()));
+        faults.extend(
+            store
+                .copy_file(&file, &mut std::io::sink())
+                .err()
+                .map(|fault| fault.to_string()),
+        );
     }
     let state = store.state()?;
     if state.derivation == derivation(&folder.aliases()?) {
         for pair in store.pairs_since(None)? {
-            if store.accounts_of(pair)?.iter().any(|packed| blob::unpack::<Account>(packed).is_err()) {
-                faults.push("what was read from a report is damaged; `pressbox rebuild` reads it again".into());
+            if store
+                .accounts_of(pair)?
+                .iter()
+                .any(|packed| blob::unpack::<Account>(packed).is_err())
+            {
+                faults.push(
+                    "what was read from a report is damaged; `pressbox rebuild` reads it again"
+                        .into(),
+                );
                 break;
             }
         }
@@ -53,10 +70,16 @@ fn check_index(folder: &Folder, state: Option<State>) -> Result<()> {
         return Err(Fault::damaged(format!("wrong checksum in {first}")));
     }
     if stamp.derivation != derivation(&folder.aliases()?) {
-        return Err(Fault::Underived("is from other aliases or another version of pressbox".into()));
+        return Err(Fault::Underived(
+            "is from other aliases or another version of pressbox".into(),
+        ));
     }
-    if state.is_some_and(|state| (state.archive, state.generation) != (stamp.archive, stamp.generation)) {
-        return Err(Fault::Underived("is not up to date with the stored reports, as after an interrupted run".into()));
+    if state
+        .is_some_and(|state| (state.archive, state.generation) != (stamp.archive, stamp.generation))
+    {
+        return Err(Fault::Underived(
+            "is not up to date with the stored reports, as after an interrupted run".into(),
+        ));
     }
     for segment in &snapshot.segments {
         segment.matches().for_each(|head| drop(segment.game(head)));

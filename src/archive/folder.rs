@@ -47,12 +47,26 @@ impl Folder {
     fn format(&self) -> Result<Option<u32>> {
         let path = self.0.join(FORMAT_FILE);
         let line = match fs::read_to_string(&path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
             read => read.map_err(Fault::file(&path))?,
         };
-        match line.strip_prefix(FORMAT_LINE).and_then(|version| version.trim().parse().ok()) {
-            Some(found) if found > FORMAT => Err(Fault::NewerFormat { path: self.0.clone(), found, known: FORMAT }),
-            None if !line.is_empty() => Err(Fault::Usage(format!("{} was not written by pressbox", path.display()))),
+        match line
+            .strip_prefix(FORMAT_LINE)
+            .and_then(|version| version.trim().parse().ok())
+        {
+            Some(found) if found > FORMAT => Err(Fault::NewerFormat {
+                path: self.0.clone(),
+                found,
+                known: FORMAT,
+            }),
+            None if !line.is_empty() => Err(Fault::Usage(format!(
+                "{} was not written by pressbox",
+                path.display()
+            ))),
             version => Ok(version),
         }
     }
@@ -65,13 +79,18 @@ impl Folder {
         let path = self.store_path();
         // An empty store in place of a lost one would be published over the last copy of the matches.
         if !path.exists() && self.format()?.is_some() {
-            return Err(Fault::Usage(format!("{} is missing; restore it from a backup", path.display())));
+            return Err(Fault::Usage(format!(
+                "{} is missing; restore it from a backup",
+                path.display()
+            )));
         }
         let store = Store::open(&path, true)?;
         if self.format()?.is_none() {
             let path = self.0.join(FORMAT_FILE);
             let line = format!("{FORMAT_LINE} {FORMAT}\n");
-            File::create(&path).and_then(|mut file| file.write_all(line.as_bytes())).map_err(Fault::file(&path))?;
+            File::create(&path)
+                .and_then(|mut file| file.write_all(line.as_bytes()))
+                .map_err(Fault::file(&path))?;
         }
         Ok(store)
     }
@@ -92,11 +111,24 @@ impl Folder {
     /// The real paths of the archive's own files, which are never read as reports.
     pub fn own_files(&self) -> Vec<PathBuf> {
         let root = self.0.canonicalize().unwrap_or_else(|_| self.0.clone());
-        [FORMAT_FILE, STORE, &format!("{STORE}-journal"), INDEX, LOCK, ALIASES].map(|name| root.join(name)).into()
+        [
+            FORMAT_FILE,
+            STORE,
+            &format!("{STORE}-journal"),
+            INDEX,
+            LOCK,
+            ALIASES,
+        ]
+        .map(|name| root.join(name))
+        .into()
     }
 
     fn lock_file(&self) -> Result<File> {
-        File::options().append(true).create(true).open(self.0.join(LOCK)).map_err(Fault::file(&self.0))
+        File::options()
+            .append(true)
+            .create(true)
+            .open(self.0.join(LOCK))
+            .map_err(Fault::file(&self.0))
     }
 
     pub fn try_lock(&self) -> Result<WriteLock> {

@@ -52,7 +52,10 @@ impl Tally {
     }
 
     fn failed(name: &str, cause: impl ToString) -> Tally {
-        Tally { errors: vec![(name.into(), cause.to_string())], ..Tally::default() }
+        Tally {
+            errors: vec![(name.into(), cause.to_string())],
+            ..Tally::default()
+        }
     }
 }
 
@@ -75,7 +78,9 @@ fn each<T: Sync>(
         Ok(())
     })?;
     let mut tally = std::mem::take(&mut lock().1);
-    [&mut tally.skipped, &mut tally.errors].into_iter().for_each(|list| list.sort_by(|a, b| a.0.cmp(&b.0)));
+    [&mut tally.skipped, &mut tally.errors]
+        .into_iter()
+        .for_each(|list| list.sort_by(|a, b| a.0.cmp(&b.0)));
     Ok(tally)
 }
 
@@ -91,20 +96,39 @@ pub(super) fn add(
     each(sources, progress, tally, |source| {
         let (name, named, copy) = match source {
             Source::Stdin => ("standard input", true, copy_of(io::stdin().lock())),
-            Source::File { name, path, named } => (name.as_str(), *named, File::open(path).and_then(copy_of)),
+            Source::File { name, path, named } => {
+                (name.as_str(), *named, File::open(path).and_then(copy_of))
+            }
         };
         let (mut bytes, digest, size) = match copy {
             Ok(copy) => copy,
             Err(error) => return Ok(Tally::failed(name, error)),
         };
-        let source = if let Source::Stdin = source { format!("stdin:{}", &digest[..16]) } else { name.into() };
-        let mut file = StoredFile { id: 0, source, options: written.clone(), digest, size, current: false };
+        let source = if let Source::Stdin = source {
+            format!("stdin:{}", &digest[..16])
+        } else {
+            name.into()
+        };
+        let mut file = StoredFile {
+            id: 0,
+            source,
+            options: written.clone(),
+            digest,
+            size,
+            current: false,
+        };
         let earlier = store.current_file(&file.source)?;
-        let same =
-            earlier.as_ref().filter(|earlier| (&earlier.digest, &earlier.options) == (&file.digest, &file.options));
+        let same = earlier
+            .as_ref()
+            .filter(|earlier| (&earlier.digest, &earlier.options) == (&file.digest, &file.options));
         if let Some(same) = same {
             match store.copy_file(same, &mut io::sink()) {
-                Ok(()) => return Ok(Tally { unchanged: 1, ..Tally::default() }),
+                Ok(()) => {
+                    return Ok(Tally {
+                        unchanged: 1,
+                        ..Tally::default()
+                    });
+                }
                 // These are the very bytes that the damaged copy should hold.
                 Err(_) => store.remove_file(same.id)?,
             }
@@ -121,9 +145,10 @@ pub(super) fn add(
                 store.remove_file(file.id)?;
                 Ok(match unread {
                     Ok(tally) => Tally { files: 0, ..tally },
-                    Err(Unread::NotAReport(why)) if !named => {
-                        Tally { skipped: vec![(name.into(), why.into())], ..Tally::default() }
-                    }
+                    Err(Unread::NotAReport(why)) if !named => Tally {
+                        skipped: vec![(name.into(), why.into())],
+                        ..Tally::default()
+                    },
                     Err(cause) => Tally::failed(name, cause),
                 })
             }
@@ -131,9 +156,18 @@ pub(super) fn add(
     })
 }
 
-pub(super) fn read_again(store: &Store, derivation: &str, aliases: &Aliases, progress: &dyn Progress) -> Result<Tally> {
+pub(super) fn read_again(
+    store: &Store,
+    derivation: &str,
+    aliases: &Aliases,
+    progress: &dyn Progress,
+) -> Result<Tally> {
     store.forget_all_accounts(derivation)?;
-    let files: Vec<StoredFile> = store.files()?.into_iter().filter(|file| file.current).collect();
+    let files: Vec<StoredFile> = store
+        .files()?
+        .into_iter()
+        .filter(|file| file.current)
+        .collect();
     each(&files, progress, Tally::default(), |file| {
         let mut bytes = SpooledTempFile::new(HELD_IN_MEMORY);
         match store.copy_file(file, &mut bytes) {
@@ -148,7 +182,11 @@ pub(super) fn read_again(store: &Store, derivation: &str, aliases: &Aliases, pro
 
 /// A private copy, so that what is stored is what was read. With it, its digest and size.
 fn copy_of(mut input: impl Read) -> io::Result<(SpooledTempFile, String, i64)> {
-    let (mut copy, mut digest, mut size) = (SpooledTempFile::new(HELD_IN_MEMORY), xxhash_rust::xxh3::Xxh3::new(), 0);
+    let (mut copy, mut digest, mut size) = (
+        SpooledTempFile::new(HELD_IN_MEMORY),
+        xxhash_rust::xxh3::Xxh3::new(),
+        0,
+    );
     let mut chunk = Vec::new();
     while input.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)? > 0 {
         digest.update(&chunk);
@@ -180,7 +218,10 @@ fn read_into(
     options: &ReadOptions,
     aliases: &Aliases,
 ) -> Result<std::result::Result<Tally, Unread>> {
-    let mut tally = Tally { files: 1, ..Tally::default() };
+    let mut tally = Tally {
+        files: 1,
+        ..Tally::default()
+    };
     let (mut batch, mut held, mut errors, mut stored) = (Vec::new(), 0, Vec::new(), Ok(()));
     let mut broken = 0;
     let read = read::read(bytes, &file.source, options, &mut |report| match report {
@@ -199,8 +240,13 @@ fn read_into(
         }
     });
     stored.and_then(|()| store_batch(store, file, batch, aliases, &mut tally))?;
-    errors.extend((broken > ERRORS_NAMED).then(|| format!("and {} more rows like those", broken - ERRORS_NAMED)));
-    tally.errors.extend(errors.into_iter().map(|cause| (file.source.clone(), cause)));
+    errors.extend(
+        (broken > ERRORS_NAMED)
+            .then(|| format!("and {} more rows like those", broken - ERRORS_NAMED)),
+    );
+    tally
+        .errors
+        .extend(errors.into_iter().map(|cause| (file.source.clone(), cause)));
     Ok(read.map(|()| tally))
 }
 
@@ -215,20 +261,36 @@ fn store_batch(
         let account = extract(report, aliases)?;
         let mut keys = account.team_keys();
         keys.iter_mut().for_each(|keys| keys.sort());
-        let pair = keys.as_ref().map_or(account.digest, |keys| hash(&keys.join("\n"))) as i64 & i64::MAX;
-        let match_id = account.match_id.as_ref().filter(|_| keys.is_some()).map(|id| id.to_string());
+        let pair = keys
+            .as_ref()
+            .map_or(account.digest, |keys| hash(&keys.join("\n"))) as i64
+            & i64::MAX;
+        let match_id = account
+            .match_id
+            .as_ref()
+            .filter(|_| keys.is_some())
+            .map(|id| id.to_string());
         Ok((
-            Packed { pair, match_id, account: blob::pack(&account).map_err(|error| error.to_string())? },
+            Packed {
+                pair,
+                match_id,
+                account: blob::pack(&account).map_err(|error| error.to_string())?,
+            },
             (keys.is_none(), account.lines, account.unread),
         ))
     };
     // Files are already read side by side. Only prose is slow enough to be worth sharing out within one.
     let is_heavy = reports.len() > 1 && reports.iter().any(|report| report.text.len() > 1000);
-    let packed: Vec<std::result::Result<_, String>> =
-        if is_heavy { reports.par_iter().map(pack).collect() } else { reports.iter().map(pack).collect() };
-    let accepted = packed
-        .into_iter()
-        .filter_map(|packed| packed.map_err(|cause| tally.errors.push((file.source.clone(), cause))).ok());
+    let packed: Vec<std::result::Result<_, String>> = if is_heavy {
+        reports.par_iter().map(pack).collect()
+    } else {
+        reports.iter().map(pack).collect()
+    };
+    let accepted = packed.into_iter().filter_map(|packed| {
+        packed
+            .map_err(|cause| tally.errors.push((file.source.clone(), cause)))
+            .ok()
+    });
     let (accounts, counts): (Vec<_>, Vec<_>) = accepted.unzip();
     for (is_article, lines, unread) in counts {
         tally.reports += 1;

@@ -48,7 +48,10 @@ pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
 
 fn caught<T>(read: impl FnOnce() -> T) -> std::result::Result<T, String> {
     std::panic::catch_unwind(AssertUnwindSafe(read)).map_err(|panic| {
-        let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let said = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         said.unwrap_or("unreadable").into()
     })
 }
@@ -59,10 +62,15 @@ pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
     let folder = Folder::open(path)?;
     let wanted = derivation(&folder.aliases()?);
     let snapshot = guarded(|| Snapshot::open(&folder.index()));
-    if snapshot.as_ref().is_ok_and(|snapshot| snapshot.stamp.derivation == wanted) {
+    if snapshot
+        .as_ref()
+        .is_ok_and(|snapshot| snapshot.stamp.derivation == wanted)
+    {
         return snapshot;
     }
-    let same_rules = |snapshot: &Snapshot| snapshot.stamp.derivation.split('-').next() == wanted.split('-').next();
+    let same_rules = |snapshot: &Snapshot| {
+        snapshot.stamp.derivation.split('-').next() == wanted.split('-').next()
+    };
     match (folder.try_lock(), snapshot) {
         (Ok(lock), _) => Keeper::locked(folder, lock, progress)?.finish(),
         (_, Ok(snapshot)) if same_rules(&snapshot) => {
@@ -81,18 +89,28 @@ pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
 }
 
 /// Reads the archive at `path`. If that meets damage, derives the index again where it can, and reads once more.
-pub(crate) fn reading<T>(path: &Path, progress: &dyn Progress, read: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
+pub(crate) fn reading<T>(
+    path: &Path,
+    progress: &dyn Progress,
+    read: impl Fn(&Snapshot) -> Result<T>,
+) -> Result<T> {
     let snapshot = open(path, progress)?;
     let cause = match caught(|| read(&snapshot)) {
         Ok(outcome) => return outcome,
         Err(cause) => cause,
     };
-    if guarded(|| snapshot.damaged_files()).is_ok_and(|damaged| damaged.is_empty()) && !snapshot.is_outdated() {
+    if guarded(|| snapshot.damaged_files()).is_ok_and(|damaged| damaged.is_empty())
+        && !snapshot.is_outdated()
+    {
         return Err(Fault::Bug(cause));
     }
     let folder = Folder::open(path)?;
-    let Ok(lock) = folder.try_lock() else { return Err(Fault::damaged(cause)) };
-    progress.tell(&format!("the search index is damaged ({cause}); deriving it again from the stored reports"));
+    let Ok(lock) = folder.try_lock() else {
+        return Err(Fault::damaged(cause));
+    };
+    progress.tell(&format!(
+        "the search index is damaged ({cause}); deriving it again from the stored reports"
+    ));
     let mut keeper = Keeper::locked(folder, lock, progress)?;
     keeper.published = None;
     let snapshot = keeper.finish()?;
@@ -115,21 +133,41 @@ pub(crate) struct Keeper<'a> {
 impl<'a> Keeper<'a> {
     /// Takes the archive at `path` for writing, waiting for any other writer.
     pub fn open(path: &Path, create: bool, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
-        let folder = if create { Folder::create(path)? } else { Folder::open(path)? };
+        let folder = if create {
+            Folder::create(path)?
+        } else {
+            Folder::open(path)?
+        };
         let lock = folder.lock(progress)?;
         Self::locked(folder, lock, progress)
     }
 
     /// An archive that lasts for this run alone.
     pub fn in_memory(progress: &'a dyn Progress) -> Result<Keeper<'a>> {
-        let (store, index, aliases) = (Store::in_memory()?, Location::in_memory(), Aliases::default());
-        Ok(Keeper { store, index, aliases, published: None, index_opens: false, progress, folder: None })
+        let (store, index, aliases) = (
+            Store::in_memory()?,
+            Location::in_memory(),
+            Aliases::default(),
+        );
+        Ok(Keeper {
+            store,
+            index,
+            aliases,
+            published: None,
+            index_opens: false,
+            progress,
+            folder: None,
+        })
     }
 
     /// A copy in memory of an archive that cannot be written to.
     fn copy_of(folder: &Folder, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
         let store = Store::open(&folder.store_path(), false)?.copy_in_memory()?;
-        let mut keeper = Keeper { store, aliases: folder.aliases()?, ..Keeper::in_memory(progress)? };
+        let mut keeper = Keeper {
+            store,
+            aliases: folder.aliases()?,
+            ..Keeper::in_memory(progress)?
+        };
         keeper.follow_rules()?;
         Ok(keeper)
     }
@@ -158,12 +196,26 @@ impl<'a> Keeper<'a> {
             Ok(_) => None,
         };
         if let Some(cause) = unusable.filter(|_| state.generation > 0) {
-            progress.tell(&format!("the search index {cause}; deriving it again from the stored reports"));
+            progress.tell(&format!(
+                "the search index {cause}; deriving it again from the stored reports"
+            ));
         }
-        let published = stamp.as_ref().ok().filter(|_| unusable.is_none()).map(|stamp| stamp.generation);
-        let index_opens = stamp.is_ok_and(|stamp| stamp.derivation.starts_with(&format!("{DERIVATION}-")));
-        let mut keeper =
-            Keeper { store, index, aliases, published, index_opens, progress, folder: Some((folder, lock)) };
+        let published = stamp
+            .as_ref()
+            .ok()
+            .filter(|_| unusable.is_none())
+            .map(|stamp| stamp.generation);
+        let index_opens =
+            stamp.is_ok_and(|stamp| stamp.derivation.starts_with(&format!("{DERIVATION}-")));
+        let mut keeper = Keeper {
+            store,
+            index,
+            aliases,
+            published,
+            index_opens,
+            progress,
+            folder: Some((folder, lock)),
+        };
         keeper.follow_rules()?;
         Ok(keeper)
     }
@@ -172,22 +224,33 @@ impl<'a> Keeper<'a> {
     pub fn add(&mut self, paths: &[PathBuf], options: &ReadOptions) -> Result<Tally> {
         options.validate().map_err(Fault::Usage)?;
         let mut tally = Tally::default();
-        let sources = sources::find(paths, self.folder.as_ref().map(|(folder, _)| folder), &mut tally);
+        let sources = sources::find(
+            paths,
+            self.folder.as_ref().map(|(folder, _)| folder),
+            &mut tally,
+        );
         let (aliases, progress) = (&self.aliases, self.progress);
-        self.store.change(|store| intake::add(store, &sources, options, aliases, progress, tally))
+        self.store
+            .change(|store| intake::add(store, &sources, options, aliases, progress, tally))
     }
 
     /// Forgets the files, and the files inside the folders, with their earlier versions. Returns how many files
     /// each path stood for.
     pub fn remove(&mut self, paths: &[PathBuf]) -> Result<Vec<usize>> {
-        self.store.change(|store| paths.iter().map(|path| store.remove_under(&sources::name_of(path))).collect())
+        self.store.change(|store| {
+            paths
+                .iter()
+                .map(|path| store.remove_under(&sources::name_of(path)))
+                .collect()
+        })
     }
 
     /// Reads every stored report again.
     pub fn read_again(&mut self) -> Result<Tally> {
         self.published = None;
         let (aliases, progress) = (&self.aliases, self.progress);
-        self.store.change(|store| intake::read_again(store, &derivation(aliases), aliases, progress))
+        self.store
+            .change(|store| intake::read_again(store, &derivation(aliases), aliases, progress))
     }
 
     /// Brings the index up to the store.
@@ -206,7 +269,9 @@ impl<'a> Keeper<'a> {
         };
         match publish(self.published, self.index_opens) {
             Err(Fault::Underived(cause)) if self.index_opens => {
-                self.progress.tell(&format!("the search index {cause}; deriving it again from the stored reports"));
+                self.progress.tell(&format!(
+                    "the search index {cause}; deriving it again from the stored reports"
+                ));
                 publish(None, false)?;
             }
             published => published?,
@@ -221,13 +286,20 @@ pub(crate) use originals::export_originals;
 
 /// Runs `work` on as many threads as there are cores and jobs, and returns the first fault.
 fn on_all_cores(jobs: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8).min(jobs);
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(8)
+        .min(jobs);
     std::thread::scope(|scope| {
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
         let own = work();
         others
             .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .map(|thread| {
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
             .fold(own, Result::and)
     })
 }
@@ -242,7 +314,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         crate::Archive::at(folder.path()).add(["samples"]).unwrap();
         let runs = std::cell::Cell::new(0);
-        let outcome: Result<()> = reading(folder.path(), &(), |_| panic!("run {}", runs.replace(runs.get() + 1)));
+        let outcome: Result<()> = reading(folder.path(), &(), |_| {
+            panic!("run {}", runs.replace(runs.get() + 1))
+        });
         assert!(matches!(outcome, Err(Fault::Bug(cause)) if cause == "run 0"));
         assert_eq!(runs.get(), 1);
     }

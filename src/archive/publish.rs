@@ -25,7 +25,11 @@ pub(super) fn publish(
     if published == Some(state.generation) {
         return Ok(());
     }
-    let writer = if index_opens { Writer::open(index).map_err(Fault::damaged)? } else { Writer::create(index)? };
+    let writer = if index_opens {
+        Writer::open(index).map_err(Fault::damaged)?
+    } else {
+        Writer::create(index)?
+    };
     store.steady(|| {
         let mut pairs = store.pairs_since(published)?;
         if published.is_some() {
@@ -41,14 +45,19 @@ pub(super) fn publish(
         let batches: Vec<_> = groups.chunks(GROUPS_A_BATCH).collect();
         on_all_cores(batches.len(), || {
             let mut feeder = writer.feeder();
-            for pairs in std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed))).copied().flatten() {
+            for pairs in std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)))
+                .copied()
+                .flatten()
+            {
                 let mut accounts = Vec::new();
                 for &pair in pairs {
                     for packed in store.accounts_of(pair)? {
                         accounts.push(blob::unpack(&packed).map_err(Fault::damaged)?);
                     }
                 }
-                reconcile(accounts).iter().try_for_each(|dossier| feeder.add(dossier, pairs[0]))?;
+                reconcile(accounts)
+                    .iter()
+                    .try_for_each(|dossier| feeder.add(dossier, pairs[0]))?;
                 progress.step();
             }
             feeder.flush()

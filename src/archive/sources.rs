@@ -23,10 +23,19 @@ pub(super) fn name_of(path: &Path) -> String {
         return path.display().to_string();
     }
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let real = absolute
-        .ancestors()
-        .find_map(|ancestor| Some(ancestor.canonicalize().ok()?.join(absolute.strip_prefix(ancestor).ok()?)));
-    real.unwrap_or(absolute).components().collect::<PathBuf>().display().to_string()
+    let real = absolute.ancestors().find_map(|ancestor| {
+        Some(
+            ancestor
+                .canonicalize()
+                .ok()?
+                .join(absolute.strip_prefix(ancestor).ok()?),
+        )
+    });
+    real.unwrap_or(absolute)
+        .components()
+        .collect::<PathBuf>()
+        .display()
+        .to_string()
 }
 
 pub(super) fn find(paths: &[PathBuf], archive: Option<&Folder>, tally: &mut Tally) -> Vec<Source> {
@@ -38,7 +47,10 @@ pub(super) fn find(paths: &[PathBuf], archive: Option<&Folder>, tally: &mut Tall
             sources.extend(seen.insert(root.clone()).then_some(Source::Stdin));
             continue;
         }
-        let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        let mut walk = WalkDir::new(root)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -46,22 +58,32 @@ pub(super) fn find(paths: &[PathBuf], archive: Option<&Folder>, tally: &mut Tall
                     let path = error.path().unwrap_or(root).display().to_string();
                     match error.io_error() {
                         Some(cause) => tally.errors.push((path, cause.to_string())),
-                        None => tally.skipped.push((path, "it is a link back to a folder above it".into())),
+                        None => tally
+                            .skipped
+                            .push((path, "it is a link back to a folder above it".into())),
                     }
                     continue;
                 }
             };
-            let path = entry.path().canonicalize().unwrap_or_else(|_| entry.path().into());
+            let path = entry
+                .path()
+                .canonicalize()
+                .unwrap_or_else(|_| entry.path().into());
             let named = entry.depth() == 0;
             let hidden = !named && entry.file_name().as_encoded_bytes().starts_with(b".");
             let passed_over = hidden || own_files.contains(&path) || !seen.insert(path.clone());
             match entry.file_type() {
                 kind if kind.is_dir() && passed_over => walk.skip_current_dir(),
                 kind if kind.is_dir() || passed_over => {}
-                kind if kind.is_file() || named => {
-                    sources.push(Source::File { name: path.display().to_string(), path: entry.into_path(), named })
-                }
-                _ => tally.skipped.push((path.display().to_string(), "it is not a regular file".into())),
+                kind if kind.is_file() || named => sources.push(Source::File {
+                    name: path.display().to_string(),
+                    path: entry.into_path(),
+                    named,
+                }),
+                _ => tally.skipped.push((
+                    path.display().to_string(),
+                    "it is not a regular file".into(),
+                )),
             }
         }
     }

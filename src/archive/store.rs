@@ -67,27 +67,49 @@ impl Store {
 
     pub fn copy_in_memory(&self) -> Result<Store> {
         let mut copy = Connection::open_in_memory()?;
-        Backup::new(&self.sql(), &mut copy)?.run_to_completion(c_int::MAX, Duration::from_millis(50), None)?;
+        Backup::new(&self.sql(), &mut copy)?.run_to_completion(
+            c_int::MAX,
+            Duration::from_millis(50),
+            None,
+        )?;
         Ok(Store(Mutex::new(copy)))
     }
 
     pub fn open(path: &Path, create: bool) -> Result<Store> {
         // SQLite falls back to reading alone where it may not write.
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection =
-            Connection::open_with_flags(path, if create { flags | OpenFlags::SQLITE_OPEN_CREATE } else { flags })?;
+        let connection = Connection::open_with_flags(
+            path,
+            if create {
+                flags | OpenFlags::SQLITE_OPEN_CREATE
+            } else {
+                flags
+            },
+        )?;
         connection.busy_timeout(Duration::from_secs(60))?;
         let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
-        let (application, found, is_empty) =
-            (pragma("application_id")?, pragma("user_version")?, pragma("schema_version")? == 0);
+        let (application, found, is_empty) = (
+            pragma("application_id")?,
+            pragma("user_version")?,
+            pragma("schema_version")? == 0,
+        );
         let store = Store(Mutex::new(connection));
         match application {
             0 if is_empty && create => store.create_tables()?,
             APPLICATION if found > FORMAT => {
-                return Err(Fault::NewerFormat { path: path.into(), found, known: FORMAT });
+                return Err(Fault::NewerFormat {
+                    path: path.into(),
+                    found,
+                    known: FORMAT,
+                });
             }
             APPLICATION => {}
-            _ => return Err(Fault::Usage(format!("{} is not a pressbox store", path.display()))),
+            _ => {
+                return Err(Fault::Usage(format!(
+                    "{} is not a pressbox store",
+                    path.display()
+                )));
+            }
         }
         Ok(store)
     }
@@ -111,22 +133,36 @@ impl Store {
     fn write(&self, statement: &str, values: impl rusqlite::Params) -> Result<usize> {
         let sql = self.sql();
         if sql.is_autocommit() {
-            return Err(Fault::Io(std::io::Error::other("the stored reports could not be written; is the disk full?")));
+            return Err(Fault::Io(std::io::Error::other(
+                "the stored reports could not be written; is the disk full?",
+            )));
         }
         Ok(sql.prepare_cached(statement)?.execute(values)?)
     }
 
-    fn column<T: rusqlite::types::FromSql>(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<T>> {
-        Ok(self.sql().prepare_cached(query)?.query_map(values, |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    fn column<T: rusqlite::types::FromSql>(
+        &self,
+        query: &str,
+        values: impl rusqlite::Params,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .sql()
+            .prepare_cached(query)?
+            .query_map(values, |row| row.get(0))?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// Makes all of a change or none of it, as one new generation.
     pub fn change<T>(&self, change: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        self.sql().execute_batch("PRAGMA cache_size = -16384; BEGIN IMMEDIATE")?;
+        self.sql()
+            .execute_batch("PRAGMA cache_size = -16384; BEGIN IMMEDIATE")?;
         let before = self.sql().total_changes();
         let outcome = change(self).and_then(|outcome| {
             let changed = self.sql().total_changes() > before;
-            self.write("UPDATE state SET generation = generation + 1 WHERE ?", [changed])?;
+            self.write(
+                "UPDATE state SET generation = generation + 1 WHERE ?",
+                [changed],
+            )?;
             self.sql().execute_batch("COMMIT")?;
             Ok(outcome)
         });
@@ -142,12 +178,25 @@ impl Store {
     }
 
     pub fn state(&self) -> Result<State> {
-        let state =
-            |row: &rusqlite::Row| Ok(State { archive: row.get(0)?, generation: row.get(1)?, derivation: row.get(2)? });
-        Ok(self.sql().query_row("SELECT archive, generation, derivation FROM state", [], state)?)
+        let state = |row: &rusqlite::Row| {
+            Ok(State {
+                archive: row.get(0)?,
+                generation: row.get(1)?,
+                derivation: row.get(2)?,
+            })
+        };
+        Ok(self.sql().query_row(
+            "SELECT archive, generation, derivation FROM state",
+            [],
+            state,
+        )?)
     }
 
-    fn files_where(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<StoredFile>> {
+    fn files_where(
+        &self,
+        condition: &str,
+        values: impl rusqlite::Params,
+    ) -> Result<Vec<StoredFile>> {
         let file = |row: &rusqlite::Row| {
             Ok(StoredFile {
                 id: row.get(0)?,
@@ -161,7 +210,11 @@ impl Store {
         let query = format!(
             "SELECT id, source, options, digest, size, current FROM files WHERE {condition} ORDER BY source, id"
         );
-        Ok(self.sql().prepare_cached(&query)?.query_map(values, file)?.collect::<rusqlite::Result<_>>()?)
+        Ok(self
+            .sql()
+            .prepare_cached(&query)?
+            .query_map(values, file)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     pub fn files(&self) -> Result<Vec<StoredFile>> {
@@ -173,7 +226,10 @@ impl Store {
     }
 
     pub fn count_files(&self) -> Result<u64> {
-        Ok(self.column::<i64>("SELECT count(*) FROM files WHERE current", [])?.iter().sum::<i64>() as u64)
+        Ok(self
+            .column::<i64>("SELECT count(*) FROM files WHERE current", [])?
+            .iter()
+            .sum::<i64>() as u64)
     }
 
     /// Adds a file that is not yet current, and returns its id.
@@ -182,11 +238,19 @@ impl Store {
             "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, false)",
             params![file.source, file.options, file.digest, file.size],
         )?;
-        Ok(self.sql().query_row("SELECT max(id) FROM files WHERE source = ?", [&file.source], |row| row.get(0))?)
+        Ok(self.sql().query_row(
+            "SELECT max(id) FROM files WHERE source = ?",
+            [&file.source],
+            |row| row.get(0),
+        )?)
     }
 
     pub fn add_chunk(&self, file: i64, number: i64, bytes: &[u8]) -> Result<()> {
-        self.write("INSERT INTO chunks VALUES (?, ?, ?)", params![file, number, blob::compress(bytes)?]).map(drop)
+        self.write(
+            "INSERT INTO chunks VALUES (?, ?, ?)",
+            params![file, number, blob::compress(bytes)?],
+        )
+        .map(drop)
     }
 
     pub fn add_accounts(&self, file: i64, accounts: &[Packed]) -> Result<()> {
@@ -205,7 +269,10 @@ impl Store {
         if let Some(earlier) = earlier {
             self.forget_accounts(earlier)?;
         }
-        self.write("UPDATE files SET current = (id = ?1) WHERE id IN (?1, ?2)", params![file, earlier])?;
+        self.write(
+            "UPDATE files SET current = (id = ?1) WHERE id IN (?1, ?2)",
+            params![file, earlier],
+        )?;
         self.touch(file)
     }
 
@@ -219,25 +286,40 @@ impl Store {
 
     fn forget_accounts(&self, file: i64) -> Result<()> {
         self.touch(file)?;
-        self.write("DELETE FROM accounts WHERE file = ?", [file]).map(drop)
+        self.write("DELETE FROM accounts WHERE file = ?", [file])
+            .map(drop)
     }
 
     pub fn forget_all_accounts(&self, derivation: &str) -> Result<()> {
         self.write("DELETE FROM accounts", [])?;
         // An index from before this generation must not be brought up to date pair by pair.
-        self.write("UPDATE state SET derivation = ?, archive = random()", [derivation]).map(drop)
+        self.write(
+            "UPDATE state SET derivation = ?, archive = random()",
+            [derivation],
+        )
+        .map(drop)
     }
 
     pub fn remove_file(&self, file: i64) -> Result<()> {
         self.forget_accounts(file)?;
         self.write("DELETE FROM chunks WHERE file = ?", [file])?;
-        self.write("DELETE FROM files WHERE id = ?", [file]).map(drop)
+        self.write("DELETE FROM files WHERE id = ?", [file])
+            .map(drop)
     }
 
     pub fn remove_under(&self, path: &str) -> Result<usize> {
-        let folder = format!("{}{}", path.trim_end_matches(std::path::MAIN_SEPARATOR), std::path::MAIN_SEPARATOR);
-        let files = self.files_where("source = ?1 OR substr(source, 1, length(?2)) = ?2", [path, &folder])?;
-        files.iter().try_for_each(|file| self.remove_file(file.id))?;
+        let folder = format!(
+            "{}{}",
+            path.trim_end_matches(std::path::MAIN_SEPARATOR),
+            std::path::MAIN_SEPARATOR
+        );
+        let files = self.files_where(
+            "source = ?1 OR substr(source, 1, length(?2)) = ?2",
+            [path, &folder],
+        )?;
+        files
+            .iter()
+            .try_for_each(|file| self.remove_file(file.id))?;
         Ok(files.iter().filter(|file| file.current).count())
     }
 
@@ -252,8 +334,10 @@ impl Store {
         let mut digest = xxhash_rust::xxh3::Xxh3::new();
         for number in 0.. {
             let query = "SELECT zstd FROM chunks WHERE file = ? AND number = ?";
-            let Some(chunk) =
-                self.sql().query_row(query, [file.id, number], |row| row.get::<_, Vec<u8>>(0)).optional()?
+            let Some(chunk) = self
+                .sql()
+                .query_row(query, [file.id, number], |row| row.get::<_, Vec<u8>>(0))
+                .optional()?
             else {
                 break;
             };
@@ -261,7 +345,9 @@ impl Store {
             digest.update(&bytes);
             out.write_all(&bytes)?;
         }
-        (format!("{:032x}", digest.digest128()) == file.digest).then_some(()).ok_or_else(damaged)
+        (format!("{:032x}", digest.digest128()) == file.digest)
+            .then_some(())
+            .ok_or_else(damaged)
     }
 
     /// The pairs touched after a generation, or all that have reports, in the order that they were read. A file tends
@@ -271,7 +357,10 @@ impl Store {
             ORDER BY (SELECT min(rowid) FROM accounts WHERE pair = touched.pair)";
         match generation {
             Some(generation) => self.column(touched, [generation]),
-            None => self.column("SELECT pair FROM accounts GROUP BY pair ORDER BY min(rowid)", []),
+            None => self.column(
+                "SELECT pair FROM accounts GROUP BY pair ORDER BY min(rowid)",
+                [],
+            ),
         }
     }
 
@@ -288,6 +377,10 @@ impl Store {
 
     /// What SQLite finds wrong with its own pages.
     pub fn integrity_faults(&self) -> Result<Vec<String>> {
-        Ok(self.column::<String>("PRAGMA integrity_check", [])?.into_iter().filter(|line| line != "ok").collect())
+        Ok(self
+            .column::<String>("PRAGMA integrity_check", [])?
+            .into_iter()
+            .filter(|line| line != "ok")
+            .collect())
     }
 }

@@ -32,7 +32,13 @@ pub(super) struct Cli {
 #[command(next_help_heading = "Options of every command")]
 pub(super) struct Common {
     /// The archive's folder
-    #[arg(long, global = true, env = "PRESSBOX_INDEX", default_value = "index", value_name = "DIR")]
+    #[arg(
+        long,
+        global = true,
+        env = "PRESSBOX_INDEX",
+        default_value = "index",
+        value_name = "DIR"
+    )]
     pub index: PathBuf,
     /// With json, standard output is one JSON object a line [default: text; for export, json]
     #[arg(long, global = true)]
@@ -203,10 +209,15 @@ impl Reading {
         let pair = |pair: &String| {
             pair.split_once('=')
                 .map(|(field, column)| (field.into(), column.into()))
-                .ok_or(Fault::Usage(format!("--map {pair}: write it as FIELD=COLUMN")))
+                .ok_or(Fault::Usage(format!(
+                    "--map {pair}: write it as FIELD=COLUMN"
+                )))
         };
         let options = ReadOptions {
-            facts: facts.into_iter().filter_map(|(name, value)| Some((name.into(), value.clone()?))).collect(),
+            facts: facts
+                .into_iter()
+                .filter_map(|(name, value)| Some((name.into(), value.clone()?)))
+                .collect(),
             path_pattern: self.path_pattern.clone(),
             map: self.map.iter().map(pair).collect::<Result<_>>()?,
             encoding: self.encoding.clone(),

@@ -18,17 +18,26 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
         (Documents::Reports, Some(to)) => {
             let written = archive::export_originals(&common.index, to, export.earlier)?;
             match common.format {
-                Some(Format::Json) => written
-                    .iter()
-                    .try_for_each(|path| writeln!(out, "{}", json!({"path": path.display().to_string()})))?,
-                _ => writeln!(out, "Wrote {} to {}.", wording::counted(written.len() as i64, "file"), to.display())?,
+                Some(Format::Json) => written.iter().try_for_each(|path| {
+                    writeln!(out, "{}", json!({"path": path.display().to_string()}))
+                })?,
+                _ => writeln!(
+                    out,
+                    "Wrote {} to {}.",
+                    wording::counted(written.len() as i64, "file"),
+                    to.display()
+                )?,
             }
             return Ok(Status::Answered);
         }
         (Documents::Matches, None) => sheet::MATCH_COLUMNS,
         (Documents::Events, None) => sheet::EVENT_COLUMNS,
         (Documents::Players, None) => sheet::PLAYER_COLUMNS,
-        _ => return Err(Fault::Usage("--to is for `export reports`; the other exports go to standard output".into())),
+        _ => {
+            return Err(Fault::Usage(
+                "--to is for `export reports`; the other exports go to standard output".into(),
+            ));
+        }
     };
     let as_csv = common.format == Some(Format::Csv);
     let documents = |game: Match| -> Vec<Value> {
@@ -38,17 +47,27 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
             player
         };
         match export.what {
-            Documents::Events => {
-                game.events.iter().enumerate().map(|(place, event)| game.lone_event_json(place, event)).collect()
-            }
+            Documents::Events => game
+                .events
+                .iter()
+                .enumerate()
+                .map(|(place, event)| game.lone_event_json(place, event))
+                .collect(),
             Documents::Players => (0..game.players.len()).map(player).collect(),
-            _ => vec![if as_csv { game.summary_json() } else { game.whole_json() }],
+            _ => vec![if as_csv {
+                game.summary_json()
+            } else {
+                game.whole_json()
+            }],
         }
     };
     let snapshot = archive::open(&common.index, &Bar::default())?;
     archive::guarded(|| {
         let engine = Engine::new(&snapshot);
-        let mut documents = engine.all_matches().flat_map(documents).take(Page::first(common.limit.unwrap_or(0)).limit);
+        let mut documents = engine
+            .all_matches()
+            .flat_map(documents)
+            .take(Page::first(common.limit.unwrap_or(0)).limit);
         if as_csv {
             Sheet(columns).write(documents, out)?;
         } else {

@@ -41,7 +41,8 @@ pub fn run_cli() -> ExitCode {
         }
     }));
     let mut out = io::BufWriter::new(io::stdout().lock());
-    let outcome = run(Cli::parse(), &mut out).and_then(|status| Ok(out.flush().map(|()| status)?));
+    let outcome =
+        run(Cli::parse(), &mut out).and_then(|status| Ok(out.flush().map(|()| status)?));
     ExitCode::from(match outcome {
         Ok(status) => status,
         Err(Fault::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Answered,
@@ -60,7 +61,9 @@ fn complain(message: &str) {
 fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
     let common = &cli.common;
     match cli.command {
-        Command::Index { paths, reading } => upkeep::index(common, &paths, &reading.options()?, out),
+        Command::Index { paths, reading } => {
+            upkeep::index(common, &paths, &reading.options()?, out)
+        }
         Command::Search(search) => search::search(common, &search, out),
         Command::Export(export) => export::export(common, &export, out),
         Command::Status => upkeep::status(common, out),
@@ -68,10 +71,19 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
         Command::Rebuild => upkeep::rebuild(common, out),
         Command::Check => upkeep::check(common, out),
         Command::Shell => shell::shell(common, out),
-        Command::Serve { port, host, allow_host } => {
-            let server =
-                crate::web::Server::bind(&common.index, (host, port).into(), allow_host, &progress::Bar::default())?;
-            writeln!(out, "Serving http://{}/ (Ctrl-C stops it)", server.address).and_then(|()| out.flush())?;
+        Command::Serve {
+            port,
+            host,
+            allow_host,
+        } => {
+            let server = crate::web::Server::bind(
+                &common.index,
+                (host, port).into(),
+                allow_host,
+                &progress::Bar::default(),
+            )?;
+            writeln!(out, "Serving http://{}/ (Ctrl-C stops it)", server.address)
+                .and_then(|()| out.flush())?;
             server.run();
             Ok(Status::Answered)
         }

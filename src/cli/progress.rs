@@ -11,9 +11,13 @@ pub(super) struct Bar(OnceLock<ProgressBar>);
 
 impl Progress for Bar {
     fn begin(&self, task: &'static str, steps: u64) {
-        let style =
-            || ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len}").unwrap_or(ProgressStyle::default_bar());
-        let bar = self.0.get_or_init(|| ProgressBar::new(0).with_style(style()));
+        let style = || {
+            ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len}")
+                .unwrap_or(ProgressStyle::default_bar())
+        };
+        let bar = self
+            .0
+            .get_or_init(|| ProgressBar::new(0).with_style(style()));
         bar.set_message(task);
         bar.set_length(steps);
         bar.set_position(0);

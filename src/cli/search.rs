@@ -14,24 +14,49 @@ use crate::index::Snapshot;
 const USUAL_LIMIT: usize = 20;
 
 /// One answer, as it is to be printed.
-pub(super) fn answer(snapshot: &Snapshot, question: &str, common: &Common, context: bool) -> Result<(Vec<u8>, Status)> {
+pub(super) fn answer(
+    snapshot: &Snapshot,
+    question: &str,
+    common: &Common,
+    context: bool,
+) -> Result<(Vec<u8>, Status)> {
     let engine = Engine::new(snapshot);
     let answer = engine.ask(question, Page::first(common.limit.unwrap_or(USUAL_LIMIT)))?;
     let mut out = Vec::new();
     match common.format.unwrap_or_default() {
-        Format::Text => out.extend(Printer::new(&answer, context.then_some(&engine)).print().bytes()),
+        Format::Text => out.extend(
+            Printer::new(&answer, context.then_some(&engine))
+                .print()
+                .bytes(),
+        ),
         Format::Csv => sheet::answer_csv(&answer, &mut out)?,
-        Format::Json if context => writeln!(out, "{}", text::json_line(&engine.json_with_context(&answer)))?,
+        Format::Json if context => writeln!(
+            out,
+            "{}",
+            text::json_line(&engine.json_with_context(&answer))
+        )?,
         Format::Json => writeln!(out, "{}", text::json_line(&answer.json()))?,
     }
-    Ok((out, if answer.is_answered() { Status::Answered } else { Status::Unanswered }))
+    Ok((
+        out,
+        if answer.is_answered() {
+            Status::Answered
+        } else {
+            Status::Unanswered
+        },
+    ))
 }
 
 pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> Result<Status> {
-    let saved =
-        search.file.as_ref().map(|path| std::fs::read_to_string(path).map_err(Fault::file(path))).transpose()?;
+    let saved = search
+        .file
+        .as_ref()
+        .map(|path| std::fs::read_to_string(path).map_err(Fault::file(path)))
+        .transpose()?;
     let answer_all = |snapshot: &Snapshot| {
-        let Some(saved) = &saved else { return answer(snapshot, &search.query.join(" "), common, search.context) };
+        let Some(saved) = &saved else {
+            return answer(snapshot, &search.query.join(" "), common, search.context);
+        };
         let (mut printed, mut status) = (Vec::new(), Status::Answered);
         for (number, line) in saved.trim_start_matches('\u{feff}').lines().enumerate() {
             let question = line.split(" # ").next().unwrap_or_default().trim();
@@ -39,7 +64,12 @@ pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> R
                 continue;
             }
             if common.format.unwrap_or_default() == Format::Text {
-                writeln!(printed, "{}> {}", if printed.is_empty() { "" } else { "\n" }, text::printable(question))?;
+                writeln!(
+                    printed,
+                    "{}> {}",
+                    if printed.is_empty() { "" } else { "\n" },
+                    text::printable(question)
+                )?;
             }
             let (bytes, own) = match answer(snapshot, question, common, search.context) {
                 Err(Fault::Usage(mistake)) => {

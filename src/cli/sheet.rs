@@ -39,18 +39,28 @@ impl Sheet<'_> {
         let columns = self.0.split_whitespace().map(|column| {
             column
                 .split_once('=')
-                .map_or((column, format!("/{column}")), |(heading, pointer)| (heading, pointer.into()))
+                .map_or((column, format!("/{column}")), |(heading, pointer)| {
+                    (heading, pointer.into())
+                })
         });
         let (headings, pointers): (Vec<&str>, Vec<String>) = columns.unzip();
         // The crate's own conversion hides a closed pipe.
         let plain = |error: csv::Error| {
-            if let csv::ErrorKind::Io(error) = error.into_kind() { error } else { io::ErrorKind::InvalidData.into() }
+            if let csv::ErrorKind::Io(error) = error.into_kind() {
+                error
+            } else {
+                io::ErrorKind::InvalidData.into()
+            }
         };
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(headings).map_err(plain)?;
         for row in rows {
             writer
-                .write_record(pointers.iter().map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default()))
+                .write_record(
+                    pointers
+                        .iter()
+                        .map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default()),
+                )
                 .map_err(plain)?;
         }
         writer.flush()
@@ -59,7 +69,12 @@ impl Sheet<'_> {
 
 /// One object as a header and a row.
 pub(super) fn object(object: &Value, out: &mut dyn Write) -> io::Result<()> {
-    let names: Vec<&str> = object.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
+    let names: Vec<&str> = object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, _)| name.as_str())
+        .collect();
     Sheet(&names.join(" ")).write([object.clone()].into_iter(), out)
 }
 
@@ -73,9 +88,14 @@ pub(crate) fn answer_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()>
         Shape::Table => ("label value query", json["rows"].take()),
         Shape::Profile => ("section label value query", json["rows"].take()),
         Shape::Ambiguous => ("name teams years query", json["candidates"].take()),
-        Shape::Names if answer.value.is_array() => {
-            ("name", answer.names().iter().map(|name| json!({"name": name})).collect())
-        }
+        Shape::Names if answer.value.is_array() => (
+            "name",
+            answer
+                .names()
+                .iter()
+                .map(|name| json!({"name": name}))
+                .collect(),
+        ),
         _ => ("value exact bound text", json!([json])),
     };
     Sheet(columns).write(rows.as_array().into_iter().flatten().cloned(), out)

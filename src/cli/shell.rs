@@ -20,11 +20,23 @@ struct Names<'a>(&'a Path);
 impl Completer for Names<'_> {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let (start, choices) =
-            archive::reading(self.0, &(), |snapshot| Ok(Engine::new(snapshot).suggest(&line[..cursor])))
-                .unwrap_or_default();
-        Ok((start, choices.iter().map(|choice| text::printable(choice)).collect()))
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let (start, choices) = archive::reading(self.0, &(), |snapshot| {
+            Ok(Engine::new(snapshot).suggest(&line[..cursor]))
+        })
+        .unwrap_or_default();
+        Ok((
+            start,
+            choices
+                .iter()
+                .map(|choice| text::printable(choice))
+                .collect(),
+        ))
     }
 }
 
@@ -42,13 +54,20 @@ fn history_file() -> Option<PathBuf> {
 
 pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
     archive::open(&common.index, &Bar::default())?;
-    let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
-    let mut editor: Editor<Names, DefaultHistory> = Editor::with_config(config).map_err(io::Error::other)?;
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .auto_add_history(true)
+        .build();
+    let mut editor: Editor<Names, DefaultHistory> =
+        Editor::with_config(config).map_err(io::Error::other)?;
     editor.set_helper(Some(Names(&common.index)));
     let history = history_file().filter(|_| io::IsTerminal::is_terminal(&io::stdin()));
     if let Some(path) = &history {
         _ = editor.load_history(path);
-        writeln!(out, "Ask a question. Tab completes names and fields, and Ctrl-D leaves.")?;
+        writeln!(
+            out,
+            "Ask a question. Tab completes names and fields, and Ctrl-D leaves."
+        )?;
     }
     loop {
         out.flush()?;
@@ -59,7 +78,9 @@ pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
             Ok(_) | Err(ReadlineError::Eof) => return Ok(Status::Answered),
             Err(error) => return Err(io::Error::other(error).into()),
         };
-        history.iter().for_each(|path| _ = editor.append_history(path));
+        history
+            .iter()
+            .for_each(|path| _ = editor.append_history(path));
         match archive::reading(&common.index, &Bar::default(), |snapshot| {
             search::answer(snapshot, &line, common, false)
         }) {

@@ -16,13 +16,16 @@ const BAR: Style = AnsiColor::Green.on_default();
 const BAR_WIDTH: i64 = 24;
 
 fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
 /// Text that a terminal will only show: no control codes, and nothing that reverses the line.
 pub(super) fn printable(text: &str) -> String {
     // Every unsafe character starts with one of these bytes. The fold has no branch, so it runs many bytes a step.
-    if !text.bytes().fold(false, |any, byte| any | matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xe2)) {
+    if !text.bytes().fold(false, |any, byte| {
+        any | matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xe2)
+    }) {
         return text.into();
     }
     text.chars()
@@ -44,10 +47,15 @@ pub(super) fn json_line(value: &serde_json::Value) -> String {
     if !json.bytes().any(|byte| matches!(byte, 0x7f | 0xc2 | 0xe2)) {
         return json;
     }
-    json.chars().fold(String::with_capacity(json.len()), |mut line, c| {
-        _ = if is_unsafe(c) { write!(line, "\\u{:04x}", u32::from(c)) } else { line.write_char(c) };
-        line
-    })
+    json.chars()
+        .fold(String::with_capacity(json.len()), |mut line, c| {
+            _ = if is_unsafe(c) {
+                write!(line, "\\u{:04x}", u32::from(c))
+            } else {
+                line.write_char(c)
+            };
+            line
+        })
 }
 
 pub(super) struct Printer<'a> {
@@ -61,14 +69,32 @@ pub(super) struct Printer<'a> {
 
 /// Pads each cell to the widest in its column.
 fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
-    let measured = |cell: String| (if cell.is_ascii() { cell.len() } else { cell.width() }, cell);
-    let rows: Vec<[(usize, String); N]> =
-        rows.iter().map(|row| row.each_ref().map(|cell| measured(printable(cell)))).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].0).max().unwrap_or(0).min(48));
+    let measured = |cell: String| {
+        (
+            if cell.is_ascii() {
+                cell.len()
+            } else {
+                cell.width()
+            },
+            cell,
+        )
+    };
+    let rows: Vec<[(usize, String); N]> = rows
+        .iter()
+        .map(|row| row.each_ref().map(|cell| measured(printable(cell))))
+        .collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| row[column].0)
+            .max()
+            .unwrap_or(0)
+            .min(48)
+    });
     let pad = |row: [(usize, String); N]| {
         let mut widths = widths.into_iter();
-        row.map(|(width, cell)| cell + &" ".repeat(widths.next().unwrap_or(0).saturating_sub(width)))
+        row.map(|(width, cell)| {
+            cell + &" ".repeat(widths.next().unwrap_or(0).saturating_sub(width))
+        })
     };
     rows.into_iter().map(pad).collect()
 }
@@ -82,13 +108,23 @@ fn who<Events>(game: &Match<Events>, event: &Event) -> String {
 
 impl<'a> Printer<'a> {
     pub fn new(answer: &'a Answer, context: Option<&'a Engine<'a>>) -> Printer<'a> {
-        let colours = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        let colours =
+            anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
         let highlighter = colours.then(|| Highlighter::new(answer.query.as_ref()));
-        Printer { answer, context, highlighter, out: String::new() }
+        Printer {
+            answer,
+            context,
+            highlighter,
+            out: String::new(),
+        }
     }
 
     fn paint(&self, style: Style, text: &str) -> String {
-        if self.highlighter.is_some() { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
+        if self.highlighter.is_some() {
+            format!("{style}{}{style:#}", printable(text))
+        } else {
+            printable(text)
+        }
     }
 
     fn line(&mut self, line: &str) {
@@ -103,7 +139,10 @@ impl<'a> Printer<'a> {
             self.line(&printable(&answer.names().join(", ")));
         }
         self.candidates();
-        answer.rows.chunk_by(|a, b| a.section == b.section).for_each(|rows| self.table(rows));
+        answer
+            .rows
+            .chunk_by(|a, b| a.section == b.section)
+            .for_each(|rows| self.table(rows));
         match answer.sole_match() {
             Some(game) => self.whole_match(game),
             None if answer.shape != Shape::Table || answer.rows.is_empty() => self.matches(),
@@ -117,13 +156,25 @@ impl<'a> Printer<'a> {
             (answer.events.len() + answer.matches.len(), answer.behind),
         ];
         self.line("");
-        if let Some((shown, all)) =
-            listed.into_iter().find(|&(shown, all)| 0 < shown && shown < all).filter(|_| answer.shape != Shape::Profile)
+        if let Some((shown, all)) = listed
+            .into_iter()
+            .find(|&(shown, all)| 0 < shown && shown < all)
+            .filter(|_| answer.shape != Shape::Profile)
         {
-            let what = if shown == answer.events.len() && all == answer.behind { " events" } else { "" };
-            self.line(&self.paint(FAINT, &format!("Showing {shown} of {all}{what}; --limit 0 lists all.")));
+            let what = if shown == answer.events.len() && all == answer.behind {
+                " events"
+            } else {
+                ""
+            };
+            self.line(&self.paint(
+                FAINT,
+                &format!("Showing {shown} of {all}{what}; --limit 0 lists all."),
+            ));
         }
-        answer.notes.iter().for_each(|note| self.line(&format!("Note: {}", printable(note))));
+        answer
+            .notes
+            .iter()
+            .for_each(|note| self.line(&format!("Note: {}", printable(note))));
         if answer.query.is_some() {
             self.line(&self.paint(FAINT, &format!("Read as: {}", answer.reading())));
         }
@@ -143,7 +194,10 @@ impl<'a> Printer<'a> {
         let rows = aligned(&self.answer.candidates.iter().map(row).collect::<Vec<_>>());
         self.gap(rows.len());
         rows.iter().for_each(|[name, teams, years, query]| {
-            self.line(&format!("  {name}  {teams}  {years}  {}", self.paint(FAINT, query.trim_end())))
+            self.line(&format!(
+                "  {name}  {teams}  {years}  {}",
+                self.paint(FAINT, query.trim_end())
+            ))
         });
     }
 
@@ -153,28 +207,53 @@ impl<'a> Printer<'a> {
 
     fn table(&mut self, rows: &[TableRow]) {
         self.line("");
-        rows[0].section.inspect(|section| self.line(&self.paint(STRONG, section)));
-        let most = rows.iter().map(|row| row.value.abs()).max().unwrap_or(0).max(1);
-        let digits = rows.iter().map(|row| row.value.to_string().len()).max().unwrap_or(0);
-        for (row, [label]) in
-            rows.iter().zip(aligned(&rows.iter().map(|row| [row.label.replace('_', " ")]).collect::<Vec<_>>()))
-        {
+        rows[0]
+            .section
+            .inspect(|section| self.line(&self.paint(STRONG, section)));
+        let most = rows
+            .iter()
+            .map(|row| row.value.abs())
+            .max()
+            .unwrap_or(0)
+            .max(1);
+        let digits = rows
+            .iter()
+            .map(|row| row.value.to_string().len())
+            .max()
+            .unwrap_or(0);
+        for (row, [label]) in rows.iter().zip(aligned(
+            &rows
+                .iter()
+                .map(|row| [row.label.replace('_', " ")])
+                .collect::<Vec<_>>(),
+        )) {
             // A record's figures are of different things, and bars would compare them.
             let length = if row.section == Some("Record") {
                 0
             } else {
                 (row.value.abs() * BAR_WIDTH.min(most * 4) + most - 1) / most
             };
-            self.line(&format!("  {label}  {:>digits$}  {}", row.value, self.paint(BAR, &"▇".repeat(length as usize))));
+            self.line(&format!(
+                "  {label}  {:>digits$}  {}",
+                row.value,
+                self.paint(BAR, &"▇".repeat(length as usize))
+            ));
         }
     }
 
     fn matches(&mut self) {
         let row = |game: &std::sync::Arc<Match>| {
             let fixture = &game.fixture;
-            let counted = if game.score_basis == Some(crate::model::ScoreBasis::Counted) { " (counted)" } else { "" };
+            let counted = if game.score_basis == Some(crate::model::ScoreBasis::Counted) {
+                " (counted)"
+            } else {
+                ""
+            };
             [
-                fixture.date.map(|date| date.to_string()).unwrap_or_default(),
+                fixture
+                    .date
+                    .map(|date| date.to_string())
+                    .unwrap_or_default(),
                 format!("{fixture}{counted}"),
                 wording::setting(game),
                 game.reports.first().map(source).unwrap_or_default(),
@@ -183,16 +262,29 @@ impl<'a> Printer<'a> {
         let rows = aligned(&self.answer.matches.iter().map(row).collect::<Vec<_>>());
         self.gap(rows.len());
         rows.iter().for_each(|[date, result, setting, source]| {
-            self.line(&format!("  {date}  {result}  {setting}  {}", self.paint(FAINT, source.trim_end())))
+            self.line(&format!(
+                "  {date}  {result}  {setting}  {}",
+                self.paint(FAINT, source.trim_end())
+            ))
         });
     }
 
     fn whole_match(&mut self, game: &Match) {
-        wording::particulars(game).iter().for_each(|line| self.line(&printable(line)));
+        wording::particulars(game)
+            .iter()
+            .for_each(|line| self.line(&printable(line)));
         let key_events: Vec<&Event> = game.key_events().collect();
         let row = |event: &&Event| {
-            let score = event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| format!("{home}-{away}"));
-            [event.when.to_string(), score.unwrap_or_default(), who(game, event), wording::event(game, event)]
+            let score = event
+                .score
+                .filter(|_| event.kind.is_goal())
+                .map(|[home, away]| format!("{home}-{away}"));
+            [
+                event.when.to_string(),
+                score.unwrap_or_default(),
+                who(game, event),
+                wording::event(game, event),
+            ]
         };
         self.gap(key_events.len());
         aligned(&key_events.iter().map(row).collect::<Vec<_>>())
@@ -200,12 +292,24 @@ impl<'a> Printer<'a> {
             .for_each(|row| self.line(&format!("  {}", row.join("  "))));
         for side in Side::BOTH {
             let shirt = |player: &Player| {
-                player.number.map_or(player.name.to_string(), |number| format!("{number} {}", player.name))
+                player.number.map_or(player.name.to_string(), |number| {
+                    format!("{number} {}", player.name)
+                })
             };
             let lists = wording::ROLES.map(|(role, label)| {
-                (label, game.squad(side, role).into_iter().map(shirt).collect::<Vec<_>>().join(", "))
+                (
+                    label,
+                    game.squad(side, role)
+                        .into_iter()
+                        .map(shirt)
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
             });
-            let lists: Vec<_> = lists.into_iter().filter(|(_, names)| !names.is_empty()).collect();
+            let lists: Vec<_> = lists
+                .into_iter()
+                .filter(|(_, names)| !names.is_empty())
+                .collect();
             if !lists.is_empty() {
                 self.line("");
                 self.line(&format!(
@@ -213,37 +317,83 @@ impl<'a> Printer<'a> {
                     self.paint(STRONG, game.fixture.team(side)),
                     printable(&wording::set_up(game, side))
                 ));
-                lists.iter().for_each(|(label, names)| self.line(&format!("  {label:8} {}", printable(names))));
+                lists.iter().for_each(|(label, names)| {
+                    self.line(&format!("  {label:8} {}", printable(names)))
+                });
             }
         }
         self.line("");
-        self.line(&printable(&format!("Reports: {}", game.reports.iter().map(source).collect::<Vec<_>>().join(", "))));
+        self.line(&printable(&format!(
+            "Reports: {}",
+            game.reports
+                .iter()
+                .map(source)
+                .collect::<Vec<_>>()
+                .join(", ")
+        )));
     }
 
     fn quote(&self, game: Option<&Outline>, origin: &Origin, quote: &str) -> String {
         let pieces = self
             .highlighter
             .as_ref()
-            .map_or_else(|| vec![(quote, false)], |highlighter| highlighter.split(quote))
+            .map_or_else(
+                || vec![(quote, false)],
+                |highlighter| highlighter.split(quote),
+            )
             .into_iter()
-            .map(|(piece, matched)| if matched { self.paint(MATCHED, piece) } else { printable(piece) });
-        let [before, after] = self.context.and_then(|engine| engine.context(game, origin, quote)).unwrap_or_default();
-        let faint = |text: String| if text.trim().is_empty() { String::new() } else { self.paint(FAINT, &text) };
-        format!("{}“{}”{}", faint(before + " "), pieces.collect::<String>(), faint(format!(" {after}")))
+            .map(|(piece, matched)| {
+                if matched {
+                    self.paint(MATCHED, piece)
+                } else {
+                    printable(piece)
+                }
+            });
+        let [before, after] = self
+            .context
+            .and_then(|engine| engine.context(game, origin, quote))
+            .unwrap_or_default();
+        let faint = |text: String| {
+            if text.trim().is_empty() {
+                String::new()
+            } else {
+                self.paint(FAINT, &text)
+            }
+        };
+        format!(
+            "{}“{}”{}",
+            faint(before + " "),
+            pieces.collect::<String>(),
+            faint(format!(" {after}"))
+        )
     }
 
     fn events(&mut self) {
         let events = &self.answer.events;
         let row = |cited: &crate::answer::Cited| {
             let (game, event) = (&cited.game, &cited.event);
-            [event.when.to_string(), who(game, event), wording::event(game, event), wording::match_title(game)]
+            [
+                event.when.to_string(),
+                who(game, event),
+                wording::event(game, event),
+                wording::match_title(game),
+            ]
         };
         self.gap(events.len());
-        for (cited, [when, who, what, game]) in events.iter().zip(aligned(&events.iter().map(row).collect::<Vec<_>>()))
+        for (cited, [when, who, what, game]) in events
+            .iter()
+            .zip(aligned(&events.iter().map(row).collect::<Vec<_>>()))
         {
-            self.line(&format!("  {when}  {}  {what}  {game}", self.paint(STRONG, &who)));
+            self.line(&format!(
+                "  {when}  {}  {what}  {game}",
+                self.paint(STRONG, &who)
+            ));
             let event = &cited.event;
-            let shown = if self.context.is_some() { event.evidence.len() } else { 1 };
+            let shown = if self.context.is_some() {
+                event.evidence.len()
+            } else {
+                1
+            };
             for evidence in event.evidence.iter().take(shown) {
                 let origin = &cited.game.reports[evidence.report as usize];
                 let more = Some(event.evidence.len() - shown)
@@ -253,7 +403,11 @@ impl<'a> Printer<'a> {
                     "{}{}{}",
                     source(origin),
                     more.unwrap_or_default(),
-                    if event.rests_on_prose() { ", prose only" } else { "" }
+                    if event.rests_on_prose() {
+                        ", prose only"
+                    } else {
+                        ""
+                    }
                 );
                 self.line(&format!(
                     "  {}  {}  {}",
@@ -267,10 +421,20 @@ impl<'a> Printer<'a> {
 
     fn passages(&mut self) {
         for passage in &self.answer.passages {
-            let title = passage.game.as_deref().map(|game| self.paint(STRONG, &wording::match_title(game)) + "  ");
+            let title = passage
+                .game
+                .as_deref()
+                .map(|game| self.paint(STRONG, &wording::match_title(game)) + "  ");
             self.line("");
-            self.line(&format!("  {}{}", title.unwrap_or_default(), self.paint(FAINT, &source(&passage.origin))));
-            self.line(&format!("  {}", self.quote(passage.game.as_deref(), &passage.origin, &passage.quote)));
+            self.line(&format!(
+                "  {}{}",
+                title.unwrap_or_default(),
+                self.paint(FAINT, &source(&passage.origin))
+            ));
+            self.line(&format!(
+                "  {}",
+                self.quote(passage.game.as_deref(), &passage.origin, &passage.quote)
+            ));
         }
     }
 }

@@ -23,7 +23,9 @@ const SKIPS_NAMED: usize = 10;
 /// Prints a command's result as JSON or CSV, or as the lines given.
 fn report(common: &Common, result: &Value, lines: &[String], out: &mut dyn Write) -> Result<()> {
     match common.format.unwrap_or_default() {
-        Format::Text => lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
+        Format::Text => lines
+            .iter()
+            .try_for_each(|line| writeln!(out, "{}", printable(line)))?,
         Format::Json => writeln!(out, "{}", super::text::json_line(result))?,
         Format::Csv => sheet::object(result, out)?,
     }
@@ -31,19 +33,41 @@ fn report(common: &Common, result: &Value, lines: &[String], out: &mut dyn Write
 }
 
 fn holdings(snapshot: &Snapshot) -> (usize, usize) {
-    (snapshot.count_matches(), Kind::ALL.iter().map(|&kind| snapshot.count(Zone::Events(kind))).sum())
+    (
+        snapshot.count_matches(),
+        Kind::ALL
+            .iter()
+            .map(|&kind| snapshot.count(Zone::Events(kind)))
+            .sum(),
+    )
 }
 
 pub(super) fn complain_of(tally: &Tally) -> Status {
-    tally.errors.iter().for_each(|(file, cause)| complain(&format!("{}: {}", printable(file), printable(cause))));
-    if tally.errors.is_empty() { Status::Answered } else { Status::Failed }
+    tally
+        .errors
+        .iter()
+        .for_each(|(file, cause)| complain(&format!("{}: {}", printable(file), printable(cause))));
+    if tally.errors.is_empty() {
+        Status::Answered
+    } else {
+        Status::Failed
+    }
 }
 
-fn summarise(common: &Common, tally: &Tally, snapshot: &Snapshot, out: &mut dyn Write) -> Result<Status> {
+fn summarise(
+    common: &Common,
+    tally: &Tally,
+    snapshot: &Snapshot,
+    out: &mut dyn Write,
+) -> Result<Status> {
     let status = complain_of(tally);
     let (matches, events) = holdings(snapshot);
     let count = |count: usize, noun| counted(count as i64, noun);
-    let mut lines = vec![format!("Read {} with {}.", count(tally.files, "file"), count(tally.reports, "report"))];
+    let mut lines = vec![format!(
+        "Read {} with {}.",
+        count(tally.files, "file"),
+        count(tally.reports, "report")
+    )];
     let mut add = |when: usize, line: String| lines.extend((when > 0).then_some(line));
     add(
         tally.lines,
@@ -53,15 +77,40 @@ fn summarise(common: &Common, tally: &Tally, snapshot: &Snapshot, out: &mut dyn 
             tally.lines_not_understood
         ),
     );
-    add(tally.articles, format!("  {} of no match, kept as searchable text", count(tally.articles, "report")));
-    add(tally.unchanged, format!("  {} unchanged", count(tally.unchanged, "file")));
-    add(tally.errors.len(), format!("  {}, named above", count(tally.errors.len(), "error")));
-    tally.skipped.iter().take(SKIPS_NAMED).for_each(|(file, why)| add(1, format!("  skipped {file}: {why}")));
+    add(
+        tally.articles,
+        format!(
+            "  {} of no match, kept as searchable text",
+            count(tally.articles, "report")
+        ),
+    );
+    add(
+        tally.unchanged,
+        format!("  {} unchanged", count(tally.unchanged, "file")),
+    );
+    add(
+        tally.errors.len(),
+        format!("  {}, named above", count(tally.errors.len(), "error")),
+    );
+    tally
+        .skipped
+        .iter()
+        .take(SKIPS_NAMED)
+        .for_each(|(file, why)| add(1, format!("  skipped {file}: {why}")));
     let more = tally.skipped.len().saturating_sub(SKIPS_NAMED);
-    add(more, format!("  skipped {more} more; --format json names them all"));
-    lines.push(format!("The archive holds {} and {}.", count(matches, "match"), count(events, "event")));
+    add(
+        more,
+        format!("  skipped {more} more; --format json names them all"),
+    );
+    lines.push(format!(
+        "The archive holds {} and {}.",
+        count(matches, "match"),
+        count(events, "event")
+    ));
     let named = |list: &[(String, String)]| {
-        list.iter().map(|(file, cause)| json!({"source": file, "reason": cause})).collect::<Vec<_>>()
+        list.iter()
+            .map(|(file, cause)| json!({"source": file, "reason": cause}))
+            .collect::<Vec<_>>()
     };
     let result = json!({
         "files": tally.files, "unchanged": tally.unchanged, "reports": tally.reports, "articles": tally.articles,
@@ -71,7 +120,12 @@ fn summarise(common: &Common, tally: &Tally, snapshot: &Snapshot, out: &mut dyn 
     report(common, &result, &lines, out).map(|()| status)
 }
 
-pub(super) fn index(common: &Common, paths: &[PathBuf], options: &ReadOptions, out: &mut dyn Write) -> Result<Status> {
+pub(super) fn index(
+    common: &Common,
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    out: &mut dyn Write,
+) -> Result<Status> {
     let bar = Bar::default();
     let mut keeper = Keeper::open(&common.index, true, &bar)?;
     let tally = keeper.add(paths, options)?;
@@ -95,8 +149,15 @@ pub(super) fn remove(common: &Common, paths: &[PathBuf], out: &mut dyn Write) ->
     let removed = keeper.remove(paths)?;
     let (matches, events) = holdings(&keeper.finish()?);
     drop(bar);
-    for (path, _) in paths.iter().zip(&removed).filter(|(_, removed)| **removed == 0) {
-        complain(&format!("the archive holds nothing from {}", path.display()));
+    for (path, _) in paths
+        .iter()
+        .zip(&removed)
+        .filter(|(_, removed)| **removed == 0)
+    {
+        complain(&format!(
+            "the archive holds nothing from {}",
+            path.display()
+        ));
     }
     let files: usize = removed.iter().sum();
     let line = format!(
@@ -105,8 +166,17 @@ pub(super) fn remove(common: &Common, paths: &[PathBuf], out: &mut dyn Write) ->
         counted(matches as i64, "match"),
         counted(events as i64, "event")
     );
-    report(common, &json!({"removed": files, "matches": matches, "events": events}), &[line], out)?;
-    Ok(if removed.contains(&0) { Status::Unanswered } else { Status::Answered })
+    report(
+        common,
+        &json!({"removed": files, "matches": matches, "events": events}),
+        &[line],
+        out,
+    )?;
+    Ok(if removed.contains(&0) {
+        Status::Unanswered
+    } else {
+        Status::Answered
+    })
 }
 
 pub(super) fn status(common: &Common, out: &mut dyn Write) -> Result<Status> {
@@ -121,18 +191,45 @@ pub(super) fn status(common: &Common, out: &mut dyn Write) -> Result<Status> {
         }))
     })?;
     let line = |(name, value): (&String, &Value)| {
-        let names: Vec<&str> = value.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-        let value = if value.is_array() { crate::answer::wording::some_of(&names) } else { sheet::cell(value) };
+        let names: Vec<&str> = value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect();
+        let value = if value.is_array() {
+            crate::answer::wording::some_of(&names)
+        } else {
+            sheet::cell(value)
+        };
         (!value.is_empty()).then(|| format!("{:13} {value}", name.replace('_', " ")))
     };
-    let lines: Vec<String> = result.as_object().into_iter().flatten().filter_map(line).collect();
+    let lines: Vec<String> = result
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter_map(line)
+        .collect();
     report(common, &result, &lines, out).map(|()| Status::Answered)
 }
 
 pub(super) fn check(common: &Common, out: &mut dyn Write) -> Result<Status> {
     let faults = archive::check(&common.index)?;
-    let lines = if faults.is_empty() { vec!["The archive is whole.".into()] } else { Vec::new() };
+    let lines = if faults.is_empty() {
+        vec!["The archive is whole.".into()]
+    } else {
+        Vec::new()
+    };
     faults.iter().for_each(|fault| complain(fault));
-    report(common, &json!({"whole": faults.is_empty(), "faults": faults}), &lines, out)?;
-    Ok(if faults.is_empty() { Status::Answered } else { Status::Failed })
+    report(
+        common,
+        &json!({"whole": faults.is_empty(), "faults": faults}),
+        &lines,
+        out,
+    )?;
+    Ok(if faults.is_empty() {
+        Status::Answered
+    } else {
+        Status::Failed
+    })
 }

@@ -32,13 +32,20 @@ pub(crate) struct Telling {
 
 impl Telling {
     pub fn new(section: Section) -> Telling {
-        Telling { section, players: Vec::new(), events: Vec::new(), complete: Coverage::default(), scorers: Vec::new() }
+        Telling {
+            section,
+            players: Vec::new(),
+            events: Vec::new(),
+            complete: Coverage::default(),
+            scorers: Vec::new(),
+        }
     }
 
     /// The player of that name and side, who is added if new.
     pub fn enlist(&mut self, name: &str, side: Option<Side>) -> Option<PlayerId> {
-        let fits =
-            |player: &Player| player.name == name && (player.side == side || player.side.is_none() || side.is_none());
+        let fits = |player: &Player| {
+            player.name == name && (player.side == side || player.side.is_none() || side.is_none())
+        };
         match self.players.iter().position(fits) {
             Some(place) => {
                 self.players[place].side = self.players[place].side.or(side);
@@ -56,12 +63,16 @@ impl Telling {
 
     pub fn swap_sides(&mut self) {
         let turn = |side: &mut Option<Side>| *side = side.map(Side::other);
-        self.players.iter_mut().for_each(|player| turn(&mut player.side));
+        self.players
+            .iter_mut()
+            .for_each(|player| turn(&mut player.side));
         for event in &mut self.events {
             turn(&mut event.side);
             event.score.iter_mut().for_each(|score| score.reverse());
         }
-        self.scorers.iter_mut().for_each(|scorer| scorer.home = -scorer.home);
+        self.scorers
+            .iter_mut()
+            .for_each(|scorer| scorer.home = -scorer.home);
     }
 
     /// The telling with its sides in the order of `teams`, when `own` is the order that it was read in.
@@ -75,8 +86,12 @@ impl Telling {
 
 /// Whether `fixture` names these two teams the other way round.
 pub(super) fn is_reversed(fixture: &Fixture, teams: [&str; 2]) -> bool {
-    let votes = Side::BOTH
-        .map(|side| fixture.teams[side].as_deref().and_then(|name| teams::side_of(name, teams)).map(|fit| fit != side));
+    let votes = Side::BOTH.map(|side| {
+        fixture.teams[side]
+            .as_deref()
+            .and_then(|name| teams::side_of(name, teams))
+            .map(|fit| fit != side)
+    });
     votes.contains(&Some(true)) && !votes.contains(&Some(false))
 }
 
@@ -107,7 +122,11 @@ impl Account {
             exported_id: report.exported_id.clone(),
             fixture: report.fixture.clone(),
             home_known: report.fixture.teams.iter().any(Option::is_some) && !report.home_unknown,
-            score_trust: if report.score_counted { Trust::Counted } else { Trust::Data },
+            score_trust: if report.score_counted {
+                Trust::Counted
+            } else {
+                Trust::Data
+            },
             ..Account::default()
         }
     }
@@ -135,7 +154,8 @@ impl Account {
     /// `None` for a report of no match.
     pub fn team_keys(&self) -> Option<[String; 2]> {
         let [home, away] = &self.fixture.teams;
-        Some([teams::key(home.as_ref()?), teams::key(away.as_ref()?)]).filter(|[home, away]| home != away)
+        Some([teams::key(home.as_ref()?), teams::key(away.as_ref()?)])
+            .filter(|[home, away]| home != away)
     }
 
     pub fn swap_sides(&mut self) {

@@ -7,23 +7,35 @@ use crate::read::Report;
 
 /// The teams of a report that names them only beside its players and events.
 pub(super) fn teams_named(report: &Report) -> Fixture {
-    let named = report.players.iter().map(|(team, _)| team).chain(report.events.iter().map(|listed| &listed.team));
+    let named = report
+        .players
+        .iter()
+        .map(|(team, _)| team)
+        .chain(report.events.iter().map(|listed| &listed.team));
     let mut fixture = Fixture::default();
     let mut named = named.flatten();
     if let Some(first) = named.next() {
-        fixture.teams =
-            [Some(first.clone()), named.find(|team| *team != first && teams::key(team) != teams::key(first)).cloned()];
+        fixture.teams = [
+            Some(first.clone()),
+            named
+                .find(|team| *team != first && teams::key(team) != teams::key(first))
+                .cloned(),
+        ];
     }
     fixture
 }
 
 /// An exported match is trusted as far as its evidence is.
 pub(super) fn telling(report: &Report, teams: [&str; 2]) -> Telling {
-    let side_of = |team: &Option<Name>| team.as_deref().and_then(|team| teams::side_of(team, teams));
+    let side_of =
+        |team: &Option<Name>| team.as_deref().and_then(|team| teams::side_of(team, teams));
     let mut telling = Telling::new(Section::Data);
     telling.complete = report.complete;
     for (team, player) in &report.players {
-        telling.add(crate::model::Player { side: side_of(team), ..player.clone() });
+        telling.add(crate::model::Player {
+            side: side_of(team),
+            ..player.clone()
+        });
     }
     for listed in &report.events {
         let mut event = listed.event.clone();
@@ -31,9 +43,19 @@ pub(super) fn telling(report: &Report, teams: [&str; 2]) -> Telling {
         event.player = player.and_then(|name| telling.enlist(name, side_of(&listed.team)));
         event.side = side_of(&listed.team).or_else(|| telling.players[event.player?.place()].side);
         let team_mate = event.kind == Kind::Substitution;
-        event.other = other
-            .and_then(|name| telling.enlist(name, if team_mate { event.side } else { event.side.map(Side::other) }));
-        event.assist = assist.and_then(|name| telling.enlist(name, event.side.filter(|_| event.kind != Kind::OwnGoal)));
+        event.other = other.and_then(|name| {
+            telling.enlist(
+                name,
+                if team_mate {
+                    event.side
+                } else {
+                    event.side.map(Side::other)
+                },
+            )
+        });
+        event.assist = assist.and_then(|name| {
+            telling.enlist(name, event.side.filter(|_| event.kind != Kind::OwnGoal))
+        });
         telling.events.push(event);
     }
     if report.exported_id.is_some() {

@@ -7,21 +7,44 @@ pub(super) fn read(line: &str) -> Option<Fixture> {
     if line.len() > 200 {
         return None;
     }
-    let parts = line.split([':', '|', '(', ',']).flat_map(|part| part.split(" – ")).collect::<Vec<_>>();
+    let parts = line
+        .split([':', '|', '(', ','])
+        .flat_map(|part| part.split(" – "))
+        .collect::<Vec<_>>();
     let whole = parts.iter().map(|part| part.replace(" - ", "-"));
-    parts.iter().flat_map(|part| part.split(" - ")).map(String::from).chain(whole).find_map(|part| result(&part))
+    parts
+        .iter()
+        .flat_map(|part| part.split(" - "))
+        .map(String::from)
+        .chain(whole)
+        .find_map(|part| result(&part))
 }
 
 fn result(text: &str) -> Option<Fixture> {
-    let words: Vec<&str> = text.trim().trim_end_matches('.').split_whitespace().collect();
-    let goals = |text: &str| text.parse::<u8>().ok().filter(|goals| *goals < 15 && text.len() < 3);
-    let score = |word: &str| word.split_once(['-', '–']).and_then(|(home, away)| Some([goals(home)?, goals(away)?]));
+    let words: Vec<&str> = text
+        .trim()
+        .trim_end_matches('.')
+        .split_whitespace()
+        .collect();
+    let goals = |text: &str| {
+        text.parse::<u8>()
+            .ok()
+            .filter(|goals| *goals < 15 && text.len() < 3)
+    };
+    let score = |word: &str| {
+        word.split_once(['-', '–'])
+            .and_then(|(home, away)| Some([goals(home)?, goals(away)?]))
+    };
     let at = words.iter().position(|word| score(word).is_some())?;
     let team = |words: &[&str]| {
-        let name_like =
-            |word: &&str| !word.starts_with(char::is_lowercase) || matches!(*word, "and" | "of" | "the" | "de");
-        let capitalised = words.first().is_some_and(|word| !word.starts_with(char::is_lowercase));
-        (capitalised && words.len() <= 5 && words.iter().all(name_like)).then(|| tidy(&words.join(" ")))?
+        let name_like = |word: &&str| {
+            !word.starts_with(char::is_lowercase) || matches!(*word, "and" | "of" | "the" | "de")
+        };
+        let capitalised = words
+            .first()
+            .is_some_and(|word| !word.starts_with(char::is_lowercase));
+        (capitalised && words.len() <= 5 && words.iter().all(name_like))
+            .then(|| tidy(&words.join(" ")))?
     };
     Some(Fixture {
         teams: [Some(team(&words[..at])?), Some(team(&words[at + 1..])?)],

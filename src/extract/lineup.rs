@@ -11,11 +11,16 @@
 //! A remark after a substitution is about the player who came on.
 
 use super::Telling;
-use crate::model::{Clock, Event, Fixture, Kind, Listing, Period, Player, PlayerId, Role, Section, Side, When};
+use crate::model::{
+    Clock, Event, Fixture, Kind, Listing, Period, Player, PlayerId, Role, Section, Side, When,
+};
 use crate::names::{teams, tidy};
 
-const CARDS: [(&str, Kind); 3] =
-    [("Booked", Kind::YellowCard), ("Dismissed", Kind::RedCard), ("Sent off", Kind::RedCard)];
+const CARDS: [(&str, Kind); 3] = [
+    ("Booked", Kind::YellowCard),
+    ("Dismissed", Kind::RedCard),
+    ("Sent off", Kind::RedCard),
+];
 const REPLACED: &str = "Substituted for";
 
 struct Remark<'a> {
@@ -42,9 +47,17 @@ pub(crate) fn read(text: &str, known: &Fixture) -> Option<(Fixture, Telling)> {
     for (side, starters, bench) in [(Side::Home, first, home_bench), (Side::Away, second, last)] {
         let (team, rest) = starters.split_once('\n')?;
         fixture.teams[side] = Some(tidy(team)?);
-        let formation = rest.trim_start().strip_prefix("Formation").and_then(|rest| rest.trim_start().split_once('\n'));
+        let formation = rest
+            .trim_start()
+            .strip_prefix("Formation")
+            .and_then(|rest| rest.trim_start().split_once('\n'));
         fixture.formations[side] = formation.and_then(|(shape, _)| tidy(shape));
-        tell_side(&mut telling, side, entries(formation.map_or(rest, |(_, rest)| rest)), entries(bench));
+        tell_side(
+            &mut telling,
+            side,
+            entries(formation.map_or(rest, |(_, rest)| rest)),
+            entries(bench),
+        );
     }
     // Some pages leave sendings-off out of the line-up, so reconciling still takes those from other parts.
     telling.complete.set(Listing::Cards, true);
@@ -55,7 +68,9 @@ pub(crate) fn read(text: &str, known: &Fixture) -> Option<(Fixture, Telling)> {
 /// Where the away team's name starts, after the home bench: "22Meireles Costa23SequeiraSerbia".
 fn second_team(text: &str, known: &Fixture) -> Option<usize> {
     let Some(formation) = text.find("Formation") else {
-        let heading = text.split_inclusive('\n').position(|line| line.trim().starts_with(char::is_alphabetic))?;
+        let heading = text
+            .split_inclusive('\n')
+            .position(|line| line.trim().starts_with(char::is_alphabetic))?;
         return Some(text.split_inclusive('\n').take(heading).map(str::len).sum());
     };
     let before = text[..formation].trim_end();
@@ -65,12 +80,29 @@ fn second_team(text: &str, known: &Fixture) -> Option<usize> {
     }
     let from = before.ceil_char_boundary(line.max(before.len().saturating_sub(80)));
     let glued = |&(at, c): &(usize, char)| {
-        !c.is_lowercase() && c != ' ' && before[..from + at].ends_with(|c: char| c.is_lowercase() || c == '.')
+        !c.is_lowercase()
+            && c != ' '
+            && before[..from + at].ends_with(|c: char| c.is_lowercase() || c == '.')
     };
-    let seams: Vec<usize> = before[from..].char_indices().filter(glued).map(|(at, _)| from + at).collect();
-    let is_team =
-        |&&at: &&usize| known.teams.iter().flatten().any(|team| teams::key(team) == teams::key(&before[at..]));
-    seams.iter().find(is_team).or(seams.iter().rfind(|&&at| before[at..].starts_with(char::is_uppercase))).copied()
+    let seams: Vec<usize> = before[from..]
+        .char_indices()
+        .filter(glued)
+        .map(|(at, _)| from + at)
+        .collect();
+    let is_team = |&&at: &&usize| {
+        known
+            .teams
+            .iter()
+            .flatten()
+            .any(|team| teams::key(team) == teams::key(&before[at..]))
+    };
+    seams
+        .iter()
+        .find(is_team)
+        .or(seams
+            .iter()
+            .rfind(|&&at| before[at..].starts_with(char::is_uppercase)))
+        .copied()
 }
 
 fn entries(mut text: &str) -> Vec<Entry<'_>> {
@@ -86,7 +118,12 @@ fn entries(mut text: &str) -> Vec<Entry<'_>> {
         }
         if let (Ok(number), true) = (whole[..digits].parse(), name.contains(char::is_alphabetic)) {
             entries.retain(|entry| entry.number != number);
-            entries.push(Entry { number, name, remarks, quote: whole[..whole.len() - rest.len()].trim() });
+            entries.push(Entry {
+                number,
+                name,
+                remarks,
+                quote: whole[..whole.len() - rest.len()].trim(),
+            });
         }
         text = rest;
     }
@@ -101,7 +138,10 @@ fn name(text: &str) -> (&str, &str) {
             || text[at..].starts_with(REPLACED)
             || CARDS.iter().any(|(word, _)| text[at..].starts_with(word))
     };
-    let end = text.char_indices().find(ends).map_or(text.len(), |(at, _)| at);
+    let end = text
+        .char_indices()
+        .find(ends)
+        .map_or(text.len(), |(at, _)| at);
     (text[..end].trim(), &text[end..])
 }
 
@@ -110,27 +150,57 @@ fn remark(text: &str) -> Option<(Remark<'_>, &str)> {
         let (clock, rest) = Clock::leading(text.trim_start())?;
         Some((
             clock,
-            ["minutes", "mins", "min"].iter().find_map(|unit| rest.trim_start().strip_prefix(unit)).unwrap_or(rest),
+            ["minutes", "mins", "min"]
+                .iter()
+                .find_map(|unit| rest.trim_start().strip_prefix(unit))
+                .unwrap_or(rest),
         ))
     }
     let text = text.trim_start_matches([' ', '\n', ')']);
-    if let Some((rest, kind)) = CARDS.iter().find_map(|(word, kind)| Some((text.strip_prefix(word)?, *kind))) {
+    if let Some((rest, kind)) = CARDS
+        .iter()
+        .find_map(|(word, kind)| Some((text.strip_prefix(word)?, *kind)))
+    {
         let (clock, rest) = rest
             .trim_start()
             .strip_prefix("at")
             .and_then(timed)
             .map_or((None, rest), |(clock, rest)| (Some(clock), rest));
-        return Some((Remark { kind, clock, name: "" }, rest));
+        return Some((
+            Remark {
+                kind,
+                clock,
+                name: "",
+            },
+            rest,
+        ));
     }
-    let (named, rest) = name(text.strip_prefix(REPLACED).or(text.strip_prefix('('))?.trim_start());
+    let (named, rest) = name(
+        text.strip_prefix(REPLACED)
+            .or(text.strip_prefix('('))?
+            .trim_start(),
+    );
     let (clock, rest) = timed(rest)?;
-    let name = named.strip_suffix("at").or(named.strip_suffix('-')).unwrap_or(named).trim();
-    Some((Remark { kind: Kind::Substitution, clock: Some(clock), name }, rest))
+    let name = named
+        .strip_suffix("at")
+        .or(named.strip_suffix('-'))
+        .unwrap_or(named)
+        .trim();
+    Some((
+        Remark {
+            kind: Kind::Substitution,
+            clock: Some(clock),
+            name,
+        },
+        rest,
+    ))
 }
 
 fn tell_side(telling: &mut Telling, side: Side, starters: Vec<Entry>, bench: Vec<Entry>) {
-    let listed =
-        starters.iter().map(|entry| (entry, Role::Starter)).chain(bench.iter().map(|entry| (entry, Role::Unused)));
+    let listed = starters
+        .iter()
+        .map(|entry| (entry, Role::Starter))
+        .chain(bench.iter().map(|entry| (entry, Role::Unused)));
     let mut add = |entry: &Entry, role| {
         telling.add(Player {
             number: Some(entry.number),
@@ -138,10 +208,16 @@ fn tell_side(telling: &mut Telling, side: Side, starters: Vec<Entry>, bench: Vec
             ..Player::new(tidy(entry.name)?, Some(side))
         })
     };
-    let listed: Vec<_> = listed.filter_map(|(entry, role)| Some((entry, add(entry, role)?))).collect();
+    let listed: Vec<_> = listed
+        .filter_map(|(entry, role)| Some((entry, add(entry, role)?)))
+        .collect();
     for (entry, mut current) in listed {
         for remark in &entry.remarks {
-            let mut event = Event { side: Some(side), player: Some(current), ..Event::new(remark.kind) };
+            let mut event = Event {
+                side: Some(side),
+                player: Some(current),
+                ..Event::new(remark.kind)
+            };
             event.when = remark.clock.map(When::at).unwrap_or_default();
             if remark.kind == Kind::Substitution {
                 (event.other, event.player) = (Some(current), bring_on(telling, remark.name, side));
@@ -158,8 +234,14 @@ fn tell_side(telling: &mut Telling, side: Side, starters: Vec<Entry>, bench: Vec
 
 /// Adds an event. A player's second booking is a sending-off, whether or not "Dismissed" follows it.
 pub(super) fn tell(telling: &mut Telling, mut event: Event) {
-    let earlier =
-        |kind| telling.events.iter().rev().take(200).any(|other| other.kind == kind && other.player == event.player);
+    let earlier = |kind| {
+        telling
+            .events
+            .iter()
+            .rev()
+            .take(200)
+            .any(|other| other.kind == kind && other.player == event.player)
+    };
     match event.kind {
         Kind::YellowCard | Kind::RedCard if earlier(Kind::SecondYellow) => return,
         Kind::YellowCard if earlier(Kind::YellowCard) => event.kind = Kind::SecondYellow,
@@ -170,14 +252,28 @@ pub(super) fn tell(telling: &mut Telling, mut event: Event) {
 
 fn bring_on(telling: &mut Telling, name: &str, side: Side) -> Option<PlayerId> {
     let name = tidy(name)?;
-    let on_bench =
-        |player: &Player| player.side == Some(side) && player.role == Some(Role::Unused) && player.name == name;
+    let on_bench = |player: &Player| {
+        player.side == Some(side) && player.role == Some(Role::Unused) && player.name == name
+    };
     let Some(place) = telling.players.iter().position(on_bench) else {
-        return telling.add(Player { role: Some(Role::Substitute), ..Player::new(name, Some(side)) });
+        return telling.add(Player {
+            role: Some(Role::Substitute),
+            ..Player::new(name, Some(side))
+        });
     };
     // Of two namesakes on the bench, the page does not say whose number came on.
-    if telling.players.iter().filter(|player| on_bench(player)).count() > 1 {
-        telling.players.iter_mut().filter(|player| on_bench(player)).for_each(|player| player.number = None);
+    if telling
+        .players
+        .iter()
+        .filter(|player| on_bench(player))
+        .count()
+        > 1
+    {
+        telling
+            .players
+            .iter_mut()
+            .filter(|player| on_bench(player))
+            .for_each(|player| player.number = None);
     }
     telling.players[place].role = Some(Role::Substitute);
     PlayerId::new(place)

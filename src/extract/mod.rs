@@ -24,9 +24,18 @@ const MOST_EVENTS: usize = 5000;
 /// Reads every part of a report, or says why it is refused.
 pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, String> {
     let page = Page::split(&report.text);
-    let lines = if report.commentary.is_empty() { &page.live } else { &report.commentary };
+    let lines = if report.commentary.is_empty() {
+        &page.live
+    } else {
+        &report.commentary
+    };
     if lines.len().max(report.events.len()) > MOST_EVENTS {
-        let record = report.origin.record.as_ref().map(|record| format!("record {record}: ")).unwrap_or_default();
+        let record = report
+            .origin
+            .record
+            .as_ref()
+            .map(|record| format!("record {record}: "))
+            .unwrap_or_default();
         return Err(format!(
             "{record}one match may have {MOST_EVENTS} lines or events at most; for a table of many matches, name their column with --map match_id=COLUMN"
         ));
@@ -40,25 +49,47 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
     }
 
     // Whichever source names the teams first fixes their order; the others are turned to fit.
-    account.hear(&Fixture { teams: report.supplied.teams.clone(), ..Fixture::default() }, Trust::Stated, true, false);
+    account.hear(
+        &Fixture {
+            teams: report.supplied.teams.clone(),
+            ..Fixture::default()
+        },
+        Trust::Stated,
+        true,
+        false,
+    );
     account.hear(&feed.fixture, Trust::Stated, feed.home_known, true);
-    if let Some(headline) =
-        report.title.as_deref().into_iter().chain(page.prose.first().copied()).find_map(headline::read)
+    if let Some(headline) = report
+        .title
+        .as_deref()
+        .into_iter()
+        .chain(page.prose.first().copied())
+        .find_map(headline::read)
     {
         account.hear(&headline, Trust::Stated, true, true);
     }
-    let lineups = page.lineups.and_then(|text| lineup::read(text, &account.fixture));
+    let lineups = page
+        .lineups
+        .and_then(|text| lineup::read(text, &account.fixture));
     if let Some((fixture, _)) = &lineups {
         account.hear(fixture, Trust::Stated, true, true);
     }
     account.hear(&data::teams_named(report), Trust::Stated, false, true);
-    account.fixture.fill_from(&Fixture { teams: [None, None], ..report.supplied.clone() });
+    account.fixture.fill_from(&Fixture {
+        teams: [None, None],
+        ..report.supplied.clone()
+    });
     account.fixture.fill_from(&page.facts);
 
     account.sentences = prose::sentences(report.title.as_deref(), &page.prose);
     let story = prose::read(&account.sentences, &account.fixture, account.home_known);
     if let Some(story) = &story {
-        account.hear(&story.fixture, Trust::Read(story.confidence), story.home_known, true);
+        account.hear(
+            &story.fixture,
+            Trust::Read(story.confidence),
+            story.home_known,
+            true,
+        );
     }
     if account.is_match() {
         let names = account.fixture.teams.clone().map(Option::unwrap_or_default);
@@ -66,11 +97,19 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
         account.tellings.push(data::telling(report, names));
         account.extra_time = report.extra_time.or(feed.extra_time);
         account.tellings.push(feed.tell(names, &mut account.unread));
-        account.tellings.extend(lineups.map(|(fixture, telling)| telling.turned_to(&fixture, names)));
-        account.tellings.extend(teamsheet::read(&page.sheet, &report.scorers, &mut account.fixture));
+        account
+            .tellings
+            .extend(lineups.map(|(fixture, telling)| telling.turned_to(&fixture, names)));
+        account.tellings.extend(teamsheet::read(
+            &page.sheet,
+            &report.scorers,
+            &mut account.fixture,
+        ));
         account.tellings.extend(story.map(|story| story.telling));
         account.tellings.retain(|telling| {
-            !telling.players.is_empty() || !telling.events.is_empty() || telling.complete != Coverage::default()
+            !telling.players.is_empty()
+                || !telling.events.is_empty()
+                || telling.complete != Coverage::default()
         });
         complete(&mut account, aliases);
     } else {
@@ -82,23 +121,36 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
         .iter()
         .flat_map(|telling| &telling.events)
         .filter(|event| event.kind == crate::model::Kind::Other);
-    let unread: Vec<_> =
-        unread.flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary).collect();
-    account.sentences.extend(unread.into_iter().map(|evidence| Sentence::aside(&evidence.quote)));
+    let unread: Vec<_> = unread
+        .flat_map(|event| &event.evidence)
+        .filter(|evidence| evidence.section == Section::Commentary)
+        .collect();
+    account.sentences.extend(
+        unread
+            .into_iter()
+            .map(|evidence| Sentence::aside(&evidence.quote)),
+    );
     Ok(account)
 }
 
 /// Derives the facts that follow from others, and applies the user's aliases.
 fn complete(account: &mut Account, aliases: &Aliases) {
     let fixture = &mut account.fixture;
-    fixture.season = fixture.season.take().map(|season| season_name(&season).unwrap_or(season));
+    fixture.season = fixture
+        .season
+        .take()
+        .map(|season| season_name(&season).unwrap_or(season));
     if fixture.category.is_none() {
-        fixture.category =
-            fixture.competition.iter().chain(fixture.teams.iter().flatten()).find_map(|name| category_of(name));
+        fixture.category = fixture
+            .competition
+            .iter()
+            .chain(fixture.teams.iter().flatten())
+            .find_map(|name| category_of(name));
     }
     // A headline's "Man Utd" is written out. A name that is no abbreviation stays as the report has it.
     for team in fixture.teams.iter_mut().flatten() {
-        if let Some(full) = teams::known(team).filter(|full| full.len() > team.len() && full.get(..1) == team.get(..1))
+        if let Some(full) = teams::known(team)
+            .filter(|full| full.len() > team.len() && full.get(..1) == team.get(..1))
         {
             *team = full.into();
         }
@@ -119,11 +171,19 @@ fn complete(account: &mut Account, aliases: &Aliases) {
         return;
     }
     for team in fixture.teams.iter_mut().flatten() {
-        *team =
-            aliases.rename(team, None).or_else(|| aliases.rename(teams::known(team)?, None)).unwrap_or(team).clone();
+        *team = aliases
+            .rename(team, None)
+            .or_else(|| aliases.rename(teams::known(team)?, None))
+            .unwrap_or(team)
+            .clone();
     }
-    for player in account.tellings.iter_mut().flat_map(|telling| &mut telling.players) {
-        if let Some(name) = aliases.rename(&player.name, player.side.map(|side| fixture.team(side))) {
+    for player in account
+        .tellings
+        .iter_mut()
+        .flat_map(|telling| &mut telling.players)
+    {
+        if let Some(name) = aliases.rename(&player.name, player.side.map(|side| fixture.team(side)))
+        {
             player.name = name.clone();
         }
     }

@@ -8,7 +8,9 @@
 //! ```
 
 use super::{Telling, lineup};
-use crate::model::{Clock, Event, Fixture, Kind, Listing, Name, Player, PlayerId, Role, Section, Side, When};
+use crate::model::{
+    Clock, Event, Fixture, Kind, Listing, Name, Player, PlayerId, Role, Section, Side, When,
+};
 use crate::names::{Likeness, fold, likeness, teams, tidy};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +52,9 @@ fn items(text: &str) -> impl Iterator<Item = &str> {
         depth += i32::from(c == '(') - i32::from(c == ')');
         depth <= 0 && matches!(c, ',' | ';')
     };
-    text.split(splits).map(|item| item.trim().trim_end_matches('.')).filter(|item| !item.is_empty())
+    text.split(splits)
+        .map(|item| item.trim().trim_end_matches('.'))
+        .filter(|item| !item.is_empty())
 }
 
 /// Eleven names in a row, without the marks out of ten that would make them ratings.
@@ -58,20 +62,33 @@ fn is_eleven(text: &str) -> bool {
     let is_name = |item: &&str| {
         let (name, remark) = item.split_once('(').unwrap_or((item, ""));
         name.len() < 35
-            && name.split_whitespace().next_back().is_some_and(|word| word.contains(char::is_uppercase))
+            && name
+                .split_whitespace()
+                .next_back()
+                .is_some_and(|word| word.contains(char::is_uppercase))
             && !remark.starts_with(|c: char| c.is_ascii_digit())
     };
-    items(&text[..text.floor_char_boundary(800)]).take(10).filter(is_name).count() == 10
+    items(&text[..text.floor_char_boundary(800)])
+        .take(10)
+        .filter(is_name)
+        .count()
+        == 10
 }
 
 /// Where a team sheet starts in a line, if one does.
 pub(super) fn start(line: &str) -> Option<usize> {
-    let labelled = line.match_indices(':').take(50).find(|(at, _)| is_eleven(&line[at + 1..]));
-    labelled.map(|(at, _)| label_start(&line[..at])).or_else(|| is_eleven(line).then_some(0))
+    let labelled = line
+        .match_indices(':')
+        .take(50)
+        .find(|(at, _)| is_eleven(&line[at + 1..]));
+    labelled
+        .map(|(at, _)| label_start(&line[..at]))
+        .or_else(|| is_eleven(line).then_some(0))
 }
 
 fn label_start(text: &str) -> usize {
-    text.rfind(['.', '"', '”', '\n', ':']).map_or(0, |at| text.ceil_char_boundary(at + 1))
+    text.rfind(['.', '"', '”', '\n', ':'])
+        .map_or(0, |at| text.ceil_char_boundary(at + 1))
 }
 
 pub(super) fn referee(text: &str) -> Option<Name> {
@@ -79,7 +96,11 @@ pub(super) fn referee(text: &str) -> Option<Name> {
 }
 
 pub(super) fn attendance(text: &str) -> Option<u32> {
-    text.split_whitespace().next()?.replace([',', '.'], "").parse().ok()
+    text.split_whitespace()
+        .next()?
+        .replace([',', '.'], "")
+        .parse()
+        .ok()
 }
 
 /// Each part of the sheet: what it is, its text, and its text with the label.
@@ -89,20 +110,34 @@ fn parts<'a>(sheet: &'a str, names: [&str; 2]) -> Vec<(Part, &'a str, &'a str)> 
         let mut labels = vec![(0, 0, Part::Unlabelled)];
         for (colon, _) in line.match_indices(':').take(50) {
             let before = line[..colon].to_ascii_lowercase();
-            let ends_with =
-                |label: &str| before.strip_suffix(label).is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
+            let ends_with = |label: &str| {
+                before
+                    .strip_suffix(label)
+                    .is_some_and(|rest| !rest.ends_with(char::is_alphabetic))
+            };
             if let Some((label, part)) = LABELS.iter().find(|(label, _)| ends_with(label)) {
                 labels.push((colon - label.len(), colon + 1, *part));
             } else if is_eleven(&line[colon + 1..]) {
                 let start = label_start(&line[..colon]);
-                let team = line[start..colon].split('(').next().unwrap_or_default().trim();
+                let team = line[start..colon]
+                    .split('(')
+                    .next()
+                    .unwrap_or_default()
+                    .trim();
                 labels.push((start, colon + 1, Part::Eleven(teams::side_of(team, names))));
             }
         }
         for (at, &(start, body, part)) in labels.iter().enumerate() {
-            let end = labels.get(at + 1).map_or(line.len(), |next| next.0).max(body);
+            let end = labels
+                .get(at + 1)
+                .map_or(line.len(), |next| next.0)
+                .max(body);
             let text = line[body..end].trim();
-            let part = if part == Part::Unlabelled && is_eleven(text) { Part::Eleven(None) } else { part };
+            let part = if part == Part::Unlabelled && is_eleven(text) {
+                Part::Eleven(None)
+            } else {
+                part
+            };
             parts.push((part, text, line[start..end].trim()));
         }
     }
@@ -118,22 +153,37 @@ pub(super) fn read(sheet: &str, scorers: &[(Side, String)], fixture: &mut Fixtur
         match (part, side) {
             (Part::Eleven(named), _) => {
                 let now = named.unwrap_or(side.map_or(Side::Home, Side::other));
-                items(text).take(30).for_each(|item| starter(&mut telling, item, now));
+                items(text)
+                    .take(30)
+                    .for_each(|item| starter(&mut telling, item, now));
                 side = Some(now);
             }
             (Part::Bench, Some(side)) => {
                 for name in items(text).filter_map(|item| tidy(item.split('(').next()?)) {
                     let id = telling.enlist(&name, Some(side));
-                    id.into_iter().for_each(|id| _ = telling.players[id.place()].role.get_or_insert(Role::Unused));
+                    id.into_iter().for_each(|id| {
+                        _ = telling.players[id.place()].role.get_or_insert(Role::Unused)
+                    });
                 }
             }
             (Part::Listed(kind), _) => lists.push((kind, side, text, quote)),
             // Where a page has lost its labels, names with minutes can only be goals if they add up to the score.
             (Part::Unlabelled, _)
-                if text.starts_with(char::is_alphabetic) && text.contains(|c: char| c.is_ascii_digit()) =>
+                if text.starts_with(char::is_alphabetic)
+                    && text.contains(|c: char| c.is_ascii_digit()) =>
             {
-                let goals = fixture.score.zip(side).map(|(score, side)| usize::from(score[side]));
-                if goals == Some(timed_names(text).iter().filter(|entry| entry.clock.is_some()).count()) {
+                let goals = fixture
+                    .score
+                    .zip(side)
+                    .map(|(score, side)| usize::from(score[side]));
+                if goals
+                    == Some(
+                        timed_names(text)
+                            .iter()
+                            .filter(|entry| entry.clock.is_some())
+                            .count(),
+                    )
+                {
                     lists.push((Kind::Goal, side, text, quote));
                 }
             }
@@ -143,12 +193,24 @@ pub(super) fn read(sheet: &str, scorers: &[(Side, String)], fixture: &mut Fixtur
             _ => {}
         }
     }
-    let both = Side::BOTH.iter().all(|&side| telling.players.iter().any(|player| player.side == Some(side)));
+    let both = Side::BOTH.iter().all(|&side| {
+        telling
+            .players
+            .iter()
+            .any(|player| player.side == Some(side))
+    });
     telling.complete.set(Listing::Substitutions, both);
-    telling.complete.set(Listing::Cards, both && lists.iter().any(|list| list.0 == Kind::YellowCard));
-    lists.into_iter().for_each(|(kind, side, text, quote)| list(&mut telling, kind, side, text, quote));
+    telling.complete.set(
+        Listing::Cards,
+        both && lists.iter().any(|list| list.0 == Kind::YellowCard),
+    );
+    lists
+        .into_iter()
+        .for_each(|(kind, side, text, quote)| list(&mut telling, kind, side, text, quote));
     let mut header = Telling::new(Section::Lineup);
-    scorers.iter().for_each(|(side, text)| list(&mut header, Kind::Goal, Some(*side), text, text));
+    scorers
+        .iter()
+        .for_each(|(side, text)| list(&mut header, Kind::Goal, Some(*side), text, text));
     vec![telling, header]
 }
 
@@ -157,17 +219,31 @@ fn starter(telling: &mut Telling, item: &str, side: Side) {
     let (name, changes) = item.split_once('(').unwrap_or((item, ""));
     let Some(name) = tidy(name) else { return };
     // "Cole (Jarosik 79)" after "Robben (Cole 11)" is the substitute going off again.
-    let listed = telling
-        .players
-        .iter()
-        .position(|player| player.name == name && player.side == Some(side) && player.role == Some(Role::Substitute));
-    let mut current = listed
-        .and_then(PlayerId::new)
-        .or_else(|| telling.add(Player { role: Some(Role::Starter), ..Player::new(name, Some(side)) }));
-    for change in timed_names(changes).into_iter().filter(|change| change.clock.is_some()) {
-        let on = telling.add(Player { role: Some(Role::Substitute), ..Player::new(change.name, Some(side)) });
+    let listed = telling.players.iter().position(|player| {
+        player.name == name && player.side == Some(side) && player.role == Some(Role::Substitute)
+    });
+    let mut current = listed.and_then(PlayerId::new).or_else(|| {
+        telling.add(Player {
+            role: Some(Role::Starter),
+            ..Player::new(name, Some(side))
+        })
+    });
+    for change in timed_names(changes)
+        .into_iter()
+        .filter(|change| change.clock.is_some())
+    {
+        let on = telling.add(Player {
+            role: Some(Role::Substitute),
+            ..Player::new(change.name, Some(side))
+        });
         let when = change.clock.map(When::at).unwrap_or_default();
-        let mut event = Event { when, side: Some(side), player: on, other: current, ..Event::new(Kind::Substitution) };
+        let mut event = Event {
+            when,
+            side: Some(side),
+            player: on,
+            other: current,
+            ..Event::new(Kind::Substitution)
+        };
         event.cite(Section::Lineup, item);
         telling.events.push(event);
         current = on;
@@ -188,15 +264,23 @@ fn timed_names(mut text: &str) -> Vec<TimedName> {
     let (mut words, mut next) = (Vec::new(), TimedName::default());
     while entries.len() < 200 {
         text = text.trim_start_matches([' ', '(', ')', '.', '\n']);
-        let clock = Clock::leading(text)
-            .or_else(|| text.strip_prefix("ht").or(text.strip_prefix("h-t")).map(|rest| (Clock::at(46), rest)));
+        let clock = Clock::leading(text).or_else(|| {
+            text.strip_prefix("ht")
+                .or(text.strip_prefix("h-t"))
+                .map(|rest| (Clock::at(46), rest))
+        });
         if clock.is_some() || text.is_empty() || text.starts_with([',', ';']) {
             // A comma straight after a name may still be followed by that name's minute.
-            let minute_follows =
-                clock.is_none() && Clock::leading(text.get(1..).unwrap_or_default().trim_start()).is_some();
-            let name = tidy(&words.join(" ")).or_else(|| clock.and(entries.last()).map(|last| last.name.clone()));
+            let minute_follows = clock.is_none()
+                && Clock::leading(text.get(1..).unwrap_or_default().trim_start()).is_some();
+            let name = tidy(&words.join(" "))
+                .or_else(|| clock.and(entries.last()).map(|last| last.name.clone()));
             if let Some(name) = name.filter(|_| !minute_follows) {
-                entries.push(TimedName { name, clock: clock.map(|(clock, _)| clock), ..std::mem::take(&mut next) });
+                entries.push(TimedName {
+                    name,
+                    clock: clock.map(|(clock, _)| clock),
+                    ..std::mem::take(&mut next)
+                });
                 words.clear();
             }
             match clock {
@@ -206,11 +290,21 @@ fn timed_names(mut text: &str) -> Vec<TimedName> {
             }
             continue;
         }
-        let end =
-            text.char_indices().skip(1).find(|&(_, c)| matches!(c, ' ' | '(' | ')' | ',' | ';') || c.is_ascii_digit());
+        let end = text
+            .char_indices()
+            .skip(1)
+            .find(|&(_, c)| matches!(c, ' ' | '(' | ')' | ',' | ';') || c.is_ascii_digit());
         let (word, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
-        let marked = if words.is_empty() { entries.last_mut().unwrap_or(&mut next) } else { &mut next };
-        match word.to_lowercase().replace('.', "").trim_start_matches("minutes") {
+        let marked = if words.is_empty() {
+            entries.last_mut().unwrap_or(&mut next)
+        } else {
+            &mut next
+        };
+        match word
+            .to_lowercase()
+            .replace('.', "")
+            .trim_start_matches("minutes")
+        {
             "og" => marked.own_goal = true,
             "pen" | "p" if word != "P" => marked.penalty = true,
             "" | "min" | "mins" | "none" | "and" => {}
@@ -225,17 +319,32 @@ fn timed_names(mut text: &str) -> Vec<TimedName> {
 /// A list of goals or cards that stands under the team `under`.
 fn list(telling: &mut Telling, kind: Kind, under: Option<Side>, text: &str, quote: &str) {
     // Each entry quotes the whole list, so an endless one is cut.
-    let [text, quote] = [text, quote].map(|words| &words[..words.floor_char_boundary(LONGEST_LIST)]);
-    for entry in timed_names(text).into_iter().filter(|entry| !entry.name.contains("Dismissed")) {
+    let [text, quote] =
+        [text, quote].map(|words| &words[..words.floor_char_boundary(LONGEST_LIST)]);
+    for entry in timed_names(text)
+        .into_iter()
+        .filter(|entry| !entry.name.contains("Dismissed"))
+    {
         let kind = if entry.own_goal { Kind::OwnGoal } else { kind };
-        let likely = if entry.own_goal { under.map(Side::other) } else { under };
+        let likely = if entry.own_goal {
+            under.map(Side::other)
+        } else {
+            under
+        };
         let name = fold(&entry.name);
-        let fits = telling.players.iter().enumerate().filter_map(|(place, player)| {
-            let fit = likeness(&name, &fold(&player.name)).filter(|&fit| fit <= Likeness::ShortForm)?;
-            Some((fit, player.side != likely, place))
-        });
-        let player =
-            fits.min().and_then(|(.., place)| PlayerId::new(place)).or_else(|| telling.enlist(&entry.name, likely));
+        let fits = telling
+            .players
+            .iter()
+            .enumerate()
+            .filter_map(|(place, player)| {
+                let fit = likeness(&name, &fold(&player.name))
+                    .filter(|&fit| fit <= Likeness::ShortForm)?;
+                Some((fit, player.side != likely, place))
+            });
+        let player = fits
+            .min()
+            .and_then(|(.., place)| PlayerId::new(place))
+            .or_else(|| telling.enlist(&entry.name, likely));
         let side = player.and_then(|player| telling.players[player.place()].side);
         let mut event = Event {
             side,

@@ -13,7 +13,10 @@ impl Bits {
 
     const fn then(self, width: u32) -> Bits {
         assert!(self.shift + self.width + width <= 64);
-        Bits { shift: self.shift + self.width, width }
+        Bits {
+            shift: self.shift + self.width,
+            width,
+        }
     }
 
     pub fn get(self, word: u64) -> u64 {

@@ -24,8 +24,13 @@ pub(crate) fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 pub(crate) fn decompress(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let size = zstd::zstd_safe::get_frame_content_size(bytes).ok().flatten().filter(|&size| size < 1 << 31);
-    UNPACKER.with_borrow_mut(|unpacker| unpacker.decompress(bytes, size.ok_or(io::ErrorKind::InvalidData)? as usize))
+    let size = zstd::zstd_safe::get_frame_content_size(bytes)
+        .ok()
+        .flatten()
+        .filter(|&size| size < 1 << 31);
+    UNPACKER.with_borrow_mut(|unpacker| {
+        unpacker.decompress(bytes, size.ok_or(io::ErrorKind::InvalidData)? as usize)
+    })
 }
 
 pub(crate) fn pack(value: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -39,7 +44,10 @@ pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
 /// A match in two frames, so that an event can be read without the rest: first its outline, the size of each event,
 /// and the key events; then the run of play, which is most of the bytes and is seldom asked for.
 pub(super) fn pack_match(game: &Match) -> io::Result<Vec<u8>> {
-    let (mut parts, mut sizes) = ([Vec::new(), Vec::new()], Vec::with_capacity(game.events.len()));
+    let (mut parts, mut sizes) = (
+        [Vec::new(), Vec::new()],
+        Vec::with_capacity(game.events.len()),
+    );
     for event in &game.events {
         let is_play = event.kind.listing() == Listing::Plays;
         let part = &mut parts[usize::from(is_play)];
@@ -57,8 +65,12 @@ pub(super) fn pack_match(game: &Match) -> io::Result<Vec<u8>> {
 }
 
 /// A match's outline, and its events at `places`, or all of them.
-pub(super) fn unpack_match(packed: &[u8], places: Option<&[usize]>) -> io::Result<(Outline, Vec<Event>)> {
-    let length = zstd::zstd_safe::find_frame_compressed_size(packed).map_err(|_| io::ErrorKind::InvalidData)?;
+pub(super) fn unpack_match(
+    packed: &[u8],
+    places: Option<&[usize]>,
+) -> io::Result<(Outline, Vec<Event>)> {
+    let length = zstd::zstd_safe::find_frame_compressed_size(packed)
+        .map_err(|_| io::ErrorKind::InvalidData)?;
     let first = decompress(&packed[..length])?;
     let ((outline, sizes), key_events): ((Outline, Vec<(bool, usize)>), _) =
         postcard::take_from_bytes(&first).map_err(io::Error::other)?;
@@ -71,8 +83,20 @@ pub(super) fn unpack_match(packed: &[u8], places: Option<&[usize]>) -> io::Resul
     if let Some(places) = places {
         wanted = places.iter().map(|&place| wanted[place]).collect();
     }
-    let plays = if wanted.iter().any(|&(is_play, _)| is_play) { decompress(&packed[length..])? } else { Vec::new() };
-    let event =
-        |(is_play, start): (bool, usize)| postcard::from_bytes(&[key_events, &plays][usize::from(is_play)][start..]);
-    Ok((outline, wanted.into_iter().map(event).collect::<Result<_, _>>().map_err(io::Error::other)?))
+    let plays = if wanted.iter().any(|&(is_play, _)| is_play) {
+        decompress(&packed[length..])?
+    } else {
+        Vec::new()
+    };
+    let event = |(is_play, start): (bool, usize)| {
+        postcard::from_bytes(&[key_events, &plays][usize::from(is_play)][start..])
+    };
+    Ok((
+        outline,
+        wanted
+            .into_iter()
+            .map(event)
+            .collect::<Result<_, _>>()
+            .map_err(io::Error::other)?,
+    ))
 }

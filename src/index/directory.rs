@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
 use tantivy::directory::{
-    DirectoryLock, FileHandle, FileSlice, Lock, MmapDirectory, RamDirectory, WatchCallback, WatchHandle, WritePtr,
+    DirectoryLock, FileHandle, FileSlice, Lock, MmapDirectory, RamDirectory, WatchCallback,
+    WatchHandle, WritePtr,
 };
 use tantivy::{Directory, HasLen};
 
@@ -36,7 +37,11 @@ impl Location {
             Location::Folder(path) if !path.is_dir() => Err(Fault::Underived("is missing".into())),
             Location::Folder(path) => {
                 let files = MmapDirectory::open(path).map_err(Fault::damaged)?;
-                Ok(Box::new(Shared { files, path: path.clone(), held_open: Arc::default() }))
+                Ok(Box::new(Shared {
+                    files,
+                    path: path.clone(),
+                    held_open: Arc::default(),
+                }))
             }
             Location::Memory(memory) => Ok(Box::new(memory.clone())),
         }
@@ -44,18 +49,19 @@ impl Location {
 
     /// Leaves an empty place for a new index. Only files of tantivy's naming are removed.
     pub(super) fn clear(&self) -> Result<()> {
-        let Location::Folder(path) = self else { return Ok(()) };
+        let Location::Folder(path) = self else {
+            return Ok(());
+        };
         fs::create_dir_all(path).map_err(Fault::file(path))?;
         let is_segment = |name: &str| {
-            name.split_once('.').is_some_and(|(id, _)| id.len() == 32 && id.bytes().all(|b| b.is_ascii_hexdigit()))
+            name.split_once('.')
+                .is_some_and(|(id, _)| id.len() == 32 && id.bytes().all(|b| b.is_ascii_hexdigit()))
         };
         for entry in fs::read_dir(path).map_err(Fault::file(path))? {
             let entry = entry?;
-            if entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| is_segment(name) || ["meta.json", ".managed.json", HALF_WRITTEN].contains(&name))
-            {
+            if entry.file_name().to_str().is_some_and(|name| {
+                is_segment(name) || ["meta.json", ".managed.json", HALF_WRITTEN].contains(&name)
+            }) {
                 fs::remove_file(entry.path()).map_err(Fault::file(&entry.path()))?;
             }
         }
@@ -72,9 +78,14 @@ struct Shared {
 }
 
 impl Directory for Shared {
-    fn get_file_handle(&self, path: &Path) -> std::result::Result<Arc<dyn FileHandle>, OpenReadError> {
+    fn get_file_handle(
+        &self,
+        path: &Path,
+    ) -> std::result::Result<Arc<dyn FileHandle>, OpenReadError> {
         // A page fault costs as much as ten small reads, so only what is read at random is mapped.
-        let is_searched = path.extension().is_some_and(|extension| extension == "term" || extension == ROWS);
+        let is_searched = path
+            .extension()
+            .is_some_and(|extension| extension == "term" || extension == ROWS);
         if is_searched || self.held_open.load(Ordering::Relaxed) >= MOST_HELD_OPEN {
             return self.files.get_file_handle(path);
         }

@@ -10,7 +10,10 @@ use super::blob;
 use super::draft::Draft;
 use super::rows::Row;
 use super::schema::{Class, Zone};
-use crate::model::{Category, Detail, Event, Keyword, Kind, Match, Period, PlayerId, Role, ScoreBasis, Section, Side};
+use crate::model::{
+    Category, Detail, Event, Keyword, Kind, Match, Period, PlayerId, Role, ScoreBasis, Section,
+    Side,
+};
 use crate::names::{Round, fold, fold_word, hash, teams};
 use crate::reconcile::{Article, Dossier};
 
@@ -24,7 +27,18 @@ impl Block<'_> {
     /// Starts a document. All but a head get the head's number in `link`.
     fn start(&mut self, zone: Zone, facts: u64, link: u64, place: u32) {
         let is_head = self.draft.rows.count(Zone::Heads) == self.head;
-        self.draft.start(zone, Row { facts, link: if is_head { link } else { link | HEAD.put(self.head) }, place });
+        self.draft.start(
+            zone,
+            Row {
+                facts,
+                link: if is_head {
+                    link
+                } else {
+                    link | HEAD.put(self.head)
+                },
+                place,
+            },
+        );
     }
 
     /// Starts a document whose names are kept whole, and can be found by each of their words.
@@ -39,18 +53,26 @@ impl Block<'_> {
         let place = self.draft.rows.label(names, blob)?;
         self.start(zone, facts, link, place);
         for &(class, name) in names {
-            fold(name).split(' ').for_each(|word| self.draft.add_term(class, word));
+            fold(name)
+                .split(' ')
+                .for_each(|word| self.draft.add_term(class, word));
         }
         Ok(())
     }
 }
 
 pub(super) fn add(dossier: &Dossier, draft: &mut Draft) -> io::Result<()> {
-    let mut block = Block { head: draft.rows.count(Zone::Heads), draft };
+    let mut block = Block {
+        head: draft.rows.count(Zone::Heads),
+        draft,
+    };
     match &dossier.game {
         Some(game) => {
             add_head(&mut block, game)?;
-            let teams = [add_side(&mut block, game, Side::Home)?, add_side(&mut block, game, Side::Away)?];
+            let teams = [
+                add_side(&mut block, game, Side::Home)?,
+                add_side(&mut block, game, Side::Away)?,
+            ];
             add_players(&mut block, game, teams)?;
             add_events(&mut block, game);
         }
@@ -65,17 +87,31 @@ pub(super) fn add(dossier: &Dossier, draft: &mut Draft) -> io::Result<()> {
 /// The side that gained by each goal that is in the score, and in no event of known side.
 fn unlisted_goals(game: &Match) -> Vec<Side> {
     let missing = |side: Side| {
-        let listed = game.events.iter().filter(|event| event.gainer() == Some(side)).count();
-        std::iter::repeat_n(side, usize::from(game.fixture.score.map_or(0, |score| score[side])).saturating_sub(listed))
+        let listed = game
+            .events
+            .iter()
+            .filter(|event| event.gainer() == Some(side))
+            .count();
+        std::iter::repeat_n(
+            side,
+            usize::from(game.fixture.score.map_or(0, |score| score[side])).saturating_sub(listed),
+        )
     };
     Side::BOTH.into_iter().flat_map(missing).collect()
 }
 
 fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
     let fixture = &game.fixture;
-    let stated = if game.score_basis == Some(ScoreBasis::Stated) { head::STATED_SCORE } else { 0 };
-    let shootout_winner =
-        fixture.shootout.and_then(|kicks| Side::BOTH.into_iter().find(|&side| kicks[side] > kicks[side.other()]));
+    let stated = if game.score_basis == Some(ScoreBasis::Stated) {
+        head::STATED_SCORE
+    } else {
+        0
+    };
+    let shootout_winner = fixture.shootout.and_then(|kicks| {
+        Side::BOTH
+            .into_iter()
+            .find(|&side| kicks[side] > kicks[side.other()])
+    });
     let facts = head::IS_MATCH.put(true)
         | head::DATE.put(fixture.date.map_or(0, |date| date.number()))
         | head::HOME_GOALS.put_option(fixture.score.map(|score| score[0]))
@@ -86,11 +122,20 @@ fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
         | head::SHOOTOUT.put(fixture.shootout.is_some())
         | head::SHOOTOUT_WINNER.put_option(shootout_winner.map(|side| side as u8))
         | head::CATEGORY.put_option(fixture.category.map(|category| category as u8))
-        | head::ROUND.put_option(fixture.stage.as_deref().and_then(Round::of).map(|round| round as u8));
+        | head::ROUND.put_option(
+            fixture
+                .stage
+                .as_deref()
+                .and_then(Round::of)
+                .map(|round| round as u8),
+        );
     let link = head::PLAYERS.put(game.players.len() as u64)
         | head::FIRST_PLAYER.put(block.draft.rows.count(Zone::Players))
         | head::ATTENDANCE.put_option(fixture.attendance);
-    let season = fixture.season.clone().or_else(|| Some(fixture.date?.season().into()));
+    let season = fixture
+        .season
+        .clone()
+        .or_else(|| Some(fixture.date?.season().into()));
     let labels = [
         (Class::Competition, &fixture.competition),
         (Class::Season, &season),
@@ -100,19 +145,27 @@ fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
         (Class::Country, &fixture.country),
         (Class::Referee, &fixture.referee),
     ];
-    let labels: Vec<_> = labels.into_iter().filter_map(|(class, label)| Some((class, label.as_deref()?))).collect();
+    let labels: Vec<_> = labels
+        .into_iter()
+        .filter_map(|(class, label)| Some((class, label.as_deref()?)))
+        .collect();
     block.start_labelled(Zone::Heads, facts, link, &labels, &blob::pack_match(game)?)?;
     block.draft.mark_as_match();
     block.draft.add_term(Class::MatchId, &fold(&game.id));
 
     // A match repeats its few hundred words thousands of times, so they are thinned out before they are folded.
-    let quotes =
-        game.events.iter().flat_map(|event| &event.evidence).filter(|evidence| evidence.section == Section::Commentary);
+    let quotes = game
+        .events
+        .iter()
+        .flat_map(|event| &event.evidence)
+        .filter(|evidence| evidence.section == Section::Commentary);
     let mut pieces = FxHashSet::with_capacity_and_hasher(256, Default::default());
     pieces.extend(quotes.flat_map(|evidence| evidence.quote.split_ascii_whitespace()));
     let mut word = String::new();
-    for piece in
-        pieces.into_iter().flat_map(|piece| piece.split(['-', '.', ',', '(', ')'])).filter(|piece| !piece.is_empty())
+    for piece in pieces
+        .into_iter()
+        .flat_map(|piece| piece.split(['-', '.', ',', '(', ')']))
+        .filter(|piece| !piece.is_empty())
     {
         fold_word(piece, &mut word);
         block.draft.add_term(Class::Quoted, &word);
@@ -123,12 +176,13 @@ fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
 /// Returns the team's hash.
 fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
     let goals = || game.events.iter().filter(|event| event.kind.is_goal());
-    let all_known = game
-        .fixture
-        .score
-        .is_some_and(|[a, b]| goals().filter(|goal| goal.score.is_some()).count() == usize::from(a) + usize::from(b));
+    let all_known = game.fixture.score.is_some_and(|[a, b]| {
+        goals().filter(|goal| goal.score.is_some()).count() == usize::from(a) + usize::from(b)
+    });
     let ever = |leader: Side| {
-        let mut scores = goals().filter_map(|goal| goal.score).chain(game.fixture.score);
+        let mut scores = goals()
+            .filter_map(|goal| goal.score)
+            .chain(game.fixture.score);
         let never_scored = game.fixture.score.is_some_and(|score| score[leader] == 0);
         if scores.any(|score| score[leader] > score[leader.other()]) {
             Some(true)
@@ -136,10 +190,17 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
             (all_known || never_scored).then_some(false)
         }
     };
-    let scored_first = match game.fixture.score.map(|score| (score[of], score[of.other()])) {
+    let scored_first = match game
+        .fixture
+        .score
+        .map(|score| (score[of], score[of.other()]))
+    {
         Some((0, _)) => Some(false),
         Some((_, 0)) => Some(true),
-        _ => goals().find(|goal| goal.state.opener == Some(true)).and_then(Event::gainer).map(|gainer| gainer == of),
+        _ => goals()
+            .find(|goal| goal.state.opener == Some(true))
+            .and_then(Event::gainer)
+            .map(|gainer| gainer == of),
     };
     let half_key = hash(&game.id) >> (32 * of as u8) & u64::from(u32::MAX);
     let link = side::TRAILED.put_option(ever(of.other()))
@@ -149,7 +210,9 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
     let name = game.fixture.team(of);
     let key = teams::key(name);
     let team = hash(&key) ^ game.fixture.category.unwrap_or(Category::Men) as u64;
-    let manager = game.fixture.managers[of].as_deref().map(|manager| (Class::Manager, manager));
+    let manager = game.fixture.managers[of]
+        .as_deref()
+        .map(|manager| (Class::Manager, manager));
     let names: Vec<_> = [(Class::Team, name)].into_iter().chain(manager).collect();
     block.start_labelled(Zone::Heads, team, link, &names, &[])?;
     block.draft.add_term(Class::TeamKey, &key);
@@ -159,36 +222,61 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
 fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) -> io::Result<()> {
     let mut took_part = vec![false; game.players.len()];
     let plays = game.events.iter().filter(|event| !event.kind.is_card());
-    plays.flat_map(Event::people).flatten().for_each(|id| took_part[id.place()] = true);
+    plays
+        .flat_map(Event::people)
+        .flatten()
+        .for_each(|id| took_part[id.place()] = true);
     for (place, person) in game.players.iter().enumerate() {
-        let played = if took_part[place] { Some(true) } else { person.role.map(|role| role != Role::Unused) };
+        let played = if took_part[place] {
+            Some(true)
+        } else {
+            person.role.map(|role| role != Role::Unused)
+        };
         let link = player::SIDE.put_option(person.side.map(|side| side as u8))
             | player::ROLE.put_option(person.role.map(|role| role as u8))
             | player::NUMBER.put_option(person.number)
             | player::POSITION.put_option(person.position.map(|position| position as u8))
-            | player::MINUTES.put_option(PlayerId::new(place).and_then(|id| game.minutes_played(id)))
+            | player::MINUTES
+                .put_option(PlayerId::new(place).and_then(|id| game.minutes_played(id)))
             | player::PLAYED.put_option(played);
         // A one-word name is too common to be the same person in another team.
         let folded = fold(&person.name);
-        let team = person.side.filter(|_| !folded.contains(' ')).map_or(0, |side| teams[side]);
-        block.start_labelled(Zone::Players, hash(&folded) ^ team, link, &[(Class::Player, &person.name)], &[])?;
+        let team = person
+            .side
+            .filter(|_| !folded.contains(' '))
+            .map_or(0, |side| teams[side]);
+        block.start_labelled(
+            Zone::Players,
+            hash(&folded) ^ team,
+            link,
+            &[(Class::Player, &person.name)],
+            &[],
+        )?;
     }
     Ok(())
 }
 
 fn add_events(block: &mut Block, game: &Match) {
     // Per side, or `None` once a sending-off of unknown time makes it uncertain.
-    let sendings_off = || game.events.iter().filter(|event| event.kind.is_sending_off());
-    let mut sent_off = Side::BOTH
-        .map(|side| (!sendings_off().any(|card| card.side == Some(side) && card.when.clock.is_none())).then_some(0u8));
+    let sendings_off = || {
+        game.events
+            .iter()
+            .filter(|event| event.kind.is_sending_off())
+    };
+    let mut sent_off = Side::BOTH.map(|side| {
+        (!sendings_off().any(|card| card.side == Some(side) && card.when.clock.is_none()))
+            .then_some(0u8)
+    });
     let mut gone = Vec::new();
     for (place, happening) in (0..).zip(&game.events) {
         let (earliest, latest) = happening.when.bounds();
-        let lead = happening.score_before().map(|[home, away]| match home.cmp(&away) {
-            Ordering::Less => 0u8,
-            Ordering::Equal => 1,
-            Ordering::Greater => 2,
-        });
+        let lead = happening
+            .score_before()
+            .map(|[home, away]| match home.cmp(&away) {
+                Ordering::Less => 0u8,
+                Ordering::Equal => 1,
+                Ordering::Greater => 2,
+            });
         let in_play = happening.when.period != Some(Period::Shootout);
         let clock = happening.when.clock.filter(|_| in_play);
         let facts = event::KIND.put_option(Some(happening.kind as u8))
@@ -209,8 +297,12 @@ fn add_events(block: &mut Block, game: &Match) {
             | event::AWAY_SENT_OFF.put_option(sent_off[Side::Away])
             | event::PROSE_ONLY.put(happening.rests_on_prose())
             | event::HALF_TIME.put(happening.is_half_time_change());
-        let people = [event::PLAYER, event::OTHER, event::ASSIST].into_iter().zip(happening.people());
-        let link = people.fold(0, |link, (bits, id)| link | bits.put_option(id.map(|id| id.place() as u64)));
+        let people = [event::PLAYER, event::OTHER, event::ASSIST]
+            .into_iter()
+            .zip(happening.people());
+        let link = people.fold(0, |link, (bits, id)| {
+            link | bits.put_option(id.map(|id| id.place() as u64))
+        });
         block.start(Zone::Events(happening.kind), facts, link, place);
         for (detail, words) in &happening.details {
             let class = Class::ALL[Class::From as usize + *detail as usize - Detail::From as usize];
@@ -220,9 +312,12 @@ fn add_events(block: &mut Block, game: &Match) {
             gone.push(happening.other);
         }
         // A card on the bench leaves eleven on the pitch.
-        let benched = |id: PlayerId| gone.contains(&Some(id)) || game.players[id.place()].role == Some(Role::Unused);
-        if let Some(side) =
-            happening.side.filter(|_| happening.kind.is_sending_off() && !happening.player.is_some_and(benched))
+        let benched = |id: PlayerId| {
+            gone.contains(&Some(id)) || game.players[id.place()].role == Some(Role::Unused)
+        };
+        if let Some(side) = happening
+            .side
+            .filter(|_| happening.kind.is_sending_off() && !happening.player.is_some_and(benched))
         {
             sent_off[side] = sent_off[side].map(|count| count.saturating_add(1));
         }
@@ -243,7 +338,11 @@ fn add_passages(block: &mut Block, article: &Article, number: usize) -> io::Resu
             | passage::ARTICLE.put(number as u64)
             | passage::KIND.put_option(Some(sentence.kind as u8))
             | passage::WORDS.put(sentence.text.split_ascii_whitespace().count() as u64);
-        let blob = if place == 0 { blob::pack(article)? } else { Vec::new() };
+        let blob = if place == 0 {
+            blob::pack(article)?
+        } else {
+            Vec::new()
+        };
         block.start_labelled(Zone::Passages, facts, 0, &[], &blob)?;
         block.draft.add_text(&sentence.text);
         // A sentence that says only "he" is found under the name that it carries on from.

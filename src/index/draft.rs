@@ -39,14 +39,20 @@ impl Waiting {
         let (mut rest, mut document) = (&pieces[..], TantivyDocument::with_capacity(0));
         let mut finish = |document: TantivyDocument| match document.len() {
             0 => Ok(()),
-            _ => writer.add_document(AddOperation { opstamp: 0, document }),
+            _ => writer.add_document(AddOperation {
+                opstamp: 0,
+                document,
+            }),
         };
         while !rest.is_empty() {
             let piece;
             (piece, rest) = postcard::take_from_bytes(rest).map_err(io::Error::other)?;
             match piece {
                 Piece::Start(group) => {
-                    finish(std::mem::replace(&mut document, TantivyDocument::with_capacity(64)))?;
+                    finish(std::mem::replace(
+                        &mut document,
+                        TantivyDocument::with_capacity(64),
+                    ))?;
                     document.add_u64(TAG, Tag::Group(self.groups[group]).number());
                 }
                 Piece::IsMatch => document.add_u64(TAG, Tag::Match.number()),
@@ -69,7 +75,11 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(segment: tantivy::Segment) -> Result<Draft> {
-        let open = |extension| segment.open_write(file(extension)).map_err(tantivy::TantivyError::from);
+        let open = |extension| {
+            segment
+                .open_write(file(extension))
+                .map_err(tantivy::TantivyError::from)
+        };
         Ok(Draft {
             rows: RowWriter::new(open(ROWS)?, open(BLOBS)?),
             // The budget only sizes the first table of terms, which grows as needed.
@@ -102,26 +112,30 @@ impl Draft {
     }
 
     pub fn add_term(&mut self, class: Class, word: &str) {
-        let place =
-            match self.waiting.term_places.entry([class.letter().encode_utf8(&mut [0; 4]), word].into_iter().collect())
-            {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    self.waiting.terms.push(new.key().clone());
-                    *new.insert(self.waiting.terms.len() - 1)
-                }
-            };
+        let place = match self.waiting.term_places.entry(
+            [class.letter().encode_utf8(&mut [0; 4]), word]
+                .into_iter()
+                .collect(),
+        ) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                self.waiting.terms.push(new.key().clone());
+                *new.insert(self.waiting.terms.len() - 1)
+            }
+        };
         self.add(Piece::Term(place));
     }
 
     fn add(&mut self, piece: Piece) {
         let bytes = &mut self.waiting.zones[self.zone.number()];
-        *bytes = postcard::to_extend(&piece, std::mem::take(bytes)).expect("a piece is plain data, and a Vec grows");
+        *bytes = postcard::to_extend(&piece, std::mem::take(bytes))
+            .expect("a piece is plain data, and a Vec grows");
     }
 
     /// About the most that the segment will take. What waits is in memory twice while it is written.
     pub fn memory(&self) -> usize {
-        let waiting = self.waiting.zones.iter().map(Vec::len).sum::<usize>() + 64 * self.waiting.terms.len();
+        let waiting =
+            self.waiting.zones.iter().map(Vec::len).sum::<usize>() + 64 * self.waiting.terms.len();
         self.writer.mem_usage() + self.rows.memory() + 2 * waiting
     }
 
@@ -132,6 +146,9 @@ impl Draft {
         drop(self.waiting);
         let documents = self.writer.max_doc();
         self.writer.finalize()?;
-        Ok(self.segment.index().new_segment_meta(self.segment.id(), documents))
+        Ok(self
+            .segment
+            .index()
+            .new_segment_meta(self.segment.id(), documents))
     }
 }

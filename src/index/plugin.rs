@@ -26,12 +26,18 @@ impl SegmentPlugin for RowsPlugin {
     }
 
     fn merge(&self, _: PluginMergeContext) -> tantivy::Result<()> {
-        Err(TantivyError::InvalidArgument("a merge would put one segment's zones after another's".into()))
+        Err(TantivyError::InvalidArgument(
+            "a merge would put one segment's zones after another's".into(),
+        ))
     }
 }
 
 impl PluginWriter for RowsPlugin {
-    fn serialize(self: Box<Self>, _: &tantivy::Segment, _: Option<&DocIdMapping>) -> tantivy::Result<()> {
+    fn serialize(
+        self: Box<Self>,
+        _: &tantivy::Segment,
+        _: Option<&DocIdMapping>,
+    ) -> tantivy::Result<()> {
         Ok(())
     }
 

@@ -33,7 +33,8 @@ pub(crate) struct Row {
 impl Row {
     fn to_bytes(self) -> [u8; WIDTH] {
         let mut bytes = [0; WIDTH];
-        bytes[..16].copy_from_slice(&(u128::from(self.link) << 64 | u128::from(self.facts)).to_le_bytes());
+        bytes[..16]
+            .copy_from_slice(&(u128::from(self.link) << 64 | u128::from(self.facts)).to_le_bytes());
         bytes[16..].copy_from_slice(&self.place.to_le_bytes());
         bytes
     }
@@ -42,7 +43,11 @@ impl Row {
     fn from_bytes(bytes: &[u8; WIDTH]) -> Row {
         let [words @ .., a, b, c, d] = *bytes;
         let words = u128::from_le_bytes(words);
-        Row { facts: words as u64, link: (words >> 64) as u64, place: u32::from_le_bytes([a, b, c, d]) }
+        Row {
+            facts: words as u64,
+            link: (words >> 64) as u64,
+            place: u32::from_le_bytes([a, b, c, d]),
+        }
     }
 }
 
@@ -80,8 +85,11 @@ impl RowWriter {
         let start = if blob.is_empty() { 0 } else { self.written };
         self.blobs.write_all(blob)?;
         self.written += blob.len();
-        let labels =
-            postcard::to_stdvec(&Labels { blob: start..start + blob.len(), names }).map_err(io::Error::other)?;
+        let labels = postcard::to_stdvec(&Labels {
+            blob: start..start + blob.len(),
+            names,
+        })
+        .map_err(io::Error::other)?;
         let place = self.known.entry(xxh3_64(&labels)).or_default();
         if !self.labels[*place as usize..].starts_with(&labels) {
             *place = self.labels.len() as u32;
@@ -99,7 +107,12 @@ impl RowWriter {
     }
 
     pub fn memory(&self) -> usize {
-        self.zones.iter().map(|rows| rows.len() * WIDTH).sum::<usize>() + self.labels.len() + 24 * self.known.len()
+        self.zones
+            .iter()
+            .map(|rows| rows.len() * WIDTH)
+            .sum::<usize>()
+            + self.labels.len()
+            + 24 * self.known.len()
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -109,7 +122,9 @@ impl RowWriter {
             self.file.write_all(rows.as_flattened())?;
             starts.push(starts[starts.len() - 1] + rows.len());
         }
-        starts.into_iter().try_for_each(|start| self.file.write_all(&(start as u64).to_le_bytes()))?;
+        starts
+            .into_iter()
+            .try_for_each(|start| self.file.write_all(&(start as u64).to_le_bytes()))?;
         self.blobs.terminate()?;
         self.file.terminate()
     }
@@ -124,14 +139,25 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn open(file: FileSlice, blobs: FileSlice) -> io::Result<Rows> {
-        let end = file.len().checked_sub(FOOTER).ok_or(io::ErrorKind::UnexpectedEof)?;
+        let end = file
+            .len()
+            .checked_sub(FOOTER)
+            .ok_or(io::ErrorKind::UnexpectedEof)?;
         let (body, footer) = file.read_bytes()?.split(end);
         let start = |number: usize| u64::from_le_bytes(footer.as_chunks().0[number]) as usize;
-        if end.checked_sub(start(0)).is_none_or(|length| length / WIDTH != start(1 + Zone::COUNT)) {
+        if end
+            .checked_sub(start(0))
+            .is_none_or(|length| length / WIDTH != start(1 + Zone::COUNT))
+        {
             return Err(io::ErrorKind::InvalidData.into());
         }
         let (labels, rows) = body.split(start(0));
-        Ok(Rows { blobs, labels, rows, zones: std::array::from_fn(|zone| start(1 + zone) as u32) })
+        Ok(Rows {
+            blobs,
+            labels,
+            rows,
+            zones: std::array::from_fn(|zone| start(1 + zone) as u32),
+        })
     }
 
     #[inline]
@@ -144,8 +170,14 @@ impl Rows {
         self.zones[zone.number()]..self.zones[zone.number() + 1]
     }
 
-    fn labels<'a, Names: Deserialize<'a>>(&'a self, doc: u32) -> io::Result<(Labels<Names>, &'a [u8])> {
-        let labels = self.labels.get(self.get(doc).place as usize..).unwrap_or_default();
+    fn labels<'a, Names: Deserialize<'a>>(
+        &'a self,
+        doc: u32,
+    ) -> io::Result<(Labels<Names>, &'a [u8])> {
+        let labels = self
+            .labels
+            .get(self.get(doc).place as usize..)
+            .unwrap_or_default();
         postcard::take_from_bytes(labels).map_err(io::Error::other)
     }
 
@@ -156,7 +188,8 @@ impl Rows {
         // A list starts with its length, and is read an item at a time to save allocating it.
         let (Labels { names: count, .. }, mut rest) = self.labels::<usize>(doc)?;
         for _ in 0..count {
-            let ((of, name), after): ((Class, &str), _) = postcard::take_from_bytes(rest).map_err(io::Error::other)?;
+            let ((of, name), after): ((Class, &str), _) =
+                postcard::take_from_bytes(rest).map_err(io::Error::other)?;
             if of == class {
                 return Ok(Some(name));
             }

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use frostem::{Algorithm, Stemmer};
 use serde::{Deserialize, Serialize};
-use tantivy::schema::{Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions};
+use tantivy::schema::{
+    Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
+};
 use tantivy::tokenizer::{TextAnalyzer, Token, TokenStream, Tokenizer};
 use unicode_segmentation::{UnicodeSegmentation, UnicodeWordIndices};
 
@@ -108,13 +110,19 @@ pub(crate) struct Stamp {
 pub(super) fn schema() -> Schema {
     let indexed = |tokenizer, record, norms| {
         TextOptions::default().set_indexing_options(
-            TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(record).set_fieldnorms(norms),
+            TextFieldIndexing::default()
+                .set_tokenizer(tokenizer)
+                .set_index_option(record)
+                .set_fieldnorms(norms),
         )
     };
     let mut schema = Schema::builder();
     schema.add_u64_field("tag", NumericOptions::default().set_indexed());
     schema.add_text_field("term", indexed("raw", IndexRecordOption::Basic, false));
-    schema.add_text_field("text", indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false));
+    schema.add_text_field(
+        "text",
+        indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false),
+    );
     schema.build()
 }
 
@@ -144,13 +152,18 @@ impl Tokenizer for Words {
     type TokenStream<'a> = WordStream<'a>;
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> WordStream<'a> {
-        WordStream { words: text.unicode_word_indices(), token: Token::default() }
+        WordStream {
+            words: text.unicode_word_indices(),
+            token: Token::default(),
+        }
     }
 }
 
 impl TokenStream for WordStream<'_> {
     fn advance(&mut self) -> bool {
-        let Some((at, word)) = self.words.find(|(_, word)| word.len() < 100) else { return false };
+        let Some((at, word)) = self.words.find(|(_, word)| word.len() < 100) else {
+            return false;
+        };
         fold_word(word, &mut self.token.text);
         if let Cow::Owned(stem) = Stemmer::new(Algorithm::English).stem(&self.token.text) {
             self.token.text = stem;

@@ -33,7 +33,11 @@ fn gallop(docs: Range<u32>, guess: u32, is_before: impl Fn(u32) -> bool) -> u32 
     }
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if is_before(middle) { (middle + 1, high) } else { (low, middle) };
+        (low, high) = if is_before(middle) {
+            (middle + 1, high)
+        } else {
+            (low, middle)
+        };
     }
     low
 }
@@ -49,7 +53,10 @@ impl Segment {
         let reader = SegmentReader::open(segment)?;
         Ok(Segment {
             terms: reader.inverted_index(TERM)?,
-            rows: Rows::open(segment.open_read(file(ROWS))?, segment.open_read(file(BLOBS))?)?,
+            rows: Rows::open(
+                segment.open_read(file(ROWS))?,
+                segment.open_read(file(BLOBS))?,
+            )?,
             reader,
         })
     }
@@ -92,7 +99,8 @@ impl Segment {
     pub fn of_match(&self, head: u32, zone: Zone) -> Range<u32> {
         let docs = self.zone(zone);
         // Matches are spread through a zone about evenly, and a search that starts near its goal touches few pages.
-        let guess = docs.start + (docs.len() as u64 * u64::from(head) / self.zone(Zone::Heads).len() as u64) as u32;
+        let guess = docs.start
+            + (docs.len() as u64 * u64::from(head) / self.zone(Zone::Heads).len() as u64) as u32;
         let start = gallop(docs.clone(), guess, |doc| self.head_of(doc) < head);
         start..gallop(start..docs.end, start, |doc| self.head_of(doc) == head)
     }
@@ -102,14 +110,19 @@ impl Segment {
     }
 
     fn alive(&self, mut docs: impl DocSet) -> impl Iterator<Item = u32> {
-        let all =
-            std::iter::successors(Some(docs.doc()), move |_| Some(docs.advance())).take_while(|&doc| doc != TERMINATED);
+        let all = std::iter::successors(Some(docs.doc()), move |_| Some(docs.advance()))
+            .take_while(|&doc| doc != TERMINATED);
         all.filter(|&doc| !self.reader.is_deleted(doc))
     }
 
     fn tagged(&self, tag: Tag) -> impl Iterator<Item = u32> {
-        let postings = self.postings(&Term::from_field_u64(TAG, tag.number()), IndexRecordOption::Basic);
-        postings.into_iter().flat_map(|postings| self.alive(Box::new(postings)))
+        let postings = self.postings(
+            &Term::from_field_u64(TAG, tag.number()),
+            IndexRecordOption::Basic,
+        );
+        postings
+            .into_iter()
+            .flat_map(|postings| self.alive(Box::new(postings)))
     }
 
     /// The head of every match.
@@ -127,7 +140,8 @@ impl Segment {
 
     /// How many groups were written here, deleted ones included.
     pub(super) fn count_groups(&self) -> usize {
-        sound(self.reader.inverted_index(TAG)).terms().num_terms() - usize::from(self.matches().next().is_some())
+        sound(self.reader.inverted_index(TAG)).terms().num_terms()
+            - usize::from(self.matches().next().is_some())
     }
 
     /// The groups that still live here.
@@ -143,20 +157,42 @@ impl Segment {
 
     /// Where each word's postings are, rarest last, if the segment has them all.
     fn term_infos(&self, class: Class, words: &[&str]) -> Option<Vec<TermInfo>> {
-        let info = |word: &&str| sound(self.terms.terms().get([&[class.letter() as u8], word.as_bytes()].concat()));
+        let info = |word: &&str| {
+            sound(
+                self.terms
+                    .terms()
+                    .get([&[class.letter() as u8], word.as_bytes()].concat()),
+            )
+        };
         let mut infos: Vec<TermInfo> = words.iter().map(info).collect::<Option<_>>()?;
         infos.sort_by_key(|info| std::cmp::Reverse(info.doc_freq));
         Some(infos)
     }
 
     /// The documents that have every one of the words.
-    pub fn with_words<'a>(&'a self, class: Class, words: &[&str]) -> impl Iterator<Item = u32> + use<'a> {
+    pub fn with_words<'a>(
+        &'a self,
+        class: Class,
+        words: &[&str],
+    ) -> impl Iterator<Item = u32> + use<'a> {
         // Boxed, because each is a kilobyte that every adapter would copy.
-        let open = |info| Box::new(sound(self.terms.read_postings_from_terminfo(info, IndexRecordOption::Basic)));
+        let open = |info| {
+            Box::new(sound(
+                self.terms
+                    .read_postings_from_terminfo(info, IndexRecordOption::Basic),
+            ))
+        };
         let infos = self.term_infos(class, words).unwrap_or_default();
         let mut lists: Vec<Box<SegmentPostings>> = infos.iter().map(open).collect();
-        let rarest = lists.pop().into_iter().flat_map(|rarest| self.alive(rarest));
-        rarest.filter(move |&doc| lists.iter_mut().all(|list| list.doc() <= doc && list.seek(doc) == doc))
+        let rarest = lists
+            .pop()
+            .into_iter()
+            .flat_map(|rarest| self.alive(rarest));
+        rarest.filter(move |&doc| {
+            lists
+                .iter_mut()
+                .all(|list| list.doc() <= doc && list.seek(doc) == doc)
+        })
     }
 
     pub fn has_words(&self, class: Class, words: &[&str]) -> bool {
@@ -168,7 +204,11 @@ impl Segment {
 
     /// Visits the terms of a class that start with `prefix`, each with its number of documents.
     pub fn each_term(&self, class: Class, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
-        Self::stream(&self.terms, &format!("{}{prefix}", class.letter()), &mut |term, count| visit(&term[1..], count));
+        Self::stream(
+            &self.terms,
+            &format!("{}{prefix}", class.letter()),
+            &mut |term, count| visit(&term[1..], count),
+        );
     }
 
     /// Visits the stems of the passages that start with `prefix`.
@@ -178,15 +218,28 @@ impl Segment {
     }
 
     fn stream(index: &InvertedIndexReader, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
-        let mut terms = sound(index.terms().range().ge(prefix).lt([prefix.as_bytes(), &[0xff]].concat()).into_stream());
+        let mut terms = sound(
+            index
+                .terms()
+                .range()
+                .ge(prefix)
+                .lt([prefix.as_bytes(), &[0xff]].concat())
+                .into_stream(),
+        );
         while terms.advance() {
-            visit(sound(std::str::from_utf8(terms.key())), terms.value().doc_freq);
+            visit(
+                sound(std::str::from_utf8(terms.key())),
+                terms.value().doc_freq,
+            );
         }
     }
 
     /// The passages that have a stem, and how often.
     pub fn passages_with(&self, stem: &str) -> Vec<(u32, u32)> {
-        let Some(mut postings) = self.postings(&Term::from_field_text(TEXT, stem), IndexRecordOption::WithFreqs) else {
+        let Some(mut postings) = self.postings(
+            &Term::from_field_text(TEXT, stem),
+            IndexRecordOption::WithFreqs,
+        ) else {
             return Vec::new();
         };
         let mut found = Vec::new();
@@ -205,9 +258,17 @@ impl Segment {
             [] => Vec::new(),
             [stem] => self.passages_with(stem),
             _ => {
-                let phrase = PhraseQuery::new(stems.iter().map(|stem| Term::from_field_text(TEXT, stem)).collect());
-                let weight = sound(phrase.weight(EnableScoring::disabled_from_schema(self.reader.schema())));
-                self.alive(sound(weight.scorer(&self.reader, 1.0))).map(|doc| (doc, 1)).collect()
+                let phrase = PhraseQuery::new(
+                    stems
+                        .iter()
+                        .map(|stem| Term::from_field_text(TEXT, stem))
+                        .collect(),
+                );
+                let weight =
+                    sound(phrase.weight(EnableScoring::disabled_from_schema(self.reader.schema())));
+                self.alive(sound(weight.scorer(&self.reader, 1.0)))
+                    .map(|doc| (doc, 1))
+                    .collect()
             }
         }
     }

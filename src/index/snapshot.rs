@@ -32,12 +32,31 @@ impl Snapshot {
             let metas = index.load_metas().map_err(Fault::damaged)?;
             let stamp = stamp_of(&metas).ok_or(Fault::Underived("is not finished".into()))?;
             if metas.persisted_custom_extensions != RowsPlugin.extensions() {
-                return Err(Fault::Underived("is from another version of pressbox".into()));
+                return Err(Fault::Underived(
+                    "is from another version of pressbox".into(),
+                ));
             }
-            let state: Vec<_> = metas.segments.iter().map(|meta| (meta.id(), meta.delete_opstamp())).collect();
-            match metas.segments.into_iter().map(|meta| Segment::open(&index.segment(meta))).collect() {
-                Ok(segments) => return Ok(Snapshot { stamp, segments, index }),
-                Err(error) if last_tried.as_ref() == Some(&state) => return Err(Fault::damaged(error)),
+            let state: Vec<_> = metas
+                .segments
+                .iter()
+                .map(|meta| (meta.id(), meta.delete_opstamp()))
+                .collect();
+            match metas
+                .segments
+                .into_iter()
+                .map(|meta| Segment::open(&index.segment(meta)))
+                .collect()
+            {
+                Ok(segments) => {
+                    return Ok(Snapshot {
+                        stamp,
+                        segments,
+                        index,
+                    });
+                }
+                Err(error) if last_tried.as_ref() == Some(&state) => {
+                    return Err(Fault::damaged(error));
+                }
                 // A writer may have published, and removed these files, since the list was read.
                 Err(_) => last_tried = Some(state),
             }
@@ -46,27 +65,44 @@ impl Snapshot {
 
     /// Whether a writer has published since this was opened.
     pub fn is_outdated(&self) -> bool {
-        self.index.load_metas().ok().and_then(|metas| stamp_of(&metas)).as_ref() != Some(&self.stamp)
+        self.index
+            .load_metas()
+            .ok()
+            .and_then(|metas| stamp_of(&metas))
+            .as_ref()
+            != Some(&self.stamp)
     }
 
     /// The files whose checksums are wrong.
     pub fn damaged_files(&self) -> Result<Vec<String>> {
         let damaged = self.index.validate_checksum().map_err(Fault::damaged)?;
-        Ok(damaged.iter().map(|path| path.display().to_string()).collect())
+        Ok(damaged
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect())
     }
 
     pub fn count_matches(&self) -> usize {
-        self.segments.iter().map(|segment| segment.matches().count()).sum()
+        self.segments
+            .iter()
+            .map(|segment| segment.matches().count())
+            .sum()
     }
 
     pub fn count(&self, zone: Zone) -> usize {
-        self.segments.iter().map(|segment| segment.living(segment.zone(zone)).count()).sum()
+        self.segments
+            .iter()
+            .map(|segment| segment.living(segment.zone(zone)).count())
+            .sum()
     }
 
     /// The groups to write again along with `incoming` new ones, which empties the segments that hold them. This
     /// stands in for merging: it keeps small segments few, and frees those that are mostly deleted.
     pub fn groups_to_gather(&self, incoming: usize) -> Vec<i64> {
-        let (worn, mut whole): (Vec<_>, Vec<_>) = self.segments.iter().partition(|segment| segment.is_mostly_deleted());
+        let (worn, mut whole): (Vec<_>, Vec<_>) = self
+            .segments
+            .iter()
+            .partition(|segment| segment.is_mostly_deleted());
         let mut gathered: Vec<i64> = worn.into_iter().flat_map(Segment::groups).collect();
         whole.retain(|segment| segment.size() < LARGE);
         whole.sort_by_key(|segment| segment.count_groups());

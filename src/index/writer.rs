@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use tantivy::index::SegmentId;
 use tantivy::indexer::{IndexWriterOptions, NoMergePolicy};
-use tantivy::query::{EmptyScorer, EnableScoring, Explanation, Query, Scorer, TermSetQuery, Weight};
+use tantivy::query::{
+    EmptyScorer, EnableScoring, Explanation, Query, Scorer, TermSetQuery, Weight,
+};
 use tantivy::{Index, IndexSettings, IndexWriter, SegmentReader, Term};
 
 use super::draft::Draft;
@@ -32,16 +34,25 @@ impl Writer {
     pub fn create(location: &Location) -> Result<Writer> {
         location.clear()?;
         // No field is stored, but tantivy writes an offset for each document all the same.
-        let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
-        let builder =
-            Index::builder().schema(schema::schema()).settings(settings).register_plugin(Arc::new(RowsPlugin));
+        let settings = IndexSettings {
+            docstore_compress_dedicated_thread: false,
+            ..IndexSettings::default()
+        };
+        let builder = Index::builder()
+            .schema(schema::schema())
+            .settings(settings)
+            .register_plugin(Arc::new(RowsPlugin));
         Self::over(builder.open_or_create(location.open()?)?)
     }
 
     fn over(index: Index) -> Result<Writer> {
         index.tokenizers().register(TOKENIZER, schema::analyzer());
-        let writer = index
-            .writer_with_options(IndexWriterOptions::builder().num_worker_threads(1).num_merge_threads(1).build())?;
+        let writer = index.writer_with_options(
+            IndexWriterOptions::builder()
+                .num_worker_threads(1)
+                .num_merge_threads(1)
+                .build(),
+        )?;
         // `Snapshot::groups_to_gather` stands in for merging.
         writer.set_merge_policy(Box::new(NoMergePolicy));
         Ok(Writer { writer })
@@ -54,15 +65,24 @@ impl Writer {
 
     /// Deletes what earlier commits hold of these groups.
     pub fn delete(&self, groups: impl Iterator<Item = i64>) -> Result<()> {
-        let terms = TermSetQuery::new(groups.map(|group| Term::from_field_u64(TAG, Tag::Group(group).number())));
-        let weight = terms.weight(EnableScoring::disabled_from_schema(&schema::schema()))?.into();
-        self.writer
-            .delete_query(Box::new(Committed { weight, segments: self.writer.index().searchable_segment_ids()? }))?;
+        let terms = TermSetQuery::new(
+            groups.map(|group| Term::from_field_u64(TAG, Tag::Group(group).number())),
+        );
+        let weight = terms
+            .weight(EnableScoring::disabled_from_schema(&schema::schema()))?
+            .into();
+        self.writer.delete_query(Box::new(Committed {
+            weight,
+            segments: self.writer.index().searchable_segment_ids()?,
+        }))?;
         Ok(())
     }
 
     pub fn feeder(&self) -> Feeder<'_> {
-        Feeder { writer: &self.writer, draft: None }
+        Feeder {
+            writer: &self.writer,
+            draft: None,
+        }
     }
 
     pub fn commit(mut self, stamp: &Stamp) -> Result<()> {
@@ -88,11 +108,17 @@ impl Feeder<'_> {
         };
         draft.enter(group)?;
         documents::add(dossier, draft)?;
-        if draft.memory() > SEGMENT_MEMORY { self.flush() } else { Ok(()) }
+        if draft.memory() > SEGMENT_MEMORY {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let Some(draft) = self.draft.take() else { return Ok(()) };
+        let Some(draft) = self.draft.take() else {
+            return Ok(());
+        };
         Ok(self.writer.add_segment(draft.finish()?)?)
     }
 }

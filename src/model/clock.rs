@@ -53,8 +53,10 @@ impl Clock {
     }
 
     pub fn new(minute: u32, added: u32) -> Option<Clock> {
-        (minute <= Self::LAST_MINUTE.into() && added <= Self::MOST_ADDED.into())
-            .then_some(Clock { minute: minute as u8, added: added as u8 })
+        (minute <= Self::LAST_MINUTE.into() && added <= Self::MOST_ADDED.into()).then_some(Clock {
+            minute: minute as u8,
+            added: added as u8,
+        })
     }
 
     /// Reads `61`, `61'`, `90+2`, `90'+2'`, `61.0` or a stopwatch's `60:14`, with nothing after it.
@@ -68,8 +70,14 @@ impl Clock {
     /// The clock at the start of `text`, and the text after it.
     pub fn leading(text: &str) -> Option<(Clock, &str)> {
         let (minute, running, rest) = Self::part(text)?;
-        match rest.trim_start().strip_prefix('+').and_then(|more| Self::part(more.trim_start())) {
-            Some((added, running, rest)) => Some((Clock::new(minute, added + u32::from(running))?, rest)),
+        match rest
+            .trim_start()
+            .strip_prefix('+')
+            .and_then(|more| Self::part(more.trim_start()))
+        {
+            Some((added, running, rest)) => {
+                Some((Clock::new(minute, added + u32::from(running))?, rest))
+            }
             None => Some((Clock::new(minute + u32::from(running), 0)?, rest)),
         }
     }
@@ -77,9 +85,14 @@ impl Clock {
     /// Whole minutes, and whether seconds of the next one have run.
     fn part(text: &str) -> Option<(u32, bool, &str)> {
         let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-        let (minutes, rest) = (text[..digits].parse().ok().filter(|_| digits <= 3)?, &text[digits..]);
+        let (minutes, rest) = (
+            text[..digits].parse().ok().filter(|_| digits <= 3)?,
+            &text[digits..],
+        );
         match rest.as_bytes() {
-            [b':', a @ b'0'..=b'5', b @ b'0'..=b'9', ..] => Some((minutes, (*a, *b) != (b'0', b'0'), &rest[3..])),
+            [b':', a @ b'0'..=b'5', b @ b'0'..=b'9', ..] => {
+                Some((minutes, (*a, *b) != (b'0', b'0'), &rest[3..]))
+            }
             _ => Some((minutes, false, rest.trim_start_matches(Self::MARKS))),
         }
     }
@@ -88,8 +101,11 @@ impl Clock {
     pub fn distance(self, other: Clock) -> u8 {
         let run = |clock: Clock| clock.minute.saturating_add(clock.added);
         let both_precise = self.added > 0 && other.added > 0;
-        let by_minute =
-            if both_precise && self.minute == other.minute { u8::MAX } else { self.minute.abs_diff(other.minute) };
+        let by_minute = if both_precise && self.minute == other.minute {
+            u8::MAX
+        } else {
+            self.minute.abs_diff(other.minute)
+        };
         by_minute.min(run(self).abs_diff(run(other)))
     }
 }
@@ -114,12 +130,22 @@ pub(crate) struct When {
 
 impl When {
     pub fn at(clock: Clock) -> When {
-        When { clock: Some(clock), period: Some(Period::of_minute(clock.minute)), ..When::default() }
+        When {
+            clock: Some(clock),
+            period: Some(Period::of_minute(clock.minute)),
+            ..When::default()
+        }
     }
 
     pub fn between(earliest: u8, latest: u8) -> When {
-        let period = Some(Period::of_minute(earliest)).filter(|&period| period == Period::of_minute(latest));
-        When { clock: None, earliest: Some(earliest), latest: Some(latest), period }
+        let period =
+            Some(Period::of_minute(earliest)).filter(|&period| period == Period::of_minute(latest));
+        When {
+            clock: None,
+            earliest: Some(earliest),
+            latest: Some(latest),
+            period,
+        }
     }
 
     /// The first and last minute that it can have been.
@@ -137,7 +163,9 @@ impl When {
             return a.distance(b);
         }
         let (ours, theirs) = (self.bounds(), other.bounds());
-        ours.0.saturating_sub(theirs.1).max(theirs.0.saturating_sub(ours.1))
+        ours.0
+            .saturating_sub(theirs.1)
+            .max(theirs.0.saturating_sub(ours.1))
     }
 }
 

@@ -51,7 +51,9 @@ const MONTHS: [&str; 12] = [
 /// The number of a month written in full or cut short.
 pub(crate) fn month_named(word: &str) -> Option<u32> {
     let word = word.to_ascii_lowercase();
-    let fits = |month: &&str| *month == word || (word.len() == 3 || word == "sept") && month.starts_with(&word);
+    let fits = |month: &&str| {
+        *month == word || (word.len() == 3 || word == "sept") && month.starts_with(&word)
+    };
     MONTHS.iter().position(fits).map(|at| at as u32 + 1)
 }
 
@@ -83,7 +85,10 @@ impl Date {
     }
 
     pub fn days_from(self, other: Date) -> u32 {
-        let apart = self.civil().zip(other.civil()).map(|(a, b)| a.duration_since(b).as_hours().unsigned_abs() / 24);
+        let apart = self
+            .civil()
+            .zip(other.civil())
+            .map(|(a, b)| a.duration_since(b).as_hours().unsigned_abs() / 24);
         apart.map_or(u32::MAX, |days| days as u32)
     }
 
@@ -102,9 +107,13 @@ impl Date {
     pub fn read(text: &str) -> Option<Reading> {
         let is_weekday = |part: &&str| {
             let day = part.to_ascii_lowercase();
-            ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].iter().any(|start| day.starts_with(start))
+            ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+                .iter()
+                .any(|start| day.starts_with(start))
         };
-        let parts = text.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty() && *part != "of");
+        let parts = text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|part| !part.is_empty() && *part != "of");
         let parts: Vec<&str> = parts.skip_while(is_weekday).take(3).collect();
         let digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
         let number = |part: &str| part[..digits(part)].parse::<u32>().ok();
@@ -113,8 +122,12 @@ impl Date {
             _ => number(part),
         };
         let plain = match parts[..] {
-            [all, ..] if digits(all) == 8 => number(all).and_then(|n| Date::new(n / 10_000, n / 100 % 100, n % 100)),
-            [y, m, d] if digits(y) == 4 => Date::new(number(y)?, month_named(m).or(number(m))?, number(d)?),
+            [all, ..] if digits(all) == 8 => {
+                number(all).and_then(|n| Date::new(n / 10_000, n / 100 % 100, n % 100))
+            }
+            [y, m, d] if digits(y) == 4 => {
+                Date::new(number(y)?, month_named(m).or(number(m))?, number(d)?)
+            }
             [d, m, y] if digits(m) == 0 => Date::new(year(y)?, month_named(m)?, number(d)?),
             [m, d, y] if digits(m) == 0 => Date::new(year(y)?, month_named(m)?, number(d)?),
             [a, b, y] => {
@@ -123,7 +136,9 @@ impl Date {
                     (Some(one), Some(other)) if one == other => Some(Reading::Plain(one)),
                     (Some(one), Some(other)) => Some(Reading::Either(one, other)),
                     (Some(one), None) => Some(Reading::Ordered(one, DateOrder::DayFirst)),
-                    (None, other) => other.map(|date| Reading::Ordered(date, DateOrder::MonthFirst)),
+                    (None, other) => {
+                        other.map(|date| Reading::Ordered(date, DateOrder::MonthFirst))
+                    }
                 };
             }
             _ => None,
@@ -134,6 +149,12 @@ impl Date {
 
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:04}-{:02}-{:02}", self.year(), self.month(), self.day())
+        write!(
+            f,
+            "{:04}-{:02}-{:02}",
+            self.year(),
+            self.month(),
+            self.day()
+        )
     }
 }

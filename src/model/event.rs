@@ -135,11 +135,18 @@ impl Event {
     }
 
     pub fn cite(&mut self, section: Section, quote: impl Into<String>) {
-        self.evidence.push(Evidence { report: 0, section, quote: quote.into() });
+        self.evidence.push(Evidence {
+            report: 0,
+            section,
+            quote: quote.into(),
+        });
     }
 
     pub fn detail(&self, which: Detail) -> Option<&Name> {
-        self.details.iter().find(|(detail, _)| *detail == which).map(|(_, words)| words)
+        self.details
+            .iter()
+            .find(|(detail, _)| *detail == which)
+            .map(|(_, words)| words)
     }
 
     /// Keeps the first description given.
@@ -168,13 +175,18 @@ impl Event {
     }
 
     pub fn rests_on_prose(&self) -> bool {
-        self.evidence.iter().all(|evidence| evidence.section == Section::Prose)
+        self.evidence
+            .iter()
+            .all(|evidence| evidence.section == Section::Prose)
     }
 
     pub fn is_half_time_change(&self) -> bool {
         self.kind == Kind::Substitution
             && self.when.period == Some(Period::SecondHalf)
-            && self.when.clock.is_some_and(|clock| matches!(clock.minute, 45 | 46))
+            && self
+                .when
+                .clock
+                .is_some_and(|clock| matches!(clock.minute, 45 | 46))
     }
 
     pub fn people(&self) -> [Option<PlayerId>; 3] {

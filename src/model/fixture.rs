@@ -13,7 +13,11 @@ impl Side {
     pub const BOTH: [Side; 2] = [Side::Home, Side::Away];
 
     pub fn other(self) -> Side {
-        if self == Side::Home { Side::Away } else { Side::Home }
+        if self == Side::Home {
+            Side::Away
+        } else {
+            Side::Home
+        }
     }
 }
 
@@ -55,7 +59,11 @@ pub(crate) struct Coverage(pub u8);
 
 impl Coverage {
     pub fn of(listings: impl IntoIterator<Item = Listing>) -> Coverage {
-        Coverage(listings.into_iter().fold(0, |bits, listing| bits | 1 << listing as u8))
+        Coverage(
+            listings
+                .into_iter()
+                .fold(0, |bits, listing| bits | 1 << listing as u8),
+        )
     }
 
     pub fn has(self, listing: Listing) -> bool {
@@ -75,7 +83,11 @@ impl Coverage {
     }
 
     pub fn listings(self) -> Vec<Listing> {
-        Listing::ALL.iter().copied().filter(|&listing| self.has(listing)).collect()
+        Listing::ALL
+            .iter()
+            .copied()
+            .filter(|&listing| self.has(listing))
+            .collect()
     }
 }
 
@@ -105,7 +117,16 @@ impl Fixture {
         macro_rules! fill_each {
             ($($field:ident),+) => { $(fill(&mut self.$field, &other.$field);)+ };
         }
-        fill_each!(date, category, competition, season, stage, venue, city, country);
+        fill_each!(
+            date,
+            category,
+            competition,
+            season,
+            stage,
+            venue,
+            city,
+            country
+        );
         fill_each!(attendance, referee, score, shootout);
         for side in Side::BOTH {
             fill(&mut self.teams[side], &other.teams[side]);
@@ -115,8 +136,13 @@ impl Fixture {
     }
 
     pub fn swap_sides(&mut self) {
-        [&mut self.teams, &mut self.managers, &mut self.formations].into_iter().for_each(|pair| pair.reverse());
-        self.score.iter_mut().chain(&mut self.shootout).for_each(|score| score.reverse());
+        [&mut self.teams, &mut self.managers, &mut self.formations]
+            .into_iter()
+            .for_each(|pair| pair.reverse());
+        self.score
+            .iter_mut()
+            .chain(&mut self.shootout)
+            .for_each(|score| score.reverse());
     }
 
     pub fn team(&self, side: Side) -> &str {
@@ -131,7 +157,8 @@ impl fmt::Display for Fixture {
             Some([a, b]) => write!(f, "{home} {a}-{b} {away}")?,
             None => write!(f, "{home} v {away}")?,
         }
-        self.shootout.map_or(Ok(()), |[a, b]| write!(f, " ({a}-{b} pens)"))
+        self.shootout
+            .map_or(Ok(()), |[a, b]| write!(f, " ({a}-{b} pens)"))
     }
 }
 
@@ -164,12 +191,36 @@ pub(crate) type Outline = Match<()>;
 
 impl<Events> Match<Events> {
     pub fn with_events<Other>(self, events: Other) -> Match<Other> {
-        let Match { id, fixture, home_known, score_basis, extra_time, complete, reports, players, notes, .. } = self;
-        Match { id, fixture, home_known, score_basis, extra_time, complete, reports, players, events, notes }
+        let Match {
+            id,
+            fixture,
+            home_known,
+            score_basis,
+            extra_time,
+            complete,
+            reports,
+            players,
+            notes,
+            ..
+        } = self;
+        Match {
+            id,
+            fixture,
+            home_known,
+            score_basis,
+            extra_time,
+            complete,
+            reports,
+            players,
+            events,
+            notes,
+        }
     }
 
     pub fn name_of(&self, player: Option<PlayerId>) -> Option<&str> {
-        self.players.get(player?.place()).map(|player| player.name.as_str())
+        self.players
+            .get(player?.place())
+            .map(|player| player.name.as_str())
     }
 
     pub fn team_of(&self, side: Option<Side>) -> Option<&str> {
@@ -196,14 +247,19 @@ impl Match {
     /// What a timeline shows: all but the run of ordinary play.
     pub fn key_events(&self) -> impl Iterator<Item = &Event> {
         self.events.iter().filter(|event| {
-            event.kind.listing() != Listing::Plays || event.penalty || event.kind == Kind::DisallowedGoal
+            event.kind.listing() != Listing::Plays
+                || event.penalty
+                || event.kind == Kind::DisallowedGoal
         })
     }
 
     /// A side's players in a role, by shirt number.
     pub fn squad(&self, side: Side, role: Role) -> Vec<&Player> {
-        let mut players: Vec<_> =
-            self.players.iter().filter(|player| player.side == Some(side) && player.role == Some(role)).collect();
+        let mut players: Vec<_> = self
+            .players
+            .iter()
+            .filter(|player| player.side == Some(side) && player.role == Some(role))
+            .collect();
         players.sort_by_key(|player| player.number.unwrap_or(u8::MAX));
         players
     }
@@ -214,20 +270,43 @@ impl Match {
         if role == Role::Unused {
             return Some(0);
         }
-        if !self.complete.includes(Coverage::of([Listing::Substitutions, Listing::Cards])) {
+        if !self
+            .complete
+            .includes(Coverage::of([Listing::Substitutions, Listing::Cards]))
+        {
             return None;
         }
-        let end = if self.extra_time == Some(true) { 120 } else { 90 };
+        let end = if self.extra_time == Some(true) {
+            120
+        } else {
+            90
+        };
         let minute = |event: &Event| match event.when.period {
             _ if event.is_half_time_change() => Some(45),
             Some(Period::Shootout) => Some(end),
             _ => event.when.clock.map(|clock| clock.minute.min(end)),
         };
-        let changes = || self.events.iter().filter(|event| event.kind == Kind::Substitution);
-        let on = if role == Role::Starter { 0 } else { minute(changes().find(|event| event.player == Some(id))?)? };
+        let changes = || {
+            self.events
+                .iter()
+                .filter(|event| event.kind == Kind::Substitution)
+        };
+        let on = if role == Role::Starter {
+            0
+        } else {
+            minute(changes().find(|event| event.player == Some(id))?)?
+        };
         // A player who has already gone off can still be sent off from the bench.
         let replaced = changes().find(|event| event.other == Some(id));
-        let sent_off = self.events.iter().find(|event| event.kind.is_sending_off() && event.player == Some(id));
-        Some(replaced.or(sent_off).map_or(Some(end), minute)?.saturating_sub(on))
+        let sent_off = self
+            .events
+            .iter()
+            .find(|event| event.kind.is_sending_off() && event.player == Some(id));
+        Some(
+            replaced
+                .or(sent_off)
+                .map_or(Some(end), minute)?
+                .saturating_sub(on),
+        )
     }
 }

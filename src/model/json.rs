@@ -99,8 +99,15 @@ impl<Events> Match<Events> {
 impl Match {
     pub fn whole_json(&self) -> Value {
         let mut whole = self.summary_json();
-        whole["players"] = (0..self.players.len()).map(|place| self.player_json(place)).collect();
-        whole["events"] = self.events.iter().enumerate().map(|(place, event)| self.event_json(place, event)).collect();
+        whole["players"] = (0..self.players.len())
+            .map(|place| self.player_json(place))
+            .collect();
+        whole["events"] = self
+            .events
+            .iter()
+            .enumerate()
+            .map(|(place, event)| self.event_json(place, event))
+            .collect();
         whole
     }
 

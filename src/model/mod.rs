@@ -10,7 +10,9 @@ mod player;
 pub(crate) use clock::{Clock, Period, When};
 pub(crate) use date::{Date, DateOrder, Reading, month_named};
 pub(crate) use event::{Body, Detail, Event, Kind, Outcome, Section, State};
-pub(crate) use fixture::{Category, Coverage, Fixture, Listing, Match, Origin, Outline, Score, ScoreBasis, Side};
+pub(crate) use fixture::{
+    Category, Coverage, Fixture, Listing, Match, Origin, Outline, Score, ScoreBasis, Side,
+};
 pub(crate) use player::{Player, PlayerId, Position, Role};
 
 /// A name or another short label. Most fit inline, so copies are cheap.
@@ -47,8 +49,17 @@ pub(crate) trait Keyword: Copy + 'static {
 
     /// Case does not matter, and a space or hyphen stands for an underscore.
     fn named(word: &str) -> Option<Self> {
-        let plain = |b: u8| if matches!(b, b' ' | b'-') { b'_' } else { b.to_ascii_lowercase() };
-        Self::ALL.iter().copied().find(|value| value.word().bytes().eq(word.trim().bytes().map(plain)))
+        let plain = |b: u8| {
+            if matches!(b, b' ' | b'-') {
+                b'_'
+            } else {
+                b.to_ascii_lowercase()
+            }
+        };
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|value| value.word().bytes().eq(word.trim().bytes().map(plain)))
     }
 
     fn in_words(self) -> String {
@@ -56,7 +67,11 @@ pub(crate) trait Keyword: Copy + 'static {
     }
 
     fn choices() -> String {
-        Self::ALL.iter().map(|value| value.word()).collect::<Vec<_>>().join(", ")
+        Self::ALL
+            .iter()
+            .map(|value| value.word())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 

@@ -17,12 +17,20 @@ impl Position {
     /// Reads a publisher's description, such as "Center Left Defender" or "GK".
     pub fn described(text: &str) -> Option<Position> {
         let text = text.to_lowercase();
-        let says = |words: &[&str], codes: &[&str]| words.iter().any(|w| text.contains(w)) || codes.contains(&&*text);
+        let says = |words: &[&str], codes: &[&str]| {
+            words.iter().any(|w| text.contains(w)) || codes.contains(&&*text)
+        };
         [
             (Position::Goalkeeper, says(&["keeper"], &["g", "gk"])),
             (Position::Midfielder, says(&["midfield"], &["m", "mf"])),
-            (Position::Defender, says(&["defen", "back", "sweeper"], &["d", "df"])),
-            (Position::Forward, says(&["forward", "striker", "wing", "attack"], &["f", "fw"])),
+            (
+                Position::Defender,
+                says(&["defen", "back", "sweeper"], &["d", "df"]),
+            ),
+            (
+                Position::Forward,
+                says(&["forward", "striker", "wing", "attack"], &["f", "fw"]),
+            ),
         ]
         .into_iter()
         .find_map(|(position, said)| said.then_some(position))
@@ -57,6 +65,10 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn new(name: impl Into<Name>, side: Option<Side>) -> Player {
-        Player { name: name.into(), side, ..Player::default() }
+        Player {
+            name: name.into(),
+            side,
+            ..Player::default()
+        }
     }
 }

@@ -30,8 +30,13 @@ impl Aliases {
                 .split_once('=')
                 .and_then(|(from, to)| Some((from, tidy(to)?)))
                 .filter(|(from, _)| !fold(from).is_empty());
-            let (from, to) = rule.ok_or(format!("line {}: write `name = name` or `name @ team = name`", number + 1))?;
-            let (name, team) = from.split_once('@').map_or((from, None), |(name, team)| (name, Some(teams::key(team))));
+            let (from, to) = rule.ok_or(format!(
+                "line {}: write `name = name` or `name @ team = name`",
+                number + 1
+            ))?;
+            let (name, team) = from
+                .split_once('@')
+                .map_or((from, None), |(name, team)| (name, Some(teams::key(team))));
             aliases.digest = super::hash(&format!("{} {line}", aliases.digest));
             aliases.rules.insert((fold(name), team), to);
         }

@@ -19,7 +19,9 @@ pub(crate) fn fold(text: &str) -> String {
 
 /// Folds one word of running text into `folded`, without a possessive ending.
 pub(crate) fn fold_word(word: &str, folded: &mut String) {
-    let stem = word.strip_suffix(['s', 'S']).and_then(|stem| stem.strip_suffix(APOSTROPHES));
+    let stem = word
+        .strip_suffix(['s', 'S'])
+        .and_then(|stem| stem.strip_suffix(APOSTROPHES));
     folded.clear();
     fold_into(stem.unwrap_or(word), folded);
     folded.retain(|c| c != ' ');
@@ -70,7 +72,12 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>,
 
 /// Text with composed accents, ordinary spaces and Unix line ends.
 pub(crate) fn clean(text: &str) -> Cow<'_, str> {
-    let odd = |c: char| matches!(c, '\r' | '\u{a0}' | '\u{202f}' | '\u{200b}' | '\u{feff}' | '\u{ad}');
+    let odd = |c: char| {
+        matches!(
+            c,
+            '\r' | '\u{a0}' | '\u{202f}' | '\u{200b}' | '\u{feff}' | '\u{ad}'
+        )
+    };
     let plain = match text.is_ascii() {
         true => memchr::memchr(b'\r', text.as_bytes()).is_none(),
         false => !text.contains(odd) && is_nfc_quick(text.chars()) == IsNormalized::Yes,
@@ -83,7 +90,11 @@ pub(crate) fn clean(text: &str) -> Cow<'_, str> {
         '\u{a0}' | '\u{202f}' => Some(' '),
         _ => (!odd(c)).then_some(c),
     };
-    text.replace("\r\n", "\n").nfc().filter_map(ordinary).collect::<String>().into()
+    text.replace("\r\n", "\n")
+        .nfc()
+        .filter_map(ordinary)
+        .collect::<String>()
+        .into()
 }
 
 /// A name as it is kept: single spaces, straight apostrophes and a sane length. `None` if nothing is left.
@@ -118,7 +129,12 @@ pub(crate) fn typo_distance(typed: &str, word: &str) -> Option<usize> {
         return None;
     }
     let slips = strsim::osa_distance(typed, word);
-    Some(if slips > 1 && differs_by_doubling(typed, word) { 1 } else { slips }).filter(|&slips| slips <= allowed)
+    Some(if slips > 1 && differs_by_doubling(typed, word) {
+        1
+    } else {
+        slips
+    })
+    .filter(|&slips| slips <= allowed)
 }
 
 /// "Morroco" and "Morocco": however many letters are wrongly doubled, it is one kind of slip.

@@ -7,11 +7,16 @@ mod stages;
 pub(crate) mod teams;
 
 pub(crate) use aliases::Aliases;
-pub(crate) use fold::{clean, differs_by_doubling, fold, fold_word, hash, tidy, typo_distance, words};
+pub(crate) use fold::{
+    clean, differs_by_doubling, fold, fold_word, hash, tidy, typo_distance, words,
+};
 pub(crate) use people::{Likeness, likeness};
 pub(crate) use stages::{Round, category_of, season_name};
 
 /// The rows of a data table, without blank lines and `#` comments.
 pub(crate) fn table_rows(table: &str) -> impl Iterator<Item = &str> {
-    table.lines().map(str::trim).filter(|row| !row.is_empty() && !row.starts_with('#'))
+    table
+        .lines()
+        .map(str::trim)
+        .filter(|row| !row.is_empty() && !row.starts_with('#'))
 }

@@ -20,23 +20,33 @@ pub(crate) fn likeness(a: &str, b: &str) -> Option<Likeness> {
     if letters(a).eq(letters(b)) {
         return Some(Likeness::Same);
     }
-    let (mut short, mut long): (Vec<&str>, Vec<&str>) = (a.split(' ').collect(), b.split(' ').collect());
+    let (mut short, mut long): (Vec<&str>, Vec<&str>) =
+        (a.split(' ').collect(), b.split(' ').collect());
     if short.len() > long.len() {
         std::mem::swap(&mut short, &mut long);
     }
-    let all_fit = |fits: &dyn Fn(&str, &str) -> bool| short.iter().all(|s| long.iter().any(|l| fits(s, l)));
+    let all_fit =
+        |fits: &dyn Fn(&str, &str) -> bool| short.iter().all(|s| long.iter().any(|l| fits(s, l)));
     let shared = |word: &&str| word.len() > 1 && long.contains(word);
-    let initial = |s: &str, l: &str| s.len().min(l.len()) == 1 && s.as_bytes().first() == l.as_bytes().first();
+    let initial = |s: &str, l: &str| {
+        s.len().min(l.len()) == 1 && s.as_bytes().first() == l.as_bytes().first()
+    };
     if short.iter().any(shared) && all_fit(&|s, l| s == l || initial(s, l)) {
         return Some(Likeness::ShortForm);
     }
-    let cut_short = |s: &str, l: &str| s.len().min(l.len()) > 2 && (s.starts_with(l) || l.starts_with(s));
+    let cut_short =
+        |s: &str, l: &str| s.len().min(l.len()) > 2 && (s.starts_with(l) || l.starts_with(s));
     let one_slip = |s: &str, l: &str| {
-        s.len() > 4 && s.as_bytes().first() == l.as_bytes().first() && typo_distance(s, l) == Some(1)
+        s.len() > 4
+            && s.as_bytes().first() == l.as_bytes().first()
+            && typo_distance(s, l) == Some(1)
     };
     if all_fit(&|s, l| s == l || one_slip(s, l) || short.len() > 1 && cut_short(s, l)) {
         return Some(Likeness::Respelt);
     }
     let only_first_names = |word: &&str| short[0] == *word && long[0] == *word;
-    short.iter().any(|word| word.len() > 3 && shared(word) && !only_first_names(word)).then_some(Likeness::SharedName)
+    short
+        .iter()
+        .any(|word| word.len() > 3 && shared(word) && !only_first_names(word))
+        .then_some(Likeness::SharedName)
 }

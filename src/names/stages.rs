@@ -23,17 +23,32 @@ impl Round {
         let stage = format!(" {} ", fold(stage));
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| stage.contains(phrase));
         [
-            (Round::Group, says(&[" group", " final round ", " league phase "])),
-            (Round::ThirdPlace, says(&[" third place", " 3rd place", " bronze"])),
+            (
+                Round::Group,
+                says(&[" group", " final round ", " league phase "]),
+            ),
+            (
+                Round::ThirdPlace,
+                says(&[" third place", " 3rd place", " bronze"]),
+            ),
             (Round::SemiFinal, says(&[" semi"])),
             (Round::QuarterFinal, says(&[" quarter", " last 8 "])),
-            (Round::Last16, says(&[" of 16 ", " last 16 ", " eighth final"])),
+            (
+                Round::Last16,
+                says(&[" of 16 ", " last 16 ", " eighth final"]),
+            ),
             (Round::Last32, says(&[" of 32 ", " last 32 "])),
             (
                 Round::Final,
-                matches!(stage.trim(), "final" | "finals" | "the final" | "grand final" | "gold medal match"),
+                matches!(
+                    stage.trim(),
+                    "final" | "finals" | "the final" | "grand final" | "gold medal match"
+                ),
             ),
-            (Round::Early, says(&[" round ", " play off", " playoff", " knockout"])),
+            (
+                Round::Early,
+                says(&[" round ", " play off", " playoff", " knockout"]),
+            ),
         ]
         .into_iter()
         .find_map(|(round, said)| said.then_some(round))
@@ -43,25 +58,31 @@ impl Round {
 /// `2015-16` for any spelling of a split season; `None` for anything else.
 pub(crate) fn season_name(text: &str) -> Option<Name> {
     let (start, end) = text.trim().split_once(['-', '/', '–', '_'])?;
-    let year = |text: &str| text.parse::<u32>().ok().filter(|_| matches!(text.len(), 2 | 4));
+    let year = |text: &str| {
+        text.parse::<u32>()
+            .ok()
+            .filter(|_| matches!(text.len(), 2 | 4))
+    };
     let (start, end) = (year(start)?, year(end)?);
     let start = match start {
         0..50 => start + 2000,
         50..100 => start + 1900,
         _ => start,
     };
-    (end == start + 1 || end == (start + 1) % 100).then(|| format!("{start}-{:02}", (start + 1) % 100).into())
+    (end == start + 1 || end == (start + 1) % 100)
+        .then(|| format!("{start}-{:02}", (start + 1) % 100).into())
 }
 
 /// The category that a competition's or a team's name gives away.
 pub(crate) fn category_of(name: &str) -> Option<Category> {
     let age_group = |word: &str| {
-        word.strip_prefix('u').and_then(|age| age.parse::<u8>().ok()).is_some_and(|age| (14..=23).contains(&age))
+        word.strip_prefix('u')
+            .and_then(|age| age.parse::<u8>().ok())
+            .is_some_and(|age| (14..=23).contains(&age))
     };
     fold(name).split(' ').find_map(|word| match word {
-        "women" | "womens" | "ladies" | "w" | "wsl" | "nwsl" | "weuro" | "wworld" | "femenina" | "frauen" => {
-            Some(Category::Women)
-        }
+        "women" | "womens" | "ladies" | "w" | "wsl" | "nwsl" | "weuro" | "wworld" | "femenina"
+        | "frauen" => Some(Category::Women),
         _ => (word == "youth" || age_group(word)).then_some(Category::Youth),
     })
 }

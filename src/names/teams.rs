@@ -30,10 +30,19 @@ fn entries_like(folded: &str) -> impl Iterator<Item = Entry> {
     places.filter_map(|at| {
         let row = memchr::memrchr(b'\n', &LOWER_CASE[..at])? + 1;
         let around = |at: usize| {
-            let start = memchr::memrchr3(b',', b'|', b'\n', &LOWER_CASE[..at]).map_or(0, |before| before + 1);
-            TABLE[start..].split([',', '|', '\n']).next().unwrap_or_default().trim()
+            let start = memchr::memrchr3(b',', b'|', b'\n', &LOWER_CASE[..at])
+                .map_or(0, |before| before + 1);
+            TABLE[start..]
+                .split([',', '|', '\n'])
+                .next()
+                .unwrap_or_default()
+                .trim()
         };
-        let entry = Entry { name: around(at), team: around(row), is_nickname: LOWER_CASE[row..at].contains(&b'|') };
+        let entry = Entry {
+            name: around(at),
+            team: around(row),
+            is_nickname: LOWER_CASE[row..at].contains(&b'|'),
+        };
         (LOWER_CASE[row] != b'#').then_some(entry)
     })
 }
@@ -45,19 +54,27 @@ fn plain(name: &str) -> String {
     if !folded.split(' ').any(optional) {
         return folded;
     }
-    let kept = folded.split(' ').map(|word| if word == "utd" { "united" } else { word }).filter(|word| !optional(word));
-    Some(kept.collect::<Vec<_>>().join(" ")).filter(|kept| !kept.is_empty()).unwrap_or(folded)
+    let kept = folded
+        .split(' ')
+        .map(|word| if word == "utd" { "united" } else { word })
+        .filter(|word| !optional(word));
+    Some(kept.collect::<Vec<_>>().join(" "))
+        .filter(|kept| !kept.is_empty())
+        .unwrap_or(folded)
 }
 
 /// The usual name of a team in the table, given any of its names.
 pub(crate) fn known(name: &str) -> Option<&'static str> {
     let name = plain(name);
-    entries_like(&name).find(|entry| !entry.is_nickname && plain(entry.name) == name).map(|entry| entry.team)
+    entries_like(&name)
+        .find(|entry| !entry.is_nickname && plain(entry.name) == name)
+        .map(|entry| entry.team)
 }
 
 /// The teams that go by a folded nickname or demonym.
 pub(crate) fn nicknamed(nickname: &str) -> Vec<&'static str> {
-    let entries = entries_like(nickname).filter(|entry| entry.is_nickname && fold(entry.name) == nickname);
+    let entries =
+        entries_like(nickname).filter(|entry| entry.is_nickname && fold(entry.name) == nickname);
     entries.map(|entry| entry.team).collect()
 }
 
@@ -81,11 +98,21 @@ pub(crate) fn side_of(name: &str, teams: [&str; 2]) -> Option<Side> {
     let wanted = key(name);
     let fit = teams.map(|team| {
         let team = key(team);
-        let alike = |a: &str, b: &str| a == b || a.len().min(b.len()) > 2 && (a.starts_with(b) || b.starts_with(a));
-        let shared = wanted.split(' ').filter(|word| team.split(' ').any(|other| alike(word, other)));
-        if team == wanted { usize::MAX } else { shared.map(str::len).sum() }
+        let alike = |a: &str, b: &str| {
+            a == b || a.len().min(b.len()) > 2 && (a.starts_with(b) || b.starts_with(a))
+        };
+        let shared = wanted
+            .split(' ')
+            .filter(|word| team.split(' ').any(|other| alike(word, other)));
+        if team == wanted {
+            usize::MAX
+        } else {
+            shared.map(str::len).sum()
+        }
     });
-    Side::BOTH.into_iter().find(|&side| fit[side] > fit[side.other()].max(2))
+    Side::BOTH
+        .into_iter()
+        .find(|&side| fit[side] > fit[side.other()].max(2))
 }
 
 #[cfg(test)]
@@ -98,8 +125,12 @@ mod tests {
         for row in table_rows(TABLE) {
             let (names, nicknames) = row.split_once('|').unwrap_or((row, ""));
             let team = names.split(',').next().unwrap().trim();
-            names.split(',').for_each(|name| assert_eq!(known(name), Some(team), "{name}"));
-            nicknames.split_terminator(',').for_each(|name| assert!(nicknamed(&fold(name)).contains(&team), "{name}"));
+            names
+                .split(',')
+                .for_each(|name| assert_eq!(known(name), Some(team), "{name}"));
+            nicknames
+                .split_terminator(',')
+                .for_each(|name| assert!(nicknamed(&fold(name)).contains(&team), "{name}"));
         }
     }
 }

@@ -31,11 +31,13 @@ impl Directives {
         if let Some(subject) = self.subject.filter(|&subject| subject != query.subject) {
             (query.subject, query.show) = (subject, Query::usual_show(subject));
         }
-        query.show = self.show.unwrap_or(if self.measure.is_some() && query.show == Query::usual_show(query.subject) {
-            Show::Count
-        } else {
-            query.show
-        });
+        query.show = self.show.unwrap_or(
+            if self.measure.is_some() && query.show == Query::usual_show(query.subject) {
+                Show::Count
+            } else {
+                query.show
+            },
+        );
         query.measure = self.measure.unwrap_or(query.measure);
         query.per = self.per.first().copied().or(query.per);
         query.pick = self.pick.or(query.pick);
@@ -45,14 +47,21 @@ impl Directives {
             query.subject = Subject::Matches;
             return Ok(());
         }
-        fit(query.subject, &[query.filter.fields(), query.shaping_fields()].concat())?;
+        fit(
+            query.subject,
+            &[query.filter.fields(), query.shaping_fields()].concat(),
+        )?;
         let is_table = matches!(query.show, Show::Table(_));
         match query.pick {
-            Some((pick @ (Pick::Top | Pick::Bottom), _)) if !is_table => {
-                Err(format!("{pick}: ranks a table; add by:player, by:team or the like"))
-            }
-            Some((pick @ (Pick::First | Pick::Last), _)) if query.subject.level() != Level::Event => {
-                Err(format!("{pick}: orders events by the clock; for matches use oldest: or newest:"))
+            Some((pick @ (Pick::Top | Pick::Bottom), _)) if !is_table => Err(format!(
+                "{pick}: ranks a table; add by:player, by:team or the like"
+            )),
+            Some((pick @ (Pick::First | Pick::Last), _))
+                if query.subject.level() != Level::Event =>
+            {
+                Err(format!(
+                    "{pick}: orders events by the clock; for matches use oldest: or newest:"
+                ))
             }
             _ if !is_table && (query.per.is_some() || query.leader.is_some()) => {
                 Err("per: and leader: need a table; add by:player, by:team or the like".into())
@@ -70,9 +79,9 @@ impl Directives {
 
 pub(super) fn fit(subject: Subject, fields: &[Field]) -> Result<(), String> {
     match fields.iter().find(|field| field.level() > subject.level()) {
-        Some(field) => {
-            Err(format!("`{field}` is not a field of {subject}; leave out of:{subject}, or put it inside count(...)"))
-        }
+        Some(field) => Err(format!(
+            "`{field}` is not a field of {subject}; leave out of:{subject}, or put it inside count(...)"
+        )),
         None => Ok(()),
     }
 }

@@ -1,7 +1,8 @@
 //! The fields of the syntax, and how their values are written.
 
 use crate::model::{
-    Body, Category, Clock, Date, Keyword, Kind, Listing, Outcome, Period, Position, Role, ScoreBasis, Side, keywords,
+    Body, Category, Clock, Date, Keyword, Kind, Listing, Outcome, Period, Position, Role,
+    ScoreBasis, Side, keywords,
 };
 use crate::names::Round;
 
@@ -49,15 +50,24 @@ pub(crate) struct Span {
 
 impl Span {
     pub fn only(value: i64) -> Span {
-        Span { low: value, high: value }
+        Span {
+            low: value,
+            high: value,
+        }
     }
 
     pub fn at_least(low: i64) -> Span {
-        Span { low, high: i64::MAX }
+        Span {
+            low,
+            high: i64::MAX,
+        }
     }
 
     pub fn at_most(high: i64) -> Span {
-        Span { low: i64::MIN, high }
+        Span {
+            low: i64::MIN,
+            high,
+        }
     }
 
     pub fn holds(self, value: i64) -> bool {
@@ -65,7 +75,9 @@ impl Span {
     }
 }
 
-const INTERVALS: [&str; 8] = ["1-15", "16-30", "31-45", "46-60", "61-75", "76-90", "91-105", "106-120"];
+const INTERVALS: [&str; 8] = [
+    "1-15", "16-30", "31-45", "46-60", "61-75", "76-90", "91-105", "106-120",
+];
 
 fn words<T: Keyword>() -> Vec<&'static str> {
     T::ALL.iter().map(|value| value.word()).collect()
@@ -73,18 +85,28 @@ fn words<T: Keyword>() -> Vec<&'static str> {
 
 impl Field {
     pub fn level(self) -> Level {
-        [(Field::Kind, Level::Event), (Field::Player, Level::Player), (Field::Team, Level::Side)]
-            .into_iter()
-            .find_map(|(first, level)| (self >= first).then_some(level))
-            .unwrap_or(Level::Match)
+        [
+            (Field::Kind, Level::Event),
+            (Field::Player, Level::Player),
+            (Field::Team, Level::Side),
+        ]
+        .into_iter()
+        .find_map(|(first, level)| (self >= first).then_some(level))
+        .unwrap_or(Level::Match)
     }
 
     pub fn is_person(self) -> bool {
-        matches!(self, Field::Player | Field::Other | Field::Assist | Field::Involved)
+        matches!(
+            self,
+            Field::Player | Field::Other | Field::Assist | Field::Involved
+        )
     }
 
     pub fn is_team(self) -> bool {
-        matches!(self, Field::Team | Field::Opponent | Field::Home | Field::Away)
+        matches!(
+            self,
+            Field::Team | Field::Opponent | Field::Home | Field::Away
+        )
     }
 
     /// Holds a report's own description of an event.
@@ -95,21 +117,34 @@ impl Field {
     /// Holds words, not a number or a keyword.
     #[inline]
     pub fn is_text(self) -> bool {
-        use Field::{Appearance, City, Competition, Country, Manager, Match, Referee, Season, Stage, Text, Venue};
+        use Field::{
+            Appearance, City, Competition, Country, Manager, Match, Referee, Season, Stage, Text,
+            Venue,
+        };
         self.is_person()
             || self.is_team()
             || self.is_detail()
             || matches!(
                 self,
-                Match | Competition | Season | Stage | Venue | City | Country | Referee | Manager | Appearance | Text
+                Match
+                    | Competition
+                    | Season
+                    | Stage
+                    | Venue
+                    | City
+                    | Country
+                    | Referee
+                    | Manager
+                    | Appearance
+                    | Text
             )
     }
 
     /// The keywords that the field can hold. A keyword's number is its place here.
     pub fn keywords(self) -> Vec<&'static str> {
         use Field::{
-            Equaliser, ExtraTime, HalfTime, HomeKnown, Led, Opener, Penalty, Played, ProseOnly, ScoredFirst, Shootout,
-            Trailed, Winner,
+            Equaliser, ExtraTime, HalfTime, HomeKnown, Led, Opener, Penalty, Played, ProseOnly,
+            ScoredFirst, Shootout, Trailed, Winner,
         };
         match self {
             Field::Kind => words::<Kind>(),
@@ -126,8 +161,8 @@ impl Field {
             Field::ScoreBasis => words::<ScoreBasis>(),
             Field::Complete => words::<Listing>(),
             Field::Interval => INTERVALS.into(),
-            ExtraTime | Shootout | HomeKnown | Trailed | Led | ScoredFirst | Played | HalfTime | Penalty | Opener
-            | Equaliser | Winner | ProseOnly => {
+            ExtraTime | Shootout | HomeKnown | Trailed | Led | ScoredFirst | Played | HalfTime
+            | Penalty | Opener | Equaliser | Winner | ProseOnly => {
                 vec!["false", "true"]
             }
             _ => Vec::new(),
@@ -144,25 +179,36 @@ impl Field {
                 no if no == "no" => "false".into(),
                 text => text,
             };
-            return keywords.iter().position(|word| plain(word) == text).map(|place| Span::only(place as i64));
+            return keywords
+                .iter()
+                .position(|word| plain(word) == text)
+                .map(|place| Span::only(place as i64));
         }
         let number = |text: &str| text.parse::<i32>().ok().map(i64::from);
         match (self, &text.split('-').collect::<Vec<_>>()[..]) {
-            (Field::Clock, _) => {
-                Clock::parse(text).map(|clock| Span::only(i64::from(clock.minute) * 100 + i64::from(clock.added)))
-            }
-            (Field::Score, [home, away]) => {
-                Some(Span::only(number(home).filter(|&n| n < 100)? * 100 + number(away).filter(|&n| n < 100)?))
-            }
+            (Field::Clock, _) => Clock::parse(text)
+                .map(|clock| Span::only(i64::from(clock.minute) * 100 + i64::from(clock.added))),
+            (Field::Score, [home, away]) => Some(Span::only(
+                number(home).filter(|&n| n < 100)? * 100 + number(away).filter(|&n| n < 100)?,
+            )),
             (Field::Score, _) => None,
             (Field::Date, [year]) if year.len() == 4 => {
-                let day = |month, day| Some(Date::new(year.parse().ok()?, month, day)?.number().into());
-                Some(Span { low: day(1, 1)?, high: day(12, 31)? })
+                let day =
+                    |month, day| Some(Date::new(year.parse().ok()?, month, day)?.number().into());
+                Some(Span {
+                    low: day(1, 1)?,
+                    high: day(12, 31)?,
+                })
             }
             (Field::Date, [year, month]) => {
                 let (year, month) = (year.parse().ok()?, month.parse().ok()?);
-                let last = (28..=31).rev().find_map(|day| Date::new(year, month, day))?;
-                Some(Span { low: Date::new(year, month, 1)?.number().into(), high: last.number().into() })
+                let last = (28..=31)
+                    .rev()
+                    .find_map(|day| Date::new(year, month, day))?;
+                Some(Span {
+                    low: Date::new(year, month, 1)?.number().into(),
+                    high: last.number().into(),
+                })
             }
             (Field::Date, _) => Date::parse(text).map(|date| Span::only(date.number().into())),
             _ => number(text.trim_end_matches(['\'', '’'])).map(Span::only),
@@ -174,8 +220,16 @@ impl Field {
             Field::Clock if value % 100 != 0 => format!("{}+{}", value / 100, value % 100),
             Field::Clock => (value / 100).to_string(),
             Field::Score => format!("{}-{}", value / 100, value % 100),
-            Field::Date => format!("{:04}-{:02}-{:02}", value / 10_000, value / 100 % 100, value % 100),
-            _ => self.keywords().get(value as usize).map_or_else(|| value.to_string(), |word| word.to_string()),
+            Field::Date => format!(
+                "{:04}-{:02}-{:02}",
+                value / 10_000,
+                value / 100 % 100,
+                value % 100
+            ),
+            _ => self
+                .keywords()
+                .get(value as usize)
+                .map_or_else(|| value.to_string(), |word| word.to_string()),
         }
     }
 

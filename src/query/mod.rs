@@ -67,23 +67,49 @@ impl Filter {
 
     pub fn and(parts: impl IntoIterator<Item = Filter>) -> Filter {
         let mut flat: Vec<Filter> = Vec::new();
-        for part in parts.into_iter().flat_map(|part| if let Filter::And(inner) = part { inner } else { vec![part] }) {
+        for part in parts.into_iter().flat_map(|part| {
+            if let Filter::And(inner) = part {
+                inner
+            } else {
+                vec![part]
+            }
+        }) {
             if !flat.contains(&part) {
                 flat.push(part);
             }
         }
-        if flat.len() == 1 { flat.remove(0) } else { Filter::And(flat) }
+        if flat.len() == 1 {
+            flat.remove(0)
+        } else {
+            Filter::And(flat)
+        }
     }
 
     pub fn or(parts: impl IntoIterator<Item = Filter>) -> Filter {
-        let mut flat: Vec<Filter> =
-            parts.into_iter().flat_map(|part| if let Filter::Or(inner) = part { inner } else { vec![part] }).collect();
+        let mut flat: Vec<Filter> = parts
+            .into_iter()
+            .flat_map(|part| {
+                if let Filter::Or(inner) = part {
+                    inner
+                } else {
+                    vec![part]
+                }
+            })
+            .collect();
         flat.dedup();
-        if flat.len() == 1 { flat.remove(0) } else { Filter::Or(flat) }
+        if flat.len() == 1 {
+            flat.remove(0)
+        } else {
+            Filter::Or(flat)
+        }
     }
 
     pub fn not(self) -> Filter {
-        if let Filter::Not(inner) = self { *inner } else { Filter::Not(Box::new(self)) }
+        if let Filter::Not(inner) = self {
+            *inner
+        } else {
+            Filter::Not(Box::new(self))
+        }
     }
 
     pub fn is(field: Field, value: i64) -> Filter {
@@ -91,54 +117,93 @@ impl Filter {
     }
 
     pub fn kinds(kinds: impl IntoIterator<Item = Kind>) -> Filter {
-        Filter::Among(Field::Kind, kinds.into_iter().map(|kind| Span::only(kind as i64)).collect())
+        Filter::Among(
+            Field::Kind,
+            kinds
+                .into_iter()
+                .map(|kind| Span::only(kind as i64))
+                .collect(),
+        )
     }
 
     pub fn named(field: Field, text: impl Into<String>) -> Filter {
-        Filter::Named { field, text: text.into(), exact: false }
+        Filter::Named {
+            field,
+            text: text.into(),
+            exact: false,
+        }
     }
 
     pub fn exactly(field: Field, text: impl Into<String>) -> Filter {
-        Filter::Named { field, text: text.into(), exact: true }
+        Filter::Named {
+            field,
+            text: text.into(),
+            exact: true,
+        }
     }
 
     /// The parts that must all hold.
     pub fn parts(&self) -> &[Filter] {
-        if let Filter::And(parts) = self { parts } else { std::slice::from_ref(self) }
+        if let Filter::And(parts) = self {
+            parts
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// The parts of which one must hold.
     pub fn choices(&self) -> &[Filter] {
-        if let Filter::Or(choices) = self { choices } else { std::slice::from_ref(self) }
+        if let Filter::Or(choices) = self {
+            choices
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// Every comparison and condition, without looking inside the conditions.
     pub fn leaves(&self) -> Vec<&Filter> {
         match self {
-            Filter::And(parts) | Filter::Or(parts) => parts.iter().flat_map(Filter::leaves).collect(),
+            Filter::And(parts) | Filter::Or(parts) => {
+                parts.iter().flat_map(Filter::leaves).collect()
+            }
             Filter::Not(inner) => inner.leaves(),
             leaf => vec![leaf],
         }
     }
 
     pub fn field(&self) -> Option<Field> {
-        if let Filter::Among(field, _) | Filter::Named { field, .. } = self { Some(*field) } else { None }
+        if let Filter::Among(field, _) | Filter::Named { field, .. } = self {
+            Some(*field)
+        } else {
+            None
+        }
     }
 
     pub fn fields(&self) -> Vec<Field> {
-        self.leaves().into_iter().filter_map(Filter::field).collect()
+        self.leaves()
+            .into_iter()
+            .filter_map(Filter::field)
+            .collect()
     }
 
     /// The finest thing that the filter asks about.
     pub fn level(&self) -> Level {
-        self.fields().into_iter().map(Field::level).max().unwrap_or(Level::Match)
+        self.fields()
+            .into_iter()
+            .map(Field::level)
+            .max()
+            .unwrap_or(Level::Match)
     }
 
     /// The kinds that can pass, as bits.
     pub fn possible_kinds(&self) -> u32 {
         match self {
-            Filter::And(parts) => parts.iter().fold(u32::MAX, |kinds, part| kinds & part.possible_kinds()),
-            Filter::Or(parts) => parts.iter().fold(0, |kinds, part| kinds | part.possible_kinds()),
+            Filter::And(parts) => parts
+                .iter()
+                .fold(u32::MAX, |kinds, part| kinds & part.possible_kinds()),
+            Filter::Or(parts) => parts
+                .iter()
+                .fold(0, |kinds, part| kinds | part.possible_kinds()),
             Filter::Among(Field::Kind, spans) => (0..32)
                 .filter(|&kind| spans.iter().any(|span| span.holds(kind)))
                 .fold(0, |kinds, kind| kinds | 1 << kind),
@@ -206,14 +271,30 @@ pub(crate) struct Query {
 
 impl Query {
     pub fn new(subject: Subject, filter: Filter, show: Show) -> Query {
-        Query { subject, filter, show, measure: Measure::Rows, per: None, pick: None, leader: None, prefer: Vec::new() }
+        Query {
+            subject,
+            filter,
+            show,
+            measure: Measure::Rows,
+            per: None,
+            pick: None,
+            leader: None,
+            prefer: Vec::new(),
+        }
     }
 
     /// The fields that the rows are grouped, named or measured by.
     pub fn shaping_fields(&self) -> Vec<Field> {
-        let shown = if let Show::Values(field) | Show::Table(field) = self.show { Some(field) } else { None };
-        let measured =
-            if let Measure::Distinct(field) | Measure::Sum(field) = self.measure { Some(field) } else { None };
+        let shown = if let Show::Values(field) | Show::Table(field) = self.show {
+            Some(field)
+        } else {
+            None
+        };
+        let measured = if let Measure::Distinct(field) | Measure::Sum(field) = self.measure {
+            Some(field)
+        } else {
+            None
+        };
         [self.per, shown, measured].into_iter().flatten().collect()
     }
 
@@ -222,7 +303,10 @@ impl Query {
         match filter.level() {
             Level::Event => Subject::Events,
             Level::Player
-                if filter.fields().iter().all(|&field| field == Field::Player || field.level() < Level::Player) =>
+                if filter
+                    .fields()
+                    .iter()
+                    .all(|&field| field == Field::Player || field.level() < Level::Player) =>
             {
                 Subject::Events
             }
@@ -241,7 +325,15 @@ impl Query {
 
     /// A plain list of the rows that pass.
     pub fn listing(subject: Subject, filter: Filter) -> Query {
-        Query::new(subject, filter, if subject.level() == Level::Event { Show::Events } else { Show::Matches })
+        Query::new(
+            subject,
+            filter,
+            if subject.level() == Level::Event {
+                Show::Events
+            } else {
+                Show::Matches
+            },
+        )
     }
 }
 
@@ -274,7 +366,13 @@ pub(crate) fn understand(text: &str, lexicon: &dyn Lexicon) -> Result<Understand
         return Err("the query is empty; try \"yellow cards after 60'\" or a player's name".into());
     }
     if text.len() > LONGEST {
-        return Err(format!("the query has {} bytes, and the limit is {LONGEST}", text.len()));
+        return Err(format!(
+            "the query has {} bytes, and the limit is {LONGEST}",
+            text.len()
+        ));
     }
-    parse::understand(&crate::names::clean(text).replace(['“', '”', '„'], "\""), lexicon)
+    parse::understand(
+        &crate::names::clean(text).replace(['“', '”', '„'], "\""),
+        lexicon,
+    )
 }

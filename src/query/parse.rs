@@ -15,7 +15,8 @@
 
 use super::directives::{Directives, fit};
 use super::{
-    Condition, Field, Filter, Level, Lexicon, Measure, Pick, Query, Show, Span, Subject, Understanding, english,
+    Condition, Field, Filter, Level, Lexicon, Measure, Pick, Query, Show, Span, Subject,
+    Understanding, english,
 };
 use crate::model::Keyword;
 use crate::names::season_name;
@@ -39,25 +40,30 @@ type Mixed = (Vec<Filter>, String);
 
 fn field_prefix(text: &str) -> Option<(&str, &str)> {
     let (name, value) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic() && c != '_')?);
-    let value = value
-        .strip_prefix(':')
-        .filter(|value| !value.is_empty() && !value.starts_with(char::is_whitespace) && !value.starts_with("//"))?;
+    let value = value.strip_prefix(':').filter(|value| {
+        !value.is_empty() && !value.starts_with(char::is_whitespace) && !value.starts_with("//")
+    })?;
     (!name.is_empty()).then_some((name, value))
 }
 
 fn uses_syntax(text: &str) -> bool {
     let shouted = !text.contains(char::is_lowercase);
-    let unquoted = text.split('"').step_by(2).map(|part| format!("{part}\"")).collect::<String>();
-    unquoted
-        .split([' ', '(', '\t', '\n'])
-        .any(|word| field_prefix(word).is_some() || !shouted && matches!(word, "OR" | "NOT" | "AND"))
+    let unquoted = text
+        .split('"')
+        .step_by(2)
+        .map(|part| format!("{part}\""))
+        .collect::<String>();
+    unquoted.split([' ', '(', '\t', '\n']).any(|word| {
+        field_prefix(word).is_some() || !shouted && matches!(word, "OR" | "NOT" | "AND")
+    })
 }
 
 /// A filter and its subject, from a piece of syntax with no plain words.
 pub(super) fn snippet(text: &str) -> Option<(Filter, Option<Subject>)> {
     let mut parser = Parser::new(text, None);
     let (filters, words) = parser.any().ok()?;
-    (words.is_empty() && parser.rest.is_empty()).then(|| (Filter::and(filters), parser.directives.subject))
+    (words.is_empty() && parser.rest.is_empty())
+        .then(|| (Filter::and(filters), parser.directives.subject))
 }
 
 pub(super) fn understand(text: &str, lexicon: &dyn Lexicon) -> Result<Understanding, String> {
@@ -74,12 +80,24 @@ pub(super) fn understand(text: &str, lexicon: &dyn Lexicon) -> Result<Understand
         let subject = parser.directives.subject_for(&filter);
         let fields = filter.fields();
         let only_text = fields.contains(&Field::Text)
-            && fields.iter().all(|&field| field == Field::Text || field.level() < Level::Event);
-        let show =
-            if only_text && parser.directives.subject.is_none() { Show::Passages } else { Query::usual_show(subject) };
-        Understanding { query: Ok(Query::new(subject, filter, show)), fallback: None, notes: Vec::new() }
+            && fields
+                .iter()
+                .all(|&field| field == Field::Text || field.level() < Level::Event);
+        let show = if only_text && parser.directives.subject.is_none() {
+            Show::Passages
+        } else {
+            Query::usual_show(subject)
+        };
+        Understanding {
+            query: Ok(Query::new(subject, filter, show)),
+            fallback: None,
+            notes: Vec::new(),
+        }
     } else {
-        Understanding { fallback: None, ..english::understand(&words, filters, lexicon) }
+        Understanding {
+            fallback: None,
+            ..english::understand(&words, filters, lexicon)
+        }
     };
     read.notes.append(&mut parser.notes);
     match (&mut read.query, parser.declined) {
@@ -92,7 +110,8 @@ pub(super) fn understand(text: &str, lexicon: &dyn Lexicon) -> Result<Understand
 
 fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
     let best = known.min_by_key(|word| strsim::osa_distance(&typed.to_lowercase(), word));
-    best.map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
+    best.map(|word| format!("; did you mean `{word}`?"))
+        .unwrap_or_default()
 }
 
 impl<'a> Parser<'a> {
@@ -110,15 +129,26 @@ impl<'a> Parser<'a> {
 
     /// A message that points at where `at` starts.
     fn mistake(&self, at: &str, what: &str) -> String {
-        let column = unicode_width::UnicodeWidthStr::width(&self.whole[..self.whole.len() - at.len()]);
-        format!("{what}\n  {}\n  {}^", self.whole.replace(['\n', '\t'], " "), " ".repeat(column))
+        let column =
+            unicode_width::UnicodeWidthStr::width(&self.whole[..self.whole.len() - at.len()]);
+        format!(
+            "{what}\n  {}\n  {}^",
+            self.whole.replace(['\n', '\t'], " "),
+            " ".repeat(column)
+        )
     }
 
     fn eat(&mut self, mark: &str) -> bool {
         let whole_word = |rest: &&str| {
-            !mark.ends_with(char::is_alphabetic) || rest.is_empty() || rest.starts_with([' ', '(', '"', '\t', '\n'])
+            !mark.ends_with(char::is_alphabetic)
+                || rest.is_empty()
+                || rest.starts_with([' ', '(', '"', '\t', '\n'])
         };
-        self.rest.strip_prefix(mark).filter(whole_word).map(|rest| self.rest = rest.trim_start()).is_some()
+        self.rest
+            .strip_prefix(mark)
+            .filter(whole_word)
+            .map(|rest| self.rest = rest.trim_start())
+            .is_some()
     }
 
     fn any(&mut self) -> Result<Mixed, String> {
@@ -138,9 +168,18 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the plain words of a part as filters, since it is to be joined with others.
-    fn settle(&mut self, (filters, words): Mixed, at: &str, if_empty: &str) -> Result<Filter, String> {
+    fn settle(
+        &mut self,
+        (filters, words): Mixed,
+        at: &str,
+        if_empty: &str,
+    ) -> Result<Filter, String> {
         let Some(lexicon) = self.lexicon.filter(|_| !words.is_empty()) else {
-            return if filters.is_empty() { Err(self.mistake(at, if_empty)) } else { Ok(Filter::and(filters)) };
+            return if filters.is_empty() {
+                Err(self.mistake(at, if_empty))
+            } else {
+                Ok(Filter::and(filters))
+            };
         };
         let read = english::filter(&words, lexicon, &mut self.notes).unwrap_or_else(|reason| {
             self.declined = Some(reason);
@@ -164,7 +203,11 @@ impl<'a> Parser<'a> {
         Ok(mixed)
     }
 
-    fn nested<T>(&mut self, at: &str, read: impl FnOnce(&mut Self) -> Result<T, String>) -> Result<T, String> {
+    fn nested<T>(
+        &mut self,
+        at: &str,
+        read: impl FnOnce(&mut Self) -> Result<T, String>,
+    ) -> Result<T, String> {
         if self.depth == DEEPEST {
             return Err(self.mistake(at, &format!("the query is nested more than {DEEPEST} deep")));
         }
@@ -176,7 +219,11 @@ impl<'a> Parser<'a> {
 
     fn bracketed(&mut self, at: &str) -> Result<Mixed, String> {
         let inside = self.nested(at, Self::any)?;
-        if self.eat(")") { Ok(inside) } else { Err(self.mistake(at, "this bracket is never closed")) }
+        if self.eat(")") {
+            Ok(inside)
+        } else {
+            Err(self.mistake(at, "this bracket is never closed"))
+        }
     }
 
     fn one(&mut self, mixed: &mut Mixed) -> Result<(), String> {
@@ -193,7 +240,10 @@ impl<'a> Parser<'a> {
             {
                 self.one(&mut inside)?;
             }
-            mixed.0.push(self.settle(inside, at, "NOT needs something after it")?.not());
+            mixed.0.push(
+                self.settle(inside, at, "NOT needs something after it")?
+                    .not(),
+            );
         } else if self.eat("(") {
             let (filters, words) = self.bracketed(at)?;
             mixed.0.extend(filters);
@@ -209,7 +259,11 @@ impl<'a> Parser<'a> {
             mixed.0.extend(self.clause(&name.to_ascii_lowercase(), at)?);
         } else {
             let word = self.text()?;
-            mixed.1 += &if at.starts_with('"') { format!("\"{word}\" ") } else { format!("{word} ") };
+            mixed.1 += &if at.starts_with('"') {
+                format!("\"{word}\" ")
+            } else {
+                format!("{word} ")
+            };
         }
         Ok(())
     }
@@ -217,31 +271,52 @@ impl<'a> Parser<'a> {
     fn condition(&mut self, at: &str) -> Result<Filter, String> {
         let outer = std::mem::take(&mut self.directives);
         let inside = self.bracketed(at)?;
-        let filter = if inside == Mixed::default() { Filter::ALL } else { self.settle(inside, at, "")? };
+        let filter = if inside == Mixed::default() {
+            Filter::ALL
+        } else {
+            self.settle(inside, at, "")?
+        };
         let inner = std::mem::replace(&mut self.directives, outer);
         let subject = inner.subject_for(&filter);
-        let per = if inner.per.is_empty() { vec![Field::Match] } else { inner.per };
+        let per = if inner.per.is_empty() {
+            vec![Field::Match]
+        } else {
+            inner.per
+        };
         fit(subject, &[filter.fields(), per.clone()].concat())?;
-        match self.eat(":").then(|| self.spans(Field::Goals)).transpose()?.as_deref() {
-            Some(&[span]) => Ok(Filter::Count(Box::new(Condition { subject, filter, per, span }))),
-            _ => {
-                Err(self.mistake(at, "count(...) needs one comparison after it, as in count(kind:goal per:match):>=5"))
-            }
+        match self
+            .eat(":")
+            .then(|| self.spans(Field::Goals))
+            .transpose()?
+            .as_deref()
+        {
+            Some(&[span]) => Ok(Filter::Count(Box::new(Condition {
+                subject,
+                filter,
+                per,
+                span,
+            }))),
+            _ => Err(self.mistake(
+                at,
+                "count(...) needs one comparison after it, as in count(kind:goal per:match):>=5",
+            )),
         }
     }
 
     fn next_word(&self) -> &'a str {
-        let end =
-            self.rest.char_indices().find(|&(at, c)| c.is_whitespace() || c == ')' || at > 0 && matches!(c, '(' | '"'));
+        let end = self
+            .rest
+            .char_indices()
+            .find(|&(at, c)| c.is_whitespace() || c == ')' || at > 0 && matches!(c, '(' | '"'));
         &self.rest[..end.map_or(self.rest.len(), |(at, _)| at)]
     }
 
     /// A word, or the inside of a quoted phrase.
     fn text(&mut self) -> Result<&'a str, String> {
         let (text, rest) = match self.rest.strip_prefix('"') {
-            Some(quoted) => {
-                quoted.split_once('"').ok_or_else(|| self.mistake(self.rest, "this quote is never closed"))?
-            }
+            Some(quoted) => quoted
+                .split_once('"')
+                .ok_or_else(|| self.mistake(self.rest, "this quote is never closed"))?,
             None => self.rest.split_at(self.next_word().len()),
         };
         self.rest = rest.trim_start();
@@ -256,12 +331,21 @@ impl<'a> Parser<'a> {
                 .chain(DIRECTIVES)
                 .chain(Pick::ALL.iter().map(|pick| pick.word()))
         };
-        let other_name = [("id", Field::Match), ("equalizer", Field::Equaliser), ("managers", Field::Manager)]
-            .into_iter()
-            .find(|(other, _)| *other == name);
+        let other_name = [
+            ("id", Field::Match),
+            ("equalizer", Field::Equaliser),
+            ("managers", Field::Manager),
+        ]
+        .into_iter()
+        .find(|(other, _)| *other == name);
         Field::named(name)
             .or(other_name.map(|(_, field)| field))
-            .ok_or_else(|| self.mistake(at, &format!("there is no field `{name}`{}", nearest(name, fields()))))
+            .ok_or_else(|| {
+                self.mistake(
+                    at,
+                    &format!("there is no field `{name}`{}", nearest(name, fields())),
+                )
+            })
     }
 
     /// What follows `name:`. A directive gives no filter.
@@ -271,7 +355,10 @@ impl<'a> Parser<'a> {
         }
         let field = self.field(name, at)?;
         if field == Field::Appearance {
-            return Err(self.mistake(at, "`appearance` is for by:, per: and distinct:; filter with player: and match:"));
+            return Err(self.mistake(
+                at,
+                "`appearance` is for by:, per: and distinct:; filter with player: and match:",
+            ));
         }
         if !field.is_text() {
             return Ok(Some(Filter::Among(field, self.spans(field)?)));
@@ -282,7 +369,11 @@ impl<'a> Parser<'a> {
             return Err(self.mistake(at, &format!("`{name}:` needs a word after it")));
         }
         let season = season_name(text).filter(|_| field == Field::Season);
-        Ok(Some(Filter::Named { field, text: season.as_deref().unwrap_or(text).into(), exact }))
+        Ok(Some(Filter::Named {
+            field,
+            text: season.as_deref().unwrap_or(text).into(),
+            exact,
+        }))
     }
 
     fn directive(&mut self, name: &str) -> Result<(), String> {
@@ -291,16 +382,17 @@ impl<'a> Parser<'a> {
         let lower = value.to_ascii_lowercase();
         let groupable = || {
             self.field(&lower, at).and_then(|field| match field {
-                Field::Text | Field::Complete => Err(self.mistake(at, &format!("rows cannot be grouped by `{field}`"))),
+                Field::Text | Field::Complete => {
+                    Err(self.mistake(at, &format!("rows cannot be grouped by `{field}`")))
+                }
                 field => Ok(field),
             })
         };
         match (name, &*lower) {
             ("of", _) => {
-                self.directives.subject = Some(
-                    Subject::named(value)
-                        .ok_or_else(|| self.mistake(at, &format!("of: takes {}", Subject::choices())))?,
-                )
+                self.directives.subject = Some(Subject::named(value).ok_or_else(|| {
+                    self.mistake(at, &format!("of: takes {}", Subject::choices()))
+                })?)
             }
             ("show", "events") => self.directives.show = Some(Show::Events),
             ("show", "matches" | "match") => self.directives.show = Some(Show::Matches),
@@ -343,8 +435,14 @@ impl<'a> Parser<'a> {
                 self.mistake(at, &format!("`{text}` is not a value of `{field}`{advice}"))
             })
         };
-        let span = |text: &str| match (text.split_once(".."), text.trim_start_matches(['<', '>', '='])) {
-            (Some((low, high)), _) => Ok(Span { low: value(low)?.low, high: value(high)?.high }),
+        let span = |text: &str| match (
+            text.split_once(".."),
+            text.trim_start_matches(['<', '>', '=']),
+        ) {
+            (Some((low, high)), _) => Ok(Span {
+                low: value(low)?.low,
+                high: value(high)?.high,
+            }),
             (None, bare) => Ok(match (&text[..text.len() - bare.len()], value(bare)?) {
                 (">", span) => Span::at_least(span.high + 1),
                 (">=", span) => Span::at_least(span.low),
@@ -352,15 +450,20 @@ impl<'a> Parser<'a> {
                 ("<=", span) => Span::at_most(span.high),
                 ("" | "=", span) => span,
                 (sign, _) => {
-                    return Err(self.mistake(at, &format!("`{sign}` is no comparison; use >, >=, <, <= or a..b")));
+                    return Err(self.mistake(
+                        at,
+                        &format!("`{sign}` is no comparison; use >, >=, <, <= or a..b"),
+                    ));
                 }
             }),
         };
         let spans: Vec<Span> = text.split(',').map(span).collect::<Result<_, _>>()?;
         // Keywords have no order to speak of, so a range of them is kept as a list.
         let count = field.keywords().len() as i64;
-        let listed: Vec<Span> =
-            (0..count).filter(|&place| spans.iter().any(|span| span.holds(place))).map(Span::only).collect();
+        let listed: Vec<Span> = (0..count)
+            .filter(|&place| spans.iter().any(|span| span.holds(place)))
+            .map(Span::only)
+            .collect();
         match count {
             0 => Ok(spans),
             _ if listed.is_empty() => Err(self.mistake(at, &format!("no value of `{field}` fits"))),

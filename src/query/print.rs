@@ -5,15 +5,23 @@ use std::fmt::{self, Display};
 use super::{Field, Filter, Measure, Query, Show, Span};
 
 fn quoted(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-    if is_plain { text.into() } else { format!("\"{}\"", text.replace(['"', '“', '”', '„'], " ")) }
+    let is_plain = !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    if is_plain {
+        text.into()
+    } else {
+        format!("\"{}\"", text.replace(['"', '“', '”', '„'], " "))
+    }
 }
 
 fn span(field: Field, span: Span) -> String {
     let write = |value| field.write(value);
     // "After 60'" reads better as `>60` than as `>=60+1`, and the day after the 31st cannot be written at all.
     let strictly = |inside: i64, outside: i64| {
-        field.can_write(outside) && (!field.can_write(inside) || field == Field::Clock && outside % 100 == 0)
+        field.can_write(outside)
+            && (!field.can_write(inside) || field == Field::Clock && outside % 100 == 0)
     };
     match (span.low, span.high) {
         (low, high) if low == high => write(low),
@@ -27,23 +35,53 @@ fn span(field: Field, span: Span) -> String {
 
 impl Display for Filter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bracketed = |part: &Filter| if let Filter::And(_) = part { format!("({part})") } else { part.to_string() };
+        let bracketed = |part: &Filter| {
+            if let Filter::And(_) = part {
+                format!("({part})")
+            } else {
+                part.to_string()
+            }
+        };
         match self {
-            Filter::And(parts) => f.write_str(&parts.iter().map(bracketed).collect::<Vec<_>>().join(" ")),
-            Filter::Or(parts) => write!(f, "({})", parts.iter().map(bracketed).collect::<Vec<_>>().join(" OR ")),
+            Filter::And(parts) => {
+                f.write_str(&parts.iter().map(bracketed).collect::<Vec<_>>().join(" "))
+            }
+            Filter::Or(parts) => write!(
+                f,
+                "({})",
+                parts.iter().map(bracketed).collect::<Vec<_>>().join(" OR ")
+            ),
             Filter::Not(inner) => write!(f, "NOT {}", bracketed(inner)),
             Filter::Among(field, spans)
                 if spans.len() > 4
                     && !field.keywords().is_empty()
                     && spans.windows(2).all(|pair| pair[0].low + 1 == pair[1].low) =>
             {
-                write!(f, "{field}:{}..{}", field.write(spans[0].low), field.write(spans[spans.len() - 1].low))
+                write!(
+                    f,
+                    "{field}:{}..{}",
+                    field.write(spans[0].low),
+                    field.write(spans[spans.len() - 1].low)
+                )
             }
             Filter::Among(field, spans) => {
-                write!(f, "{field}:{}", spans.iter().map(|&each| span(*field, each)).collect::<Vec<_>>().join(","))
+                write!(
+                    f,
+                    "{field}:{}",
+                    spans
+                        .iter()
+                        .map(|&each| span(*field, each))
+                        .collect::<Vec<_>>()
+                        .join(",")
+                )
             }
             Filter::Named { field, text, exact } => {
-                write!(f, "{field}:{}{}", if *exact { "=" } else { "" }, quoted(text))
+                write!(
+                    f,
+                    "{field}:{}{}",
+                    if *exact { "=" } else { "" },
+                    quoted(text)
+                )
             }
             Filter::Count(condition) => {
                 let of = (condition.subject != Query::usual_subject(&condition.filter))
@@ -55,7 +93,12 @@ impl Display for Filter {
                     .chain(per)
                     .filter(|part| !part.is_empty())
                     .collect();
-                write!(f, "count({}):{}", inside.join(" "), span(Field::Goals, condition.span))
+                write!(
+                    f,
+                    "count({}):{}",
+                    inside.join(" "),
+                    span(Field::Goals, condition.span)
+                )
             }
         }
     }
@@ -66,9 +109,15 @@ impl Display for Query {
         let mut parts = Vec::new();
         let searches_text = self.show == Show::Passages;
         let only_text = self.filter.level() == super::Level::Event
-            && self.filter.fields().iter().all(|&field| field == Field::Text || field.level() < super::Level::Event);
+            && self
+                .filter
+                .fields()
+                .iter()
+                .all(|&field| field == Field::Text || field.level() < super::Level::Event);
         if !searches_text
-            && (self.subject != Query::usual_subject(&self.filter) || self.filter == Filter::ALL || only_text)
+            && (self.subject != Query::usual_subject(&self.filter)
+                || self.filter == Filter::ALL
+                || only_text)
         {
             parts.push(format!("of:{}", self.subject));
         }
@@ -92,7 +141,11 @@ impl Display for Query {
         }
         parts.extend(self.per.map(|field| format!("per:{field}")));
         parts.extend(self.pick.map(|(pick, count)| format!("{pick}:{count}")));
-        parts.extend(self.leader.as_deref().map(|name| format!("leader:{}", quoted(name))));
+        parts.extend(
+            self.leader
+                .as_deref()
+                .map(|name| format!("leader:{}", quoted(name))),
+        );
         parts.retain(|part| !part.is_empty());
         f.write_str(&parts.join(" "))
     }

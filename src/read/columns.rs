@@ -2,7 +2,8 @@
 
 use super::{Listed, ReadOptions, Report};
 use crate::model::{
-    Body, Category, Clock, DateOrder, Detail, Event, Keyword, Kind, Outcome, Period, Score, When, keywords,
+    Body, Category, Clock, DateOrder, Detail, Event, Keyword, Kind, Outcome, Period, Score, When,
+    keywords,
 };
 use crate::names::{clean, fold, table_rows, tidy};
 
@@ -59,16 +60,24 @@ impl Columns {
         let squeeze = |name: &str| fold(name).replace(' ', "");
         let headings: Vec<String> = headings.map(squeeze).collect();
         let place = |name: &str| headings.iter().position(|heading| heading == name);
-        let mapped: Vec<_> =
-            options.map.iter().filter_map(|(field, name)| Column::named(field).zip(place(&squeeze(name)))).collect();
-        let free = |name: &str| place(name).filter(|at| !mapped.iter().any(|(_, taken)| taken == at));
+        let mapped: Vec<_> = options
+            .map
+            .iter()
+            .filter_map(|(field, name)| Column::named(field).zip(place(&squeeze(name))))
+            .collect();
+        let free =
+            |name: &str| place(name).filter(|at| !mapped.iter().any(|(_, taken)| taken == at));
         let mut places = vec![None; Column::ALL.len()];
-        for (field, names) in table_rows(include_str!("../../data/columns.txt")).filter_map(|row| row.split_once(':')) {
+        for (field, names) in
+            table_rows(include_str!("../../data/columns.txt")).filter_map(|row| row.split_once(':'))
+        {
             if let Some(column) = Column::named(field) {
                 places[column as usize] = names.split_whitespace().find_map(free);
             }
         }
-        mapped.iter().for_each(|&(column, at)| places[column as usize] = Some(at));
+        mapped
+            .iter()
+            .for_each(|&(column, at)| places[column as usize] = Some(at));
         Columns(places)
     }
 
@@ -85,7 +94,8 @@ impl Columns {
     }
 
     pub fn lists_events(&self) -> bool {
-        self.has(Column::Scorer) || self.has(Column::Kind) && self.has(Column::Player) && !self.has(Column::Text)
+        self.has(Column::Scorer)
+            || self.has(Column::Kind) && self.has(Column::Player) && !self.has(Column::Text)
     }
 
     pub fn lists_commentary(&self) -> bool {
@@ -93,7 +103,9 @@ impl Columns {
     }
 
     pub fn is_usable(&self) -> bool {
-        self.has(Column::Text) || self.lists_events() || self.has(Column::Home) && self.has(Column::Away)
+        self.has(Column::Text)
+            || self.lists_events()
+            || self.has(Column::Home) && self.has(Column::Away)
     }
 }
 
@@ -106,38 +118,60 @@ pub(super) struct Cells<'a> {
 impl<'a> Cells<'a> {
     pub fn get(&self, column: Column) -> Option<&'a str> {
         let text = (self.cell)(self.columns.place(column)?)?.trim();
-        (!matches!(text, "" | "NA" | "N/A" | "n/a" | "NULL" | "null" | "NaN" | "nan" | "None" | "-")).then_some(text)
+        (!matches!(
+            text,
+            "" | "NA" | "N/A" | "n/a" | "NULL" | "null" | "NaN" | "nan" | "None" | "-"
+        ))
+        .then_some(text)
     }
 
-    fn parsed<T>(&self, column: Column, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
-        self.get(column).map(|text| parse(text).ok_or_else(|| format!("{column} `{text}` is not {what}"))).transpose()
+    fn parsed<T>(
+        &self,
+        column: Column,
+        what: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, String> {
+        self.get(column)
+            .map(|text| parse(text).ok_or_else(|| format!("{column} `{text}` is not {what}")))
+            .transpose()
     }
 
     pub fn number<T: TryFrom<u32>>(&self, column: Column) -> Result<Option<T>, String> {
-        self.parsed(column, "a whole number in range", |text| T::try_from(whole_number(text)?).ok())
+        self.parsed(column, "a whole number in range", |text| {
+            T::try_from(whole_number(text)?).ok()
+        })
     }
 
     fn keyword<T: Keyword>(&self, column: Column) -> Result<Option<T>, String> {
         self.get(column)
-            .map(|text| T::named(text).ok_or_else(|| format!("{column} `{text}` is none of {}", T::choices())))
+            .map(|text| {
+                T::named(text)
+                    .ok_or_else(|| format!("{column} `{text}` is none of {}", T::choices()))
+            })
             .transpose()
     }
 
     fn flag(&self, column: Column) -> Result<bool, String> {
-        let flag = self.parsed(column, "true or false", |text| match &*text.to_lowercase() {
-            "true" | "t" | "yes" | "y" | "1" | "1.0" | "x" => Some(true),
-            "false" | "f" | "no" | "n" | "0" | "0.0" => Some(false),
-            _ => None,
+        let flag = self.parsed(column, "true or false", |text| {
+            match &*text.to_lowercase() {
+                "true" | "t" | "yes" | "y" | "1" | "1.0" | "x" => Some(true),
+                "false" | "f" | "no" | "n" | "0" | "0.0" => Some(false),
+                _ => None,
+            }
         });
         Ok(flag?.unwrap_or_default())
     }
 
     pub fn clock(&self) -> Result<Option<Clock>, String> {
-        let Some(clock) = self.parsed(Column::Minute, "a minute, such as 61 or 90+2", Clock::parse)? else {
+        let Some(clock) =
+            self.parsed(Column::Minute, "a minute, such as 61 or 90+2", Clock::parse)?
+        else {
             return Ok(None);
         };
         let added = self.number(Column::Added)?.unwrap_or(clock.added.into());
-        Clock::new(clock.minute.into(), added).map(Some).ok_or_else(|| format!("{added} added minutes are too many"))
+        Clock::new(clock.minute.into(), added)
+            .map(Some)
+            .ok_or_else(|| format!("{added} added minutes are too many"))
     }
 
     /// A report that holds what the row says of its match.
@@ -147,7 +181,10 @@ impl<'a> Cells<'a> {
         report.origin.record = name(Column::EspnId).or(name(Column::MatchId));
         report.match_id = name(Column::EspnId).map(|id| format!("espn-{id}").into());
         let fixture = &mut report.fixture;
-        fixture.date = self.get(Column::Date).map(|text| ReadOptions::date(text, order)).transpose()?;
+        fixture.date = self
+            .get(Column::Date)
+            .map(|text| ReadOptions::date(text, order))
+            .transpose()?;
         fixture.category = self.keyword::<Category>(Column::Category).ok().flatten();
         fixture.competition = name(Column::Competition);
         fixture.season = name(Column::Season);
@@ -160,8 +197,13 @@ impl<'a> Cells<'a> {
         fixture.teams = [name(Column::Home), name(Column::Away)];
         // Beside a minute, a score is the score at that time.
         if !self.columns.has(Column::Minute) {
-            let apart = self.number(Column::HomeScore)?.zip(self.number(Column::AwayScore)?).map(Score::from);
-            fixture.score = self.parsed(Column::Score, "a score, such as 2-1", score)?.or(apart);
+            let apart = self
+                .number(Column::HomeScore)?
+                .zip(self.number(Column::AwayScore)?)
+                .map(Score::from);
+            fixture.score = self
+                .parsed(Column::Score, "a score, such as 2-1", score)?
+                .or(apart);
         }
         Ok(report)
     }
@@ -188,40 +230,73 @@ impl<'a> Cells<'a> {
             Some(clock) => When::at(clock),
             None => {
                 let bound = |column| {
-                    self.number::<u8>(column).map(|minute| minute.map(|minute| minute.min(Clock::LAST_MINUTE)))
+                    self.number::<u8>(column)
+                        .map(|minute| minute.map(|minute| minute.min(Clock::LAST_MINUTE)))
                 };
-                When { earliest: bound(Column::Earliest)?, latest: bound(Column::Latest)?, ..When::default() }
+                When {
+                    earliest: bound(Column::Earliest)?,
+                    latest: bound(Column::Latest)?,
+                    ..When::default()
+                }
             }
         };
-        let numbered =
-            self.get(Column::Period).and_then(whole_number).and_then(|n| Period::ALL.get(n.checked_sub(1)? as usize));
-        let period = numbered.map_or_else(|| self.keyword(Column::Period), |&period| Ok(Some(period)))?;
-        event.when.period =
-            if kind == Kind::ShootoutKick { Some(Period::Shootout) } else { period.or(event.when.period) };
+        let numbered = self
+            .get(Column::Period)
+            .and_then(whole_number)
+            .and_then(|n| Period::ALL.get(n.checked_sub(1)? as usize));
+        let period =
+            numbered.map_or_else(|| self.keyword(Column::Period), |&period| Ok(Some(period)))?;
+        event.when.period = if kind == Kind::ShootoutKick {
+            Some(Period::Shootout)
+        } else {
+            period.or(event.when.period)
+        };
         event.penalty = self.flag(Column::Penalty)?;
         event.body = self.keyword::<Body>(Column::Body)?;
         event.outcome = self.keyword::<Outcome>(Column::Outcome)?;
-        for (&detail, column) in
-            Detail::ALL.iter().zip([Column::From, Column::Placement, Column::Situation, Column::Pass, Column::Reason])
-        {
+        for (&detail, column) in Detail::ALL.iter().zip([
+            Column::From,
+            Column::Placement,
+            Column::Situation,
+            Column::Pass,
+            Column::Reason,
+        ]) {
             event.describe(detail, &self.get(column).and_then(tidy).unwrap_or_default());
         }
         let name = |column| self.get(column).and_then(tidy);
-        let people = [name(Column::Player).or(name(Column::Scorer)), name(Column::Other), name(Column::Assist)];
-        Ok(Listed { event, team: name(Column::Team), people })
+        let people = [
+            name(Column::Player).or(name(Column::Scorer)),
+            name(Column::Other),
+            name(Column::Assist),
+        ];
+        Ok(Listed {
+            event,
+            team: name(Column::Team),
+            people,
+        })
     }
 }
 
 /// Reads `47111`, `47,111`, `47.111`, `47 111` and a spreadsheet's `12.0` or `12,00`.
 fn whole_number(text: &str) -> Option<u32> {
-    let text = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| text.strip_suffix(zeros)).unwrap_or(text);
-    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
-    groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
+    let text = [".0", ",0", ".00", ",00"]
+        .iter()
+        .find_map(|zeros| text.strip_suffix(zeros))
+        .unwrap_or(text);
+    let groups: Vec<&str> = text
+        .split([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}'])
+        .collect();
+    groups[1..]
+        .iter()
+        .all(|group| group.len() == 3)
+        .then(|| groups.concat().parse().ok())?
 }
 
 /// Reads `2-1`, `2:1` or `[2,1]`.
 pub(super) fn score(text: &str) -> Option<Score> {
-    let (home, away) = text.trim_matches(['[', ']']).split_once(['-', '–', '−', ':', ',', '\n'])?;
+    let (home, away) = text
+        .trim_matches(['[', ']'])
+        .split_once(['-', '–', '−', ':', ',', '\n'])?;
     let goals = |text: &str| whole_number(text.trim().trim_matches('"'))?.try_into().ok();
     Some([goals(home)?, goals(away)?])
 }

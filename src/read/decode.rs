@@ -19,21 +19,37 @@ fn unpacked<'a>(bytes: &'a mut dyn Bytes) -> io::Result<Box<dyn BufRead + 'a>> {
 }
 
 /// The text of a file from its start.
-pub(super) fn open<'a>(bytes: &'a mut dyn Bytes, options: &ReadOptions) -> Result<impl BufRead + use<'a>, Unread> {
+pub(super) fn open<'a>(
+    bytes: &'a mut dyn Bytes,
+    options: &ReadOptions,
+) -> Result<impl BufRead + use<'a>, Unread> {
     let decoder = options.encoding().map_err(Unread::Broken)?.new_decoder();
-    Ok(BufReader::with_capacity(BUFFER, Strict { input: unpacked(bytes)?, decoder, offset: 0, ended: false }))
+    Ok(BufReader::with_capacity(
+        BUFFER,
+        Strict {
+            input: unpacked(bytes)?,
+            decoder,
+            offset: 0,
+            ended: false,
+        },
+    ))
 }
 
 /// Enough of the text to tell its format.
 pub(super) fn head(bytes: &mut dyn Bytes, options: &ReadOptions) -> Result<String, Unread> {
     let mut start = Vec::new();
     unpacked(bytes)?.take(1024).read_to_end(&mut start)?;
-    let wide = Encoding::for_bom(&start).is_some() || options.encoding().is_ok_and(|it| !it.is_ascii_compatible());
+    let wide = Encoding::for_bom(&start).is_some()
+        || options.encoding().is_ok_and(|it| !it.is_ascii_compatible());
     if start.starts_with(b"%PDF") || start.contains(&0) && !wide {
-        return Err(Unread::NotAReport("it is a binary file, not text (for UTF-16 text, pass --encoding utf-16le)"));
+        return Err(Unread::NotAReport(
+            "it is a binary file, not text (for UTF-16 text, pass --encoding utf-16le)",
+        ));
     }
     let mut head = Vec::new();
-    open(bytes, options)?.take(BUFFER as u64).read_to_end(&mut head)?;
+    open(bytes, options)?
+        .take(BUFFER as u64)
+        .read_to_end(&mut head)?;
     Ok(String::from_utf8_lossy(&head).into_owned())
 }
 
@@ -50,7 +66,9 @@ impl<R: BufRead> Read for Strict<R> {
         while !self.ended {
             let bytes = self.input.fill_buf()?;
             self.ended = bytes.is_empty();
-            let (result, read, written) = self.decoder.decode_to_utf8_without_replacement(bytes, out, self.ended);
+            let (result, read, written) = self
+                .decoder
+                .decode_to_utf8_without_replacement(bytes, out, self.ended);
             self.input.consume(read);
             self.offset += read;
             if let DecoderResult::Malformed(..) = result {

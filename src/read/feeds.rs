@@ -11,16 +11,25 @@ use crate::names::clean;
 
 /// The Premier League's textstream.
 pub(super) fn textstream(stream: &Value) -> Option<Report> {
-    let (details, lines) = (stream.get("fixture")?, stream["events"]["content"].as_array()?);
+    let (details, lines) = (
+        stream.get("fixture")?,
+        stream["events"]["content"].as_array()?,
+    );
     let sides = [&details["teams"][0], &details["teams"][1]];
     let mut report = Report::default();
     report.origin.record = number::<u64>(&details["id"]).map(|id| id.to_string().into());
-    report.match_id = report.origin.record.as_ref().map(|id| format!("pl-{id}").into());
+    report.match_id = report
+        .origin
+        .record
+        .as_ref()
+        .map(|id| format!("pl-{id}").into());
     let fixture = &mut report.fixture;
     fixture.teams = sides.map(|side| name(&side["team"]["name"]));
     fixture.date = details["kickoff"]["label"].as_str().and_then(Date::parse);
     if details["status"] == "C" {
-        fixture.score = number(&sides[0]["score"]).zip(number(&sides[1]["score"])).map(Into::into);
+        fixture.score = number(&sides[0]["score"])
+            .zip(number(&sides[1]["score"]))
+            .map(Into::into);
     }
     fixture.venue = name(&details["ground"]["name"]);
     fixture.city = name(&details["ground"]["city"]);
@@ -43,16 +52,32 @@ impl BbcLive {
     /// Takes the value if it is such a page.
     pub fn take_page(&mut self, page: &Value) -> bool {
         let posts = items(&page["results"]);
-        let is_page = page.get("results").is_some() && posts.iter().all(|post| post["content"].get("model").is_some());
+        let is_page = page.get("results").is_some()
+            && posts
+                .iter()
+                .all(|post| post["content"].get("model").is_some());
         for post in posts.iter().filter(|_| is_page) {
-            let event = post["urn"].as_str().and_then(|urn| urn.split_once(":event:")).map_or("", |(_, id)| id);
+            let event = post["urn"]
+                .as_str()
+                .and_then(|urn| urn.split_once(":event:"))
+                .map_or("", |(_, id)| id);
             let report = self.0.entry(event.into()).or_default();
-            fill(&mut report.origin.record, &(!event.is_empty()).then(|| event.into()));
+            fill(
+                &mut report.origin.record,
+                &(!event.is_empty()).then(|| event.into()),
+            );
             // The first post is from the day of the match; the last can be from after midnight.
-            let posted = post["dates"]["firstPublished"].as_str().and_then(Date::parse);
+            let posted = post["dates"]["firstPublished"]
+                .as_str()
+                .and_then(Date::parse);
             report.fixture.date = report.fixture.date.into_iter().chain(posted).min();
             let clock = post["dates"]["time"].as_str().and_then(Clock::parse);
-            paragraphs(&post["content"], &mut |text| report.commentary.push(Line { clock, text: clean(text).into() }));
+            paragraphs(&post["content"], &mut |text| {
+                report.commentary.push(Line {
+                    clock,
+                    text: clean(text).into(),
+                })
+            });
         }
         is_page
     }
@@ -65,6 +90,8 @@ impl BbcLive {
 fn paragraphs(block: &Value, take: &mut dyn FnMut(&str)) {
     match block["model"]["text"].as_str() {
         Some(text) => take(text),
-        None => items(&block["model"]["blocks"]).iter().for_each(|block| paragraphs(block, take)),
+        None => items(&block["model"]["blocks"])
+            .iter()
+            .for_each(|block| paragraphs(block, take)),
     }
 }

@@ -9,7 +9,9 @@ use serde_json::{Map, Value};
 use super::columns::{Cells, Column, Columns};
 use super::rows::Rows;
 use super::table::{DateColumn, Metered};
-use super::{Bytes, REPORT_LIMIT, ReadOptions, Report, Sink, Unread, decode, espn, feeds, record, too_large};
+use super::{
+    Bytes, REPORT_LIMIT, ReadOptions, Report, Sink, Unread, decode, espn, feeds, record, too_large,
+};
 
 /// A comment or a code fence, which is no JSON but does not make the rest of the file prose.
 fn is_remark(line: &str) -> bool {
@@ -17,8 +19,14 @@ fn is_remark(line: &str) -> bool {
 }
 
 pub(super) fn starts(text: &str) -> bool {
-    let text = &text[text.split_inclusive('\n').take_while(|line| is_remark(line)).map(str::len).sum::<usize>()..];
-    let second = text.get(1..).and_then(|rest| rest.trim_start().chars().next());
+    let text = &text[text
+        .split_inclusive('\n')
+        .take_while(|line| is_remark(line))
+        .map(str::len)
+        .sum::<usize>()..];
+    let second = text
+        .get(1..)
+        .and_then(|rest| rest.trim_start().chars().next());
     matches!(
         (text.chars().next(), second),
         (Some('{'), Some('"' | '}') | None) | (Some('['), Some('{' | '[' | ']' | '"') | None)
@@ -28,13 +36,21 @@ pub(super) fn starts(text: &str) -> bool {
 /// Takes a value's place in the file, and the value or the reason that it is broken.
 type Visit<'a> = &'a mut dyn FnMut(String, Result<Value, String>);
 
-pub(super) fn read(bytes: &mut dyn Bytes, head: &str, options: &ReadOptions, sink: Sink) -> Result<(), Unread> {
+pub(super) fn read(
+    bytes: &mut dyn Bytes,
+    head: &str,
+    options: &ReadOptions,
+    sink: Sink,
+) -> Result<(), Unread> {
     let mut flat = Flat::new(options);
     let mut dates = DateColumn::default();
     if options.date_order.is_none() {
         each_value(bytes, head, options, &mut |_, value| {
             for row in value.iter().flat_map(rows_of).filter_map(Value::as_object) {
-                let date = flat.columns(row).place(Column::Date).and_then(|place| row.values().nth(place));
+                let date = flat
+                    .columns(row)
+                    .place(Column::Date)
+                    .and_then(|place| row.values().nth(place));
                 dates.see(date.and_then(Value::as_str).unwrap_or_default());
             }
         })?;
@@ -59,7 +75,9 @@ pub(super) fn read(bytes: &mut dyn Bytes, head: &str, options: &ReadOptions, sin
                             let report = record::read(row, &mut flat, order)?;
                             rows.emit(Ok(report));
                         } else {
-                            flat.with_cells(row, |cells| rows.push(cells, &|| Value::from(row.clone()).to_string()))?;
+                            flat.with_cells(row, |cells| {
+                                rows.push(cells, &|| Value::from(row.clone()).to_string())
+                            })?;
                         }
                     }
                 }
@@ -72,36 +90,55 @@ pub(super) fn read(bytes: &mut dyn Bytes, head: &str, options: &ReadOptions, sin
     })?;
     live.reports().for_each(|report| rows.emit(Ok(report)));
     rows.flush();
-    found
-        .then_some(())
-        .ok_or(Unread::NotAReport("the JSON holds no text, commentary or teams (name a key with --map text=KEY)"))
+    found.then_some(()).ok_or(Unread::NotAReport(
+        "the JSON holds no text, commentary or teams (name a key with --map text=KEY)",
+    ))
 }
 
 /// A value is one row, unless it only wraps a list of them.
 fn rows_of(value: &Value) -> &[Value] {
-    let wrapped =
-        ["data", "rows", "records", "reports", "matches", "articles"].iter().find_map(|key| value[key].as_array());
+    let wrapped = ["data", "rows", "records", "reports", "matches", "articles"]
+        .iter()
+        .find_map(|key| value[key].as_array());
     let is_record = value.get("home").is_some() || value.get("text").is_some();
-    wrapped.filter(|_| !is_record).map_or(std::slice::from_ref(value), Vec::as_slice)
+    wrapped
+        .filter(|_| !is_record)
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
-fn each_value(bytes: &mut dyn Bytes, head: &str, options: &ReadOptions, visit: Visit) -> Result<(), Unread> {
+fn each_value(
+    bytes: &mut dyn Bytes,
+    head: &str,
+    options: &ReadOptions,
+    visit: Visit,
+) -> Result<(), Unread> {
     let input = decode::open(bytes, options)?;
     let mut lines = head.lines().filter(|line| !is_remark(line));
     let first = lines.next().unwrap_or_default().trim();
     // An object that is spread over lines is indented or closed on the second.
-    if first.starts_with('{') && (first.ends_with('}') || lines.next().is_none_or(|line| line.starts_with('{'))) {
+    if first.starts_with('{')
+        && (first.ends_with('}') || lines.next().is_none_or(|line| line.starts_with('{')))
+    {
         return each_line(input, visit);
     }
     let allowance = Cell::new(REPORT_LIMIT);
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(Metered { input, allowance: &allowance }));
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(Metered {
+        input,
+        allowance: &allowance,
+    }));
     let read = if first.starts_with('[') {
-        json.deserialize_seq(Items { visit, allowance: &allowance }).and_then(|()| json.end())
-    } else {
-        json.into_iter().enumerate().try_for_each(|(number, value)| {
-            allowance.set(REPORT_LIMIT);
-            value.map(|value| visit(format!("object {}", number + 1), Ok(value)))
+        json.deserialize_seq(Items {
+            visit,
+            allowance: &allowance,
         })
+        .and_then(|()| json.end())
+    } else {
+        json.into_iter()
+            .enumerate()
+            .try_for_each(|(number, value)| {
+                allowance.set(REPORT_LIMIT);
+                value.map(|value| visit(format!("object {}", number + 1), Ok(value)))
+            })
     };
     read.map_err(|error| Unread::Broken(explain(&error)))
 }
@@ -110,17 +147,28 @@ fn each_line(mut input: impl BufRead, visit: Visit) -> Result<(), Unread> {
     let mut line = Vec::new();
     for number in 1.. {
         line.clear();
-        if input.by_ref().take(REPORT_LIMIT as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+        if input
+            .by_ref()
+            .take(REPORT_LIMIT as u64 + 1)
+            .read_until(b'\n', &mut line)?
+            == 0
+        {
             break;
         }
         if line.len() > REPORT_LIMIT {
             // Finding the next line could take for ever in a gzip bomb.
-            visit(format!("line {number}"), Err(format!("{}; the rest of the file was not read", too_large())));
+            visit(
+                format!("line {number}"),
+                Err(format!(
+                    "{}; the rest of the file was not read",
+                    too_large()
+                )),
+            );
             break;
         }
         if !line.trim_ascii().is_empty() {
-            let value =
-                serde_json::from_slice(&line).map_err(|error| explain(&error).replace("line 1 column", "column"));
+            let value = serde_json::from_slice(&line)
+                .map_err(|error| explain(&error).replace("line 1 column", "column"));
             visit(format!("line {number}"), value);
         }
     }
@@ -130,7 +178,9 @@ fn each_line(mut input: impl BufRead, visit: Visit) -> Result<(), Unread> {
 fn explain(error: &serde_json::Error) -> String {
     match error.to_string() {
         cause if error.is_io() => cause,
-        cause if cause.starts_with("recursion limit") => "the JSON is nested more than 128 deep".into(),
+        cause if cause.starts_with("recursion limit") => {
+            "the JSON is nested more than 128 deep".into()
+        }
         cause => format!("not valid JSON: {cause}"),
     }
 }
@@ -150,7 +200,9 @@ impl<'de> Visitor<'de> for Items<'_, '_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         for number in 1.. {
             self.allowance.set(REPORT_LIMIT);
-            let Some(item) = items.next_element()? else { break };
+            let Some(item) = items.next_element()? else {
+                break;
+            };
             (self.visit)(format!("item {number}"), Ok(item));
         }
         Ok(())
@@ -166,16 +218,25 @@ pub(super) struct Flat<'a> {
 
 impl<'a> Flat<'a> {
     fn new(options: &'a ReadOptions) -> Flat<'a> {
-        Flat { options, seen: Vec::new() }
+        Flat {
+            options,
+            seen: Vec::new(),
+        }
     }
 
     fn columns(&mut self, row: &Map<String, Value>) -> &Columns {
-        let place = self.seen.iter().position(|(keys, _)| keys.iter().eq(row.keys())).unwrap_or_else(|| {
-            self.seen.truncate(63);
-            self.seen
-                .push((row.keys().cloned().collect(), Columns::find(row.keys().map(String::as_str), self.options)));
-            self.seen.len() - 1
-        });
+        let place = self
+            .seen
+            .iter()
+            .position(|(keys, _)| keys.iter().eq(row.keys()))
+            .unwrap_or_else(|| {
+                self.seen.truncate(63);
+                self.seen.push((
+                    row.keys().cloned().collect(),
+                    Columns::find(row.keys().map(String::as_str), self.options),
+                ));
+                self.seen.len() - 1
+            });
         &self.seen[place].1
     }
 
@@ -184,14 +245,24 @@ impl<'a> Flat<'a> {
             .values()
             .map(|value| match value {
                 Value::String(text) => text.into(),
-                Value::Array(items) if items.iter().all(Value::is_string) => {
-                    items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n").into()
-                }
+                Value::Array(items) if items.iter().all(Value::is_string) => items
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+                    .into(),
                 Value::Array(items) if items.first().is_some_and(Value::is_object) => "".into(),
-                Value::Object(fields) => fields.get("name").and_then(Value::as_str).unwrap_or_default().into(),
+                Value::Object(fields) => fields
+                    .get("name")
+                    .and_then(Value::as_str)
+                    .unwrap_or_default()
+                    .into(),
                 other => other.to_string().into(),
             })
             .collect();
-        read(&Cells { columns: self.columns(row), cell: &|place| texts.get(place).map(|text| &**text) })
+        read(&Cells {
+            columns: self.columns(row),
+            cell: &|place| texts.get(place).map(|text| &**text),
+        })
     }
 }

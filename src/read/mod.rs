@@ -50,11 +50,19 @@ pub(crate) trait Bytes: Read + Seek {}
 impl<T: Read + Seek> Bytes for T {}
 
 /// Reads every report in a file.
-pub(crate) fn read(bytes: &mut dyn Bytes, source: &str, options: &ReadOptions, sink: Sink) -> Result<(), Unread> {
+pub(crate) fn read(
+    bytes: &mut dyn Bytes,
+    source: &str,
+    options: &ReadOptions,
+    sink: Sink,
+) -> Result<(), Unread> {
     let supplied = options.supplied(source).map_err(Unread::Broken)?;
     let mut supply = |report: Result<Report, String>| {
         sink(report.map(|mut report| {
-            report.origin = Origin { source: source.into(), record: report.origin.record.take() };
+            report.origin = Origin {
+                source: source.into(),
+                record: report.origin.record.take(),
+            };
             report.supply(&supplied);
             report
         }));
@@ -68,17 +76,33 @@ pub(crate) fn read(bytes: &mut dyn Bytes, source: &str, options: &ReadOptions, s
         return json::read(bytes, &head, options, &mut supply);
     }
     let is_html = html::starts(start);
-    if let Some(layout) = (!is_html).then(|| table::Layout::find(&head, options)).transpose()?.flatten() {
+    if let Some(layout) = (!is_html)
+        .then(|| table::Layout::find(&head, options))
+        .transpose()?
+        .flatten()
+    {
         return table::read(bytes, &layout, options, &mut supply);
     }
     let text = whole(decode::open(bytes, options)?)?;
-    supply(Ok(if is_html { html::read(&text)? } else { Report { text: clean(&text).into(), ..Report::default() } }));
+    supply(Ok(if is_html {
+        html::read(&text)?
+    } else {
+        Report {
+            text: clean(&text).into(),
+            ..Report::default()
+        }
+    }));
     Ok(())
 }
 
 /// All of a file that is one report.
 fn whole(input: impl BufRead) -> Result<String, Unread> {
     let mut bytes = Vec::new();
-    input.take(REPORT_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
-    String::from_utf8(bytes).ok().filter(|text| text.len() <= REPORT_LIMIT).ok_or_else(|| Unread::Broken(too_large()))
+    input
+        .take(REPORT_LIMIT as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    String::from_utf8(bytes)
+        .ok()
+        .filter(|text| text.len() <= REPORT_LIMIT)
+        .ok_or_else(|| Unread::Broken(too_large()))
 }

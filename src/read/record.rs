@@ -5,15 +5,30 @@ use serde_json::{Map, Value};
 use super::columns::{self, Column};
 use super::json::Flat;
 use super::{Line, Listed, Report};
-use crate::model::{Coverage, DateOrder, Keyword, Listing, Player, Position, Role, Score, Section, Side, State};
+use crate::model::{
+    Coverage, DateOrder, Keyword, Listing, Player, Position, Role, Score, Section, Side, State,
+};
 use crate::names::{clean, tidy};
 
 type Object = Map<String, Value>;
 
 /// Whether an object holds more than a table's row can.
 pub(super) fn is_record(row: &Object) -> bool {
-    let nested = |key| row.get(key).is_some_and(|value| value.is_array() || value.is_object());
-    ["commentary", "players", "events", "complete", "managers", "shootout", "reports"].into_iter().any(nested)
+    let nested = |key| {
+        row.get(key)
+            .is_some_and(|value| value.is_array() || value.is_object())
+    };
+    [
+        "commentary",
+        "players",
+        "events",
+        "complete",
+        "managers",
+        "shootout",
+        "reports",
+    ]
+    .into_iter()
+    .any(nested)
 }
 
 fn list<'a>(record: &'a Object, key: &str) -> Result<&'a [Value], String> {
@@ -26,7 +41,11 @@ fn list<'a>(record: &'a Object, key: &str) -> Result<&'a [Value], String> {
 }
 
 /// Reads each object of a list, and names the place of one that fails.
-fn each<T>(record: &Object, key: &str, mut read: impl FnMut(&Object) -> Result<T, String>) -> Result<Vec<T>, String> {
+fn each<T>(
+    record: &Object,
+    key: &str,
+    mut read: impl FnMut(&Object) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
     let items = list(record, key)?.iter().enumerate().map(|(place, item)| {
         let read = match item {
             Value::Object(item) => read(item),
@@ -42,11 +61,22 @@ fn each<T>(record: &Object, key: &str, mut read: impl FnMut(&Object) -> Result<T
 
 fn score(object: &Object, key: &str) -> Result<Option<Score>, String> {
     let stated = object.get(key).filter(|value| !value.is_null());
-    let text = stated.map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
-    text.map(|text| columns::score(&text).ok_or(format!("{key} `{text}` is not a score, such as [2, 1]"))).transpose()
+    let text = stated.map(|value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), String::from)
+    });
+    text.map(|text| {
+        columns::score(&text).ok_or(format!("{key} `{text}` is not a score, such as [2, 1]"))
+    })
+    .transpose()
 }
 
-pub(super) fn read(record: &Object, flat: &mut Flat, order: Option<DateOrder>) -> Result<Report, String> {
+pub(super) fn read(
+    record: &Object,
+    flat: &mut Flat,
+    order: Option<DateOrder>,
+) -> Result<Report, String> {
     let field = |key: &str| record.get(key).unwrap_or(&Value::Null);
     let mut report = flat.with_cells(record, |cells| cells.article(order))?;
     let by_side = |key| Side::BOTH.map(|side| field(key)[side.word()].as_str().and_then(tidy));
@@ -58,15 +88,25 @@ pub(super) fn read(record: &Object, flat: &mut Flat, order: Option<DateOrder>) -
     report.extra_time = field("extra_time").as_bool();
     if field("reports").is_array() {
         report.exported_id = report.origin.record.clone();
-        report.match_id = report.origin.record.clone().filter(|id| !id.starts_with("m-"));
+        report.match_id = report
+            .origin
+            .record
+            .clone()
+            .filter(|id| !id.starts_with("m-"));
     }
     let listings = list(record, "complete")?.iter().map(|word| {
-        word.as_str().and_then(Listing::named).ok_or(format!("complete: {word} is none of {}", Listing::choices()))
+        word.as_str().and_then(Listing::named).ok_or(format!(
+            "complete: {word} is none of {}",
+            Listing::choices()
+        ))
     });
     report.complete = Coverage::of(listings.collect::<Result<Vec<_>, _>>()?);
     report.commentary = each(record, "commentary", |line| {
         flat.with_cells(line, |cells| {
-            Ok(Line { clock: cells.clock()?, text: clean(cells.get(Column::Text).unwrap_or_default()).into() })
+            Ok(Line {
+                clock: cells.clock()?,
+                text: clean(cells.get(Column::Text).unwrap_or_default()).into(),
+            })
         })
     })?;
     report.players = each(record, "players", player)?;
@@ -76,10 +116,14 @@ pub(super) fn read(record: &Object, flat: &mut Flat, order: Option<DateOrder>) -
 
 fn player(object: &Object) -> Result<(Option<crate::model::Name>, Player), String> {
     let text = |key: &str| object.get(key).and_then(Value::as_str);
-    let number =
-        object.get("number").and_then(|number| number.as_u64().or_else(|| number.as_str()?.trim().parse().ok()));
-    let role =
-        text("role").map(|role| Role::named(role).ok_or(format!("role `{role}` is none of {}", Role::choices())));
+    let number = object.get("number").and_then(|number| {
+        number
+            .as_u64()
+            .or_else(|| number.as_str()?.trim().parse().ok())
+    });
+    let role = text("role").map(|role| {
+        Role::named(role).ok_or(format!("role `{role}` is none of {}", Role::choices()))
+    });
     let player = Player {
         name: text("name").and_then(tidy).ok_or("a player needs a name")?,
         side: None,
@@ -96,12 +140,17 @@ fn event(object: &Object, flat: &mut Flat) -> Result<Listed, String> {
     let event = &mut listed.event;
     event.score = score(object, "score")?;
     event.other_guessed = flag("other_guessed").unwrap_or_default();
-    event.state = State { opener: flag("opener"), equaliser: flag("equaliser"), winner: flag("winner") };
+    event.state = State {
+        opener: flag("opener"),
+        equaliser: flag("equaliser"),
+        winner: flag("winner"),
+    };
     // An exported event keeps the rank of its evidence, so that a reading of prose does not come back as data.
     for evidence in list(object, "evidence")? {
-        if let (Some(section), Some(quote)) =
-            (evidence["section"].as_str().and_then(Section::named), evidence["quote"].as_str())
-        {
+        if let (Some(section), Some(quote)) = (
+            evidence["section"].as_str().and_then(Section::named),
+            evidence["quote"].as_str(),
+        ) {
             event.cite(section, quote);
         }
     }

@@ -10,7 +10,13 @@ use crate::names::{clean, teams};
 /// Rows of a match need not be adjacent, as long as they lie within this much text of each other.
 const WINDOW: usize = 2 * REPORT_LIMIT;
 
-const MATCH_KEY: [Column; 5] = [Column::EspnId, Column::MatchId, Column::Date, Column::Home, Column::Away];
+const MATCH_KEY: [Column; 5] = [
+    Column::EspnId,
+    Column::MatchId,
+    Column::Date,
+    Column::Home,
+    Column::Away,
+];
 
 struct Gathered {
     report: Report,
@@ -30,7 +36,14 @@ pub(super) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(sink: Sink<'a>, order: Option<DateOrder>) -> Rows<'a> {
-        Rows { sink, order, open: Vec::new(), places: FxHashMap::default(), key: String::new(), held: 0 }
+        Rows {
+            sink,
+            order,
+            open: Vec::new(),
+            places: FxHashMap::default(),
+            key: String::new(),
+            held: 0,
+        }
     }
 
     pub fn emit(&mut self, report: Result<Report, String>) {
@@ -42,7 +55,8 @@ impl<'a> Rows<'a> {
     /// Takes one row. `quote` gives the row as it was written.
     pub fn push(&mut self, cells: &Cells, quote: &dyn Fn() -> String) -> Result<(), String> {
         let one_line = |text: &str| text.len() < 500 && !text.contains('\n');
-        let lines_of_a_match = cells.columns.has(Column::EspnId) && cells.get(Column::Text).is_some_and(one_line);
+        let lines_of_a_match =
+            cells.columns.has(Column::EspnId) && cells.get(Column::Text).is_some_and(one_line);
         if cells.columns.lists_events() {
             let mut listed = cells.event()?;
             let quote = quote();
@@ -52,21 +66,32 @@ impl<'a> Rows<'a> {
             if listed.event.kind == Kind::OwnGoal && cells.columns.has(Column::Scorer) {
                 let fixture = &gathered.report.fixture;
                 let sides = crate::model::Side::BOTH.map(|side| fixture.team(side));
-                let gainer = listed.team.as_deref().and_then(|team| teams::side_of(team, sides));
+                let gainer = listed
+                    .team
+                    .as_deref()
+                    .and_then(|team| teams::side_of(team, sides));
                 listed.team = gainer.and_then(|side| fixture.teams[side.other()].clone());
             }
             gathered.report.events.push(listed);
         } else if cells.columns.lists_commentary() || lines_of_a_match {
-            let Some(text) = cells.get(Column::Text) else { return Ok(()) };
+            let Some(text) = cells.get(Column::Text) else {
+                return Ok(());
+            };
             // A cell such as "HT" holds no minute, and the line is still worth having.
-            let clock = if cells.get(Column::Minute).is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit())) {
+            let clock = if cells
+                .get(Column::Minute)
+                .is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit()))
+            {
                 cells.clock()?
             } else {
                 None
             };
             let order = cells.number(Column::Order).ok().flatten();
             let gathered = self.gathered(cells, text.len())?;
-            gathered.report.commentary.push(Line { clock, text: clean(text).into() });
+            gathered.report.commentary.push(Line {
+                clock,
+                text: clean(text).into(),
+            });
             gathered.order.push(order);
         } else {
             let report = cells.article(self.order)?;
@@ -78,7 +103,8 @@ impl<'a> Rows<'a> {
     fn gathered(&mut self, cells: &Cells, size: usize) -> Result<&mut Gathered, String> {
         self.key.clear();
         for column in MATCH_KEY {
-            self.key.extend([cells.get(column).unwrap_or_default(), "\0"]);
+            self.key
+                .extend([cells.get(column).unwrap_or_default(), "\0"]);
         }
         let place = match self.places.get(&self.key) {
             Some(&place) => place,
@@ -88,8 +114,15 @@ impl<'a> Rows<'a> {
                     self.flush();
                 }
                 self.held += size_of::<Gathered>();
-                self.open.push(Gathered { report, order: Vec::new(), size: 0 });
-                *self.places.entry(self.key.clone()).or_insert(self.open.len() - 1)
+                self.open.push(Gathered {
+                    report,
+                    order: Vec::new(),
+                    size: 0,
+                });
+                *self
+                    .places
+                    .entry(self.key.clone())
+                    .or_insert(self.open.len() - 1)
             }
         };
         let gathered = &mut self.open[place];
@@ -105,9 +138,18 @@ impl<'a> Rows<'a> {
     pub fn flush(&mut self) {
         self.places.clear();
         self.held = 0;
-        for Gathered { mut report, order, size } in std::mem::take(&mut self.open) {
+        for Gathered {
+            mut report,
+            order,
+            size,
+        } in std::mem::take(&mut self.open)
+        {
             if size > REPORT_LIMIT {
-                self.emit(Err(format!("match {}: {}", report.origin.record.unwrap_or_default(), too_large())));
+                self.emit(Err(format!(
+                    "match {}: {}",
+                    report.origin.record.unwrap_or_default(),
+                    too_large()
+                )));
                 continue;
             }
             if !order.is_sorted() && order.iter().all(Option::is_some) {

@@ -21,7 +21,11 @@ pub(super) struct Layout {
 }
 
 fn reader<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
-    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(input)
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(input)
 }
 
 impl Layout {
@@ -35,22 +39,42 @@ impl Layout {
                 .map_while(Result::ok)
                 .collect();
             for (header_row, header) in rows.iter().take(HEADER_WITHIN).enumerate() {
-                if header.iter().any(|heading| heading.len() > 60) || header.len() == 1 && header_row > 0 {
+                if header.iter().any(|heading| heading.len() > 60)
+                    || header.len() == 1 && header_row > 0
+                {
                     continue;
                 }
                 let columns = Columns::find(header.iter(), options);
                 let regular = rows.len() > header_row + 1
-                    && rows[header_row..].iter().take(4).all(|row| row.len() == header.len());
-                let identifiers =
-                    header.len() > 2 && header.iter().all(|heading| !heading.contains(' ') && !heading.is_empty());
+                    && rows[header_row..]
+                        .iter()
+                        .take(4)
+                        .all(|row| row.len() == header.len());
+                let identifiers = header.len() > 2
+                    && header
+                        .iter()
+                        .all(|heading| !heading.contains(' ') && !heading.is_empty());
                 let is_header = match header.len() {
                     1 => {
-                        columns.has(Column::Text) && (!options.map.is_empty() || header[0].eq_ignore_ascii_case("text"))
+                        columns.has(Column::Text)
+                            && (!options.map.is_empty() || header[0].eq_ignore_ascii_case("text"))
                     }
-                    _ => columns.is_usable() || regular && (columns.known() > 1 || identifiers && header_row == 0),
+                    _ => {
+                        columns.is_usable()
+                            || regular && (columns.known() > 1 || identifiers && header_row == 0)
+                    }
                 };
-                if is_header && best.as_ref().is_none_or(|best| best.columns.known() < columns.known()) {
-                    best = Some(Layout { delimiter, header_row, header: header.clone(), columns });
+                if is_header
+                    && best
+                        .as_ref()
+                        .is_none_or(|best| best.columns.known() < columns.known())
+                {
+                    best = Some(Layout {
+                        delimiter,
+                        header_row,
+                        header: header.clone(),
+                        columns,
+                    });
                 }
             }
         }
@@ -71,14 +95,26 @@ impl Layout {
         mut visit: impl FnMut(&StringRecord, u64),
     ) -> Result<(), Unread> {
         let allowance = Cell::new(REPORT_LIMIT);
-        let mut rows = reader(Metered { input: decode::open(bytes, options)?, allowance: &allowance }, self.delimiter);
+        let mut rows = reader(
+            Metered {
+                input: decode::open(bytes, options)?,
+                allowance: &allowance,
+            },
+            self.delimiter,
+        );
         let mut row = StringRecord::new();
         for number in 0.. {
             allowance.set(REPORT_LIMIT);
-            if !rows.read_record(&mut row).map_err(|error| Unread::Broken(error.to_string()))? {
+            if !rows
+                .read_record(&mut row)
+                .map_err(|error| Unread::Broken(error.to_string()))?
+            {
                 break;
             }
-            if number > self.header_row && row != self.header && row.iter().any(|cell| !cell.trim().is_empty()) {
+            if number > self.header_row
+                && row != self.header
+                && row.iter().any(|cell| !cell.trim().is_empty())
+            {
                 visit(&row, row.position().map_or(0, csv::Position::line));
             }
         }
@@ -96,34 +132,54 @@ pub(super) struct DateColumn {
 impl DateColumn {
     pub fn see(&mut self, cell: &str) {
         match Date::read(cell) {
-            Some(Reading::Ordered(_, order)) if !self.orders.contains(&order) => self.orders.push(order),
-            Some(Reading::Either(..)) if self.doubtful.is_none() => self.doubtful = Some(cell.into()),
+            Some(Reading::Ordered(_, order)) if !self.orders.contains(&order) => {
+                self.orders.push(order)
+            }
+            Some(Reading::Either(..)) if self.doubtful.is_none() => {
+                self.doubtful = Some(cell.into())
+            }
             _ => {}
         }
     }
 
     pub fn order(self) -> Result<Option<DateOrder>, Unread> {
         let order = (self.orders.len() == 1).then(|| self.orders[0]);
-        self.doubtful.map(|cell| ReadOptions::date(&cell, order)).transpose().map_err(Unread::Broken)?;
+        self.doubtful
+            .map(|cell| ReadOptions::date(&cell, order))
+            .transpose()
+            .map_err(Unread::Broken)?;
         Ok(order)
     }
 }
 
-pub(super) fn read(bytes: &mut dyn Bytes, layout: &Layout, options: &ReadOptions, sink: Sink) -> Result<(), Unread> {
+pub(super) fn read(
+    bytes: &mut dyn Bytes,
+    layout: &Layout,
+    options: &ReadOptions,
+    sink: Sink,
+) -> Result<(), Unread> {
     let columns = &layout.columns;
     let mut dates = DateColumn::default();
     if let (None, Some(place)) = (options.date_order, columns.place(Column::Date)) {
-        layout.each_row(bytes, options, |row, _| dates.see(row.get(place).unwrap_or_default()))?;
+        layout.each_row(bytes, options, |row, _| {
+            dates.see(row.get(place).unwrap_or_default())
+        })?;
     }
     let mut rows = Rows::new(sink, options.date_order.or(dates.order()?));
     let delimiter = char::from(layout.delimiter).to_string();
     layout.each_row(bytes, options, |row, line| {
-        let cells = Cells { columns, cell: &|place| row.get(place) };
+        let cells = Cells {
+            columns,
+            cell: &|place| row.get(place),
+        };
         let width = layout.header.len();
         let ragged = row.iter().skip(width).any(|cell| !cell.trim().is_empty())
             || row.len() < width && cells.get(Column::Text).is_none() && columns.has(Column::Text);
         let pushed = match ragged {
-            true => Err(format!("the row has {} cells and the header has {width}", row.len())),
+            true => Err(format!(
+                "the row has {} cells and the header has {width}",
+                row.len()
+            )),
             false => rows.push(&cells, &|| row.iter().collect::<Vec<_>>().join(&delimiter)),
         };
         if let Err(cause) = pushed {
@@ -143,7 +199,12 @@ pub(super) struct Metered<'a, R> {
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let read = self.input.read(out)?;
-        self.allowance.set(self.allowance.get().checked_sub(read).ok_or_else(|| io::Error::other(too_large()))?);
+        self.allowance.set(
+            self.allowance
+                .get()
+                .checked_sub(read)
+                .ok_or_else(|| io::Error::other(too_large()))?,
+        );
         Ok(read)
     }
 }

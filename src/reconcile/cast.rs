@@ -30,11 +30,11 @@ impl Pairing<'_> {
     fn by_name(&mut self, loosest: Likeness) {
         for benched in [false, true] {
             let choices = |pairing: &Self, at: usize| {
-                let eligible =
-                    pairing.paired[at].is_none() && (benched || pairing.theirs[at].role != Some(Role::Unused));
-                let fits = pairing.fits[at]
-                    .iter()
-                    .filter(|&&(member, fit)| eligible && fit <= loosest && pairing.is_free(member));
+                let eligible = pairing.paired[at].is_none()
+                    && (benched || pairing.theirs[at].role != Some(Role::Unused));
+                let fits = pairing.fits[at].iter().filter(|&&(member, fit)| {
+                    eligible && fit <= loosest && pairing.is_free(member)
+                });
                 let mut fits: Vec<usize> = fits.map(|&(member, _)| member).collect();
                 // Of two namesakes, a report means the one who played.
                 if fits.len() > 1 {
@@ -72,10 +72,15 @@ impl Pairing<'_> {
             };
             let name = |id: Option<PlayerId>| id.map(|id| &self.theirs[id.place()].name);
             let namesake_too = theirs.iter().any(|other| {
-                other.kind == event.kind && other.player != event.player && name(other.player) == name(event.player)
+                other.kind == event.kind
+                    && other.player != event.player
+                    && name(other.player) == name(event.player)
             });
             let mut same = ours.iter().filter(|known| {
-                let people = [fits(event.player, known.player), fits(event.other, known.other)];
+                let people = [
+                    fits(event.player, known.player),
+                    fits(event.other, known.other),
+                ];
                 let timed = event.when.clock.is_some() && known.when.clock.is_some();
                 known.kind == event.kind
                     && known.side == event.side
@@ -85,7 +90,10 @@ impl Pairing<'_> {
                     && !people.contains(&Some(false))
             });
             if let (Some(known), None) = (same.next(), same.next()) {
-                for (a, b) in [event.player.zip(known.player), event.other.zip(known.other)].into_iter().flatten() {
+                for (a, b) in [event.player.zip(known.player), event.other.zip(known.other)]
+                    .into_iter()
+                    .flatten()
+                {
                     self.paired[a.place()].get_or_insert(b.place());
                 }
             }
@@ -96,21 +104,40 @@ impl Pairing<'_> {
 impl Cast {
     /// Adds a telling's people, and makes its events refer to the cast.
     pub fn admit(&mut self, telling: &mut Telling, known: &[Event]) {
-        if self.players.is_empty() && telling.section != Section::Prose && !has_respellings(telling) {
+        if self.players.is_empty() && telling.section != Section::Prose && !has_respellings(telling)
+        {
             self.players = std::mem::take(&mut telling.players);
             return;
         }
-        self.folded.extend(self.players[self.folded.len()..].iter().map(|player| fold(&player.name)));
-        let names: Vec<String> = telling.players.iter().map(|player| fold(&player.name)).collect();
+        self.folded.extend(
+            self.players[self.folded.len()..]
+                .iter()
+                .map(|player| fold(&player.name)),
+        );
+        let names: Vec<String> = telling
+            .players
+            .iter()
+            .map(|player| fold(&player.name))
+            .collect();
         let is_prose = telling.section == Section::Prose;
         let fits = telling.players.iter().zip(&names).map(|(player, name)| {
             let can_be = |member: &Player| {
                 let clash = |a: Option<u8>, b: Option<u8>| a.zip(b).is_some_and(|(a, b)| a != b);
-                !clash(member.side.map(|side| side as u8), player.side.map(|side| side as u8))
-                    && !clash(member.number, player.number)
+                !clash(
+                    member.side.map(|side| side as u8),
+                    player.side.map(|side| side as u8),
+                ) && !clash(member.number, player.number)
             };
-            let members = self.players.iter().zip(&self.folded).enumerate().filter(|(_, (member, _))| can_be(member));
-            members.filter_map(|(member, (_, known))| Some((member, likeness(name, known)?))).take(12).collect()
+            let members = self
+                .players
+                .iter()
+                .zip(&self.folded)
+                .enumerate()
+                .filter(|(_, (member, _))| can_be(member));
+            members
+                .filter_map(|(member, (_, known))| Some((member, likeness(name, known)?)))
+                .take(12)
+                .collect()
         });
         let mut pairing = Pairing {
             cast: &self.players,
@@ -129,25 +156,39 @@ impl Cast {
         }
         let paired = pairing.paired;
         let first_new = self.players.len();
-        let ids: Vec<Option<PlayerId>> = (std::mem::take(&mut telling.players).into_iter().zip(names).zip(paired))
-            .map(|((player, name), paired)| {
-                let respelt = || {
-                    (first_new..self.players.len())
-                        .find(|&at| is_respelling(&self.players[at], &self.folded[at], &player, &name))
-                };
-                self.join(paired.or_else(respelt), player, name, is_prose)
-            })
-            .collect();
+        let ids: Vec<Option<PlayerId>> = (std::mem::take(&mut telling.players)
+            .into_iter()
+            .zip(names)
+            .zip(paired))
+        .map(|((player, name), paired)| {
+            let respelt = || {
+                (first_new..self.players.len())
+                    .find(|&at| is_respelling(&self.players[at], &self.folded[at], &player, &name))
+            };
+            self.join(paired.or_else(respelt), player, name, is_prose)
+        })
+        .collect();
         let mentions = telling.scorers.iter_mut().flat_map(|scorer| {
             scorer.player = scorer.player.and_then(|id| ids[id.place()]);
             scorer.mentions.iter_mut().map(|(_, goal)| goal)
         });
-        for id in telling.events.iter_mut().chain(mentions).flat_map(Event::people_mut) {
+        for id in telling
+            .events
+            .iter_mut()
+            .chain(mentions)
+            .flat_map(Event::people_mut)
+        {
             *id = id.and_then(|id| ids[id.place()]);
         }
     }
 
-    fn join(&mut self, member: Option<usize>, player: Player, name: String, is_prose: bool) -> Option<PlayerId> {
+    fn join(
+        &mut self,
+        member: Option<usize>,
+        player: Player,
+        name: String,
+        is_prose: bool,
+    ) -> Option<PlayerId> {
         let Some(place) = member else {
             let id = PlayerId::new(self.players.len())?;
             self.players.push(player);
@@ -181,7 +222,11 @@ fn is_respelling(a: &Player, a_folded: &str, b: &Player, b_folded: &str) -> bool
 }
 
 fn has_respellings(telling: &Telling) -> bool {
-    let mut names: Vec<_> = telling.players.iter().map(|player| (player.side, fold(&player.name))).collect();
+    let mut names: Vec<_> = telling
+        .players
+        .iter()
+        .map(|player| (player.side, fold(&player.name)))
+        .collect();
     names.sort_unstable();
     names.windows(2).any(|pair| pair[0] == pair[1])
 }

@@ -55,10 +55,12 @@ fn misfit(mention: &Event, event: &Event, section: Section) -> Option<u32> {
         Kind::Goal if same_player => !clash(mention.score, event.score) || gap <= 2,
         Kind::Goal => {
             !clash(mention.gainer(), event.gainer())
-                && (both_timed && gap <= 1 || mention.score.is_some() && mention.score == event.score)
+                && (both_timed && gap <= 1
+                    || mention.score.is_some() && mention.score == event.score)
         }
         Kind::Other => {
-            mention.evidence.first().map(|first| &first.quote) == event.evidence.first().map(|first| &first.quote)
+            mention.evidence.first().map(|first| &first.quote)
+                == event.evidence.first().map(|first| &first.quote)
         }
         _ => {
             gap <= if section == Section::Prose { 3 } else { 1 }
@@ -68,7 +70,12 @@ fn misfit(mention: &Event, event: &Event, section: Section) -> Option<u32> {
                 && !clash(mention.body, event.body)
         }
     };
-    fits.then_some(u32::from(!same_player) * 1000 + gap * 4 + kinds * 2 + u32::from(clash(mention.other, event.other)))
+    fits.then_some(
+        u32::from(!same_player) * 1000
+            + gap * 4
+            + kinds * 2
+            + u32::from(clash(mention.other, event.other)),
+    )
 }
 
 impl Ledger {
@@ -80,8 +87,11 @@ impl Ledger {
             && (section != Section::Prose || telling.complete != Coverage::default())
         {
             self.events = telling.events;
-            if section != Section::Commentary && self.events.iter().all(|event| event.when.clock.is_some()) {
-                self.events.sort_by_key(|event| (event.when.period, event.when.clock));
+            if section != Section::Commentary
+                && self.events.iter().all(|event| event.when.clock.is_some())
+            {
+                self.events
+                    .sort_by_key(|event| (event.when.period, event.when.clock));
             }
             self.drop_surplus_goals(score, cast);
         } else {
@@ -110,7 +120,11 @@ impl Ledger {
             .for_each(|(at, event)| by_family.entry(family(event.kind)).or_default().push(at));
         let mut fits = Vec::new();
         for (at, mention) in mentions.iter().enumerate() {
-            let events = by_family.get(&family(mention.kind)).into_iter().flatten().take(MOST_OF_A_KIND);
+            let events = by_family
+                .get(&family(mention.kind))
+                .into_iter()
+                .flatten()
+                .take(MOST_OF_A_KIND);
             let own: Vec<_> = events
                 .filter_map(|&host| Some((misfit(mention, &self.events[host], section)?, at, host)))
                 .take(20)
@@ -134,12 +148,19 @@ impl Ledger {
     fn admit(&mut self, mentions: Vec<Event>, section: Section, cast: &Cast, score: Option<Score>) {
         for mention in mentions {
             // A line-up may leave out sendings-off, and prose's shots are too loosely told to count.
-            let closed =
-                if mention.kind.is_sending_off() { self.firm } else { self.complete }.has(mention.kind.listing());
+            let closed = if mention.kind.is_sending_off() {
+                self.firm
+            } else {
+                self.complete
+            }
+            .has(mention.kind.listing());
             let overfull = mention.kind.is_goal() && !self.has_room(mention.gainer(), score);
-            if !closed && !overfull && (section != Section::Prose || mention.kind != Kind::Attempt) {
+            if !closed && !overfull && (section != Section::Prose || mention.kind != Kind::Attempt)
+            {
                 self.insert(mention);
-            } else if section != Section::Prose && (mention.kind.is_goal() || mention.kind.is_card()) {
+            } else if section != Section::Prose
+                && (mention.kind.is_goal() || mention.kind.is_card())
+            {
                 self.note_left_out(&mention, cast);
             }
         }
@@ -149,7 +170,10 @@ impl Ledger {
         let (kind, player) = (event.kind.in_words(), cast.name(event.player));
         self.notes.push((
             String::new(),
-            format!("A report gives a {kind} for {player} ({}) that the others do not bear out.", event.when),
+            format!(
+                "A report gives a {kind} for {player} ({}) that the others do not bear out.",
+                event.when
+            ),
         ));
     }
 
@@ -158,14 +182,20 @@ impl Ledger {
         let goals = || self.events.iter().filter(|event| event.kind.is_goal());
         let [home, away] = score.unwrap_or([99, 99]).map(usize::from);
         goals().count() < home + away
-            && gainer.is_none_or(|side| goals().filter(|goal| goal.gainer() == gainer).count() < [home, away][side])
+            && gainer.is_none_or(|side| {
+                goals().filter(|goal| goal.gainer() == gainer).count() < [home, away][side]
+            })
     }
 
     /// A feed can keep a goal that was later ruled out. Goals never outnumber the score.
     fn drop_surplus_goals(&mut self, score: Option<Score>, cast: &Cast) {
-        for (side, allowed) in crate::model::Side::BOTH.into_iter().zip(score.into_iter().flatten()) {
-            let goals: Vec<usize> =
-                (0..self.events.len()).filter(|&at| self.events[at].gainer() == Some(side)).collect();
+        for (side, allowed) in crate::model::Side::BOTH
+            .into_iter()
+            .zip(score.into_iter().flatten())
+        {
+            let goals: Vec<usize> = (0..self.events.len())
+                .filter(|&at| self.events[at].gainer() == Some(side))
+                .collect();
             let tally = |at: usize| self.events[at].score.map(|score| score[side]);
             // The one to go is one whose score the next goal repeats, else the last.
             let repeated = goals
@@ -173,9 +203,18 @@ impl Ledger {
                 .filter(|pair| tally(pair[0]).is_some() && tally(pair[0]) == tally(pair[1]))
                 .map(|pair| pair[0]);
             let mut surplus: Vec<usize> = repeated.collect();
-            surplus
-                .extend(goals.iter().rev().take(MOST_OF_A_KIND).filter(|at| !surplus.contains(at)).collect::<Vec<_>>());
-            for at in surplus.into_iter().take(goals.len().saturating_sub(allowed.into())) {
+            surplus.extend(
+                goals
+                    .iter()
+                    .rev()
+                    .take(MOST_OF_A_KIND)
+                    .filter(|at| !surplus.contains(at))
+                    .collect::<Vec<_>>(),
+            );
+            for at in surplus
+                .into_iter()
+                .take(goals.len().saturating_sub(allowed.into()))
+            {
                 self.note_left_out(&self.events[at].clone(), cast);
                 (self.events[at].kind, self.events[at].score) = (Kind::Other, None);
             }
@@ -183,12 +222,25 @@ impl Ledger {
     }
 
     pub fn insert(&mut self, event: Event) {
-        let start =
-            |when: &When| (when.period == Some(Period::Shootout), when.clock.unwrap_or(Clock::at(when.bounds().0)));
-        let end = |when: &When| (start(when).0, when.clock.unwrap_or(Clock::at(when.bounds().1)));
+        let start = |when: &When| {
+            (
+                when.period == Some(Period::Shootout),
+                when.clock.unwrap_or(Clock::at(when.bounds().0)),
+            )
+        };
+        let end = |when: &When| {
+            (
+                start(when).0,
+                when.clock.unwrap_or(Clock::at(when.bounds().1)),
+            )
+        };
         let at = match event.when {
             when if when == When::default() => self.events.len(),
-            when => self.events.iter().rposition(|known| end(&known.when) <= start(&when)).map_or(0, |at| at + 1),
+            when => self
+                .events
+                .iter()
+                .rposition(|known| end(&known.when) <= start(&when))
+                .map_or(0, |at| at + 1),
         };
         self.events.insert(at, event);
     }
@@ -198,26 +250,43 @@ impl Ledger {
         let event = &mut self.events[host];
         let gap = event.when.gap(&mention.when);
         let differing = if event.kind.is_goal() && clash(event.player, mention.player) {
-            Some(format!("another report credits {}", cast.name(mention.player)))
+            Some(format!(
+                "another report credits {}",
+                cast.name(mention.player)
+            ))
         } else {
             (gap > 1).then(|| format!("another report puts it at {}", mention.when))
         };
         if let (Some(other), Some(first)) = (differing, event.evidence.first()) {
             let (player, kind) = (cast.name(event.player), event.kind.in_words());
-            self.notes
-                .push((first.quote.clone(), format!("Reports differ on {player}'s {kind} ({}): {other}.", event.when)));
+            self.notes.push((
+                first.quote.clone(),
+                format!(
+                    "Reports differ on {player}'s {kind} ({}): {other}.",
+                    event.when
+                ),
+            ));
         }
         if event.when.clock.is_none() && gap == 0 {
             let (ours, theirs) = (event.when.bounds(), mention.when.bounds());
             let period = event.when.period.or(mention.when.period);
             if mention.when.clock.is_some() {
-                event.when = When { period, ..mention.when };
+                event.when = When {
+                    period,
+                    ..mention.when
+                };
             } else if mention.when.earliest.or(mention.when.latest).is_some() {
-                event.when = When { period, ..When::between(ours.0.max(theirs.0), ours.1.min(theirs.1)) };
+                event.when = When {
+                    period,
+                    ..When::between(ours.0.max(theirs.0), ours.1.min(theirs.1))
+                };
             }
             event.when.period = period;
         }
-        if event.kind == Kind::RedCard && mention.kind == Kind::SecondYellow && event.rests_on_prose() {
+        if event.kind == Kind::RedCard
+            && mention.kind == Kind::SecondYellow
+            && event.rests_on_prose()
+        {
             event.kind = Kind::SecondYellow;
         }
         if !clash(event.player, mention.player) {
@@ -231,16 +300,28 @@ impl Ledger {
             fill(&mut event.state.equaliser, &mention.state.equaliser);
             fill(&mut event.state.winner, &mention.state.winner);
             // Commentary and data say so when a goal is a penalty or has an assist; prose must not overrule their silence.
-            let has = |section| event.evidence.iter().any(|evidence| evidence.section == section);
+            let has = |section| {
+                event
+                    .evidence
+                    .iter()
+                    .any(|evidence| evidence.section == section)
+            };
             if !mention.rests_on_prose() || !has(Section::Commentary) {
                 fill(&mut event.assist, &mention.assist);
             }
-            event.penalty |= mention.penalty && (event.rests_on_prose() || !mention.rests_on_prose());
-            mention.details.iter().for_each(|(detail, words)| event.describe(*detail, words));
+            event.penalty |=
+                mention.penalty && (event.rests_on_prose() || !mention.rests_on_prose());
+            mention
+                .details
+                .iter()
+                .for_each(|(detail, words)| event.describe(*detail, words));
         }
         let overlap = |a: &str, b: &str| a.contains(b) || b.contains(a);
         mention.evidence.retain(|new| {
-            !event.evidence.iter().any(|known| known.report == new.report && overlap(&known.quote, &new.quote))
+            !event
+                .evidence
+                .iter()
+                .any(|known| known.report == new.report && overlap(&known.quote, &new.quote))
         });
         event.evidence.append(&mut mention.evidence);
     }
@@ -250,7 +331,12 @@ impl Ledger {
         let mut lines: Vec<&mut Event> = self
             .events
             .iter_mut()
-            .filter(|event| event.evidence.iter().any(|evidence| evidence.section == Section::Commentary))
+            .filter(|event| {
+                event
+                    .evidence
+                    .iter()
+                    .any(|evidence| evidence.section == Section::Commentary)
+            })
             .collect();
         let mut last = None;
         for event in lines.iter_mut() {
@@ -268,11 +354,18 @@ impl Ledger {
             }
             when.latest = last.or(when.latest);
             match when.bounds() {
-                _ if when.period == Some(Period::Shootout) => (when.earliest, when.latest) = (None, None),
-                (earliest, latest) if earliest == latest => {
-                    *when = When { period: when.period, ..When::at(Clock::at(latest)) }
+                _ if when.period == Some(Period::Shootout) => {
+                    (when.earliest, when.latest) = (None, None)
                 }
-                (earliest, latest) if earliest > latest => (when.earliest, when.latest) = (None, None),
+                (earliest, latest) if earliest == latest => {
+                    *when = When {
+                        period: when.period,
+                        ..When::at(Clock::at(latest))
+                    }
+                }
+                (earliest, latest) if earliest > latest => {
+                    (when.earliest, when.latest) = (None, None)
+                }
                 _ => {}
             }
         }

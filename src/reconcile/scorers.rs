@@ -26,12 +26,21 @@ struct Case {
     mentions: Vec<(f32, Event)>,
 }
 
-pub(super) fn place(claims: Vec<Scorer>, reports: usize, ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) {
+pub(super) fn place(
+    claims: Vec<Scorer>,
+    reports: usize,
+    ledger: &mut Ledger,
+    cast: &mut Cast,
+    score: Option<Score>,
+) {
     let mut cases: BTreeMap<PlayerId, Case> = BTreeMap::new();
     for mut claim in claims {
         let Some(player) = claim.player else { continue };
         let case = cases.entry(player).or_default();
-        case.goals.iter_mut().zip(claim.goals).for_each(|(sum, odds)| *sum += odds.max(UNMENTIONED));
+        case.goals
+            .iter_mut()
+            .zip(claim.goals)
+            .for_each(|(sum, odds)| *sum += odds.max(UNMENTIONED));
         case.own_goal += claim.own_goal;
         case.home += claim.home;
         case.reports += 1;
@@ -42,21 +51,32 @@ pub(super) fn place(claims: Vec<Scorer>, reports: usize, ledger: &mut Ledger, ca
         let mut odds = f32::MAX;
         for (nth, sum) in case.goals.iter().enumerate() {
             odds = odds.min(
-                (sum + UNMENTIONED * reports.saturating_sub(case.reports) as f32) / (reports.max(1) as f32).sqrt(),
+                (sum + UNMENTIONED * reports.saturating_sub(case.reports) as f32)
+                    / (reports.max(1) as f32).sqrt(),
             );
             slots.push((odds, player, nth));
         }
     }
     slots.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2)));
-    let needed = if score.is_some() { WITH_SCORE } else { WITHOUT_SCORE };
+    let needed = if score.is_some() {
+        WITH_SCORE
+    } else {
+        WITHOUT_SCORE
+    };
     let open = !ledger.complete.has(Listing::Goals);
     for (_, player, nth) in slots.into_iter().filter(|slot| open && slot.0 > needed) {
         let case = &cases[&player];
         if goals_of(ledger, player).len() != nth || case.mentions.is_empty() {
             continue;
         }
-        let mut goal =
-            Event { player: Some(player), ..Event::new(if case.own_goal > 0.0 { Kind::OwnGoal } else { Kind::Goal }) };
+        let mut goal = Event {
+            player: Some(player),
+            ..Event::new(if case.own_goal > 0.0 {
+                Kind::OwnGoal
+            } else {
+                Kind::Goal
+            })
+        };
         goal.side = side_of(&goal, case, cast, score);
         if ledger.has_room(goal.gainer(), score) {
             cast.players[player.place()].side = goal.side;
@@ -82,21 +102,56 @@ fn goals_of(ledger: &Ledger, player: PlayerId) -> Vec<usize> {
 }
 
 fn side_of(goal: &Event, case: &Case, cast: &Cast, score: Option<Score>) -> Option<Side> {
-    let sole_gainer = score.and_then(|score| Side::BOTH.into_iter().find(|&side| score[side.other()] == 0));
-    let by_score = sole_gainer.map(|side| if goal.kind == Kind::OwnGoal { side.other() } else { side });
-    let by_words = (case.home.abs() > SIDE_SETTLED).then_some(if case.home > 0.0 { Side::Home } else { Side::Away });
-    cast.players[goal.player?.place()].side.or(by_score).or(by_words)
+    let sole_gainer = score.and_then(|score| {
+        Side::BOTH
+            .into_iter()
+            .find(|&side| score[side.other()] == 0)
+    });
+    let by_score = sole_gainer.map(|side| {
+        if goal.kind == Kind::OwnGoal {
+            side.other()
+        } else {
+            side
+        }
+    });
+    let by_words = (case.home.abs() > SIDE_SETTLED).then_some(if case.home > 0.0 {
+        Side::Home
+    } else {
+        Side::Away
+    });
+    cast.players[goal.player?.place()]
+        .side
+        .or(by_score)
+        .or(by_words)
 }
 
 /// When one side has all its goals, those of no known side are the other's.
 fn settle_last_side(ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) {
     let Some(score) = score else { return };
-    let is_full =
-        |side: &Side| ledger.events.iter().filter(|event| event.gainer() == Some(*side)).count() >= score[*side].into();
-    let Some(gainer) = Side::BOTH.into_iter().find(is_full).map(Side::other) else { return };
-    for goal in ledger.events.iter_mut().filter(|event| event.kind.is_goal() && event.side.is_none()) {
-        goal.side = Some(if goal.kind == Kind::OwnGoal { gainer.other() } else { gainer });
-        goal.player.into_iter().for_each(|player| cast.players[player.place()].side = goal.side);
+    let is_full = |side: &Side| {
+        ledger
+            .events
+            .iter()
+            .filter(|event| event.gainer() == Some(*side))
+            .count()
+            >= score[*side].into()
+    };
+    let Some(gainer) = Side::BOTH.into_iter().find(is_full).map(Side::other) else {
+        return;
+    };
+    for goal in ledger
+        .events
+        .iter_mut()
+        .filter(|event| event.kind.is_goal() && event.side.is_none())
+    {
+        goal.side = Some(if goal.kind == Kind::OwnGoal {
+            gainer.other()
+        } else {
+            gainer
+        });
+        goal.player
+            .into_iter()
+            .for_each(|player| cast.players[player.place()].side = goal.side);
     }
 }
 
@@ -111,24 +166,53 @@ fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, 
             .map(|(trust, _)| trust)
             .sum::<f32>()
     };
-    let supports: Vec<f32> =
-        mentions.iter().map(|(trust, own)| trust + if own.when.clock.is_some() { support(own) } else { 0.0 }).collect();
-    let mut mentions: Vec<(f32, Event)> =
-        supports.into_iter().zip(mentions.into_iter().map(|(_, mention)| mention)).collect();
-    let vagueness = |mention: &Event| (mention.when.clock.is_none(), mention.when == When::default());
-    mentions.sort_by(|a, b| vagueness(&a.1).cmp(&vagueness(&b.1)).then(b.0.total_cmp(&a.0)));
+    let supports: Vec<f32> = mentions
+        .iter()
+        .map(|(trust, own)| {
+            trust
+                + if own.when.clock.is_some() {
+                    support(own)
+                } else {
+                    0.0
+                }
+        })
+        .collect();
+    let mut mentions: Vec<(f32, Event)> = supports
+        .into_iter()
+        .zip(mentions.into_iter().map(|(_, mention)| mention))
+        .collect();
+    let vagueness = |mention: &Event| {
+        (
+            mention.when.clock.is_none(),
+            mention.when == When::default(),
+        )
+    };
+    mentions.sort_by(|a, b| {
+        vagueness(&a.1)
+            .cmp(&vagueness(&b.1))
+            .then(b.0.total_cmp(&a.0))
+    });
     let mut general = Vec::new();
     for (_, mention) in mentions {
         let distance = |&at: &usize| {
             let when = ledger.events[at].when;
-            (when.gap(&mention.when), when.clock.is_none(), when == When::default())
+            (
+                when.gap(&mention.when),
+                when.clock.is_none(),
+                when == When::default(),
+            )
         };
-        let nearest = goals.iter().copied().min_by_key(|at| (distance(at).0 > 2, distance(at).1, distance(at)));
+        let nearest = goals
+            .iter()
+            .copied()
+            .min_by_key(|at| (distance(at).0 > 2, distance(at).1, distance(at)));
         match nearest {
             Some(at) if ledger.events[at].evidence.len() >= MOST_QUOTES => {}
             // A time far from the goal's is more likely that of something else in the sentence.
             Some(at) if distance(&at).0 > 3 => general.push(mention),
-            Some(at) if goals.len() == 1 || mention.when.clock.is_some() && distance(&at).0 <= 2 => {
+            Some(at)
+                if goals.len() == 1 || mention.when.clock.is_some() && distance(&at).0 <= 2 =>
+            {
                 ledger.absorb(at, mention, cast)
             }
             _ => general.push(mention),
@@ -138,10 +222,17 @@ fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, 
     for &at in &goals {
         let evidence = &mut ledger.events[at].evidence;
         if evidence.is_empty() {
-            evidence.extend(general.iter().take(2).flat_map(|mention| mention.evidence.clone()));
+            evidence.extend(
+                general
+                    .iter()
+                    .take(2)
+                    .flat_map(|mention| mention.evidence.clone()),
+            );
         }
     }
-    let proof = goals.iter().find_map(|&at| ledger.events[at].evidence.first().cloned());
+    let proof = goals
+        .iter()
+        .find_map(|&at| ledger.events[at].evidence.first().cloned());
     for &at in &goals {
         if ledger.events[at].evidence.is_empty() {
             ledger.events[at].evidence.extend(proof.clone());

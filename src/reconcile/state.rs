@@ -19,8 +19,12 @@ struct Orders<'a> {
 
 impl Orders<'_> {
     fn must_precede(&self, a: usize, b: usize) -> bool {
-        let in_feed =
-            |at: usize| self.goals[at].evidence.iter().any(|evidence| evidence.section <= Section::Commentary);
+        let in_feed = |at: usize| {
+            self.goals[at]
+                .evidence
+                .iter()
+                .any(|evidence| evidence.section <= Section::Commentary)
+        };
         let timed = |at: usize| self.goals[at].when.clock.is_some();
         a < b
             && (in_feed(a) && in_feed(b) || timed(a) && timed(b))
@@ -37,19 +41,27 @@ impl Orders<'_> {
                 }
             }
         }
-        let left: Vec<usize> =
-            (0..self.goals.len()).filter(|&goal| self.chosen.iter().all(|&(chosen, _)| chosen != goal)).collect();
+        let left: Vec<usize> = (0..self.goals.len())
+            .filter(|&goal| self.chosen.iter().all(|&(chosen, _)| chosen != goal))
+            .collect();
         for &goal in &left {
             let event = self.goals[goal];
-            let Some(gainer) = event.gainer().filter(|_| self.steps < MOST_STEPS) else { return };
+            let Some(gainer) = event.gainer().filter(|_| self.steps < MOST_STEPS) else {
+                return;
+            };
             let mut made = score;
             made[gainer] += 1;
             let state = state_of(made, gainer, Some(self.result));
-            let said = [(event.state.opener, state.opener), (event.state.equaliser, state.equaliser)];
+            let said = [
+                (event.state.opener, state.opener),
+                (event.state.equaliser, state.equaliser),
+            ];
             let denied = self.heed_words && said.contains(&(Some(true), Some(false)));
             if !denied
                 && event.score.is_none_or(|stated| stated == made)
-                && !left.iter().any(|&other| other != goal && self.must_precede(other, goal))
+                && !left
+                    .iter()
+                    .any(|&other| other != goal && self.must_precede(other, goal))
             {
                 self.chosen.push((goal, made));
                 self.search(made);
@@ -62,16 +74,31 @@ impl Orders<'_> {
 fn state_of(made: Score, gainer: Side, result: Option<Score>) -> State {
     // The winner gave a lead that was never lost. Whether the other side caught up later is settled by the caller.
     let could_win = result.map(|result| {
-        result[gainer] > result[gainer.other()] && made[gainer].checked_sub(1) == Some(made[gainer.other()])
+        result[gainer] > result[gainer.other()]
+            && made[gainer].checked_sub(1) == Some(made[gainer.other()])
     });
-    State { opener: Some(made[0].saturating_add(made[1]) == 1), equaliser: Some(made[0] == made[1]), winner: could_win }
+    State {
+        opener: Some(made[0].saturating_add(made[1]) == 1),
+        equaliser: Some(made[0] == made[1]),
+        winner: could_win,
+    }
 }
 
 pub(super) fn derive(game: &mut Match) {
-    let places: Vec<usize> = (0..game.events.len()).filter(|&at| game.events[at].kind.is_goal()).collect();
-    let all_listed = game.complete.has(Listing::Goals) || game.score_basis == Some(crate::model::ScoreBasis::Counted);
-    let mut possible: Vec<Vec<Score>> = places.iter().map(|&at| game.events[at].score.into_iter().collect()).collect();
-    if let Some(result) = game.fixture.score.filter(|_| all_listed && places.len() <= 40) {
+    let places: Vec<usize> = (0..game.events.len())
+        .filter(|&at| game.events[at].kind.is_goal())
+        .collect();
+    let all_listed = game.complete.has(Listing::Goals)
+        || game.score_basis == Some(crate::model::ScoreBasis::Counted);
+    let mut possible: Vec<Vec<Score>> = places
+        .iter()
+        .map(|&at| game.events[at].score.into_iter().collect())
+        .collect();
+    if let Some(result) = game
+        .fixture
+        .score
+        .filter(|_| all_listed && places.len() <= 40)
+    {
         for heed_words in [true, false] {
             let goals = places.iter().map(|&at| &game.events[at]).collect();
             let mut orders = Orders {
@@ -91,18 +118,32 @@ pub(super) fn derive(game: &mut Match) {
     }
     let settled = possible.iter().all(|made| made.len() == 1) && all_listed;
     for (&at, made) in places.iter().zip(&possible) {
-        let Some(gainer) = game.events[at].gainer().filter(|_| !made.is_empty()) else { continue };
-        let states: Vec<State> = made.iter().map(|&made| state_of(made, gainer, game.fixture.score)).collect();
+        let Some(gainer) = game.events[at].gainer().filter(|_| !made.is_empty()) else {
+            continue;
+        };
+        let states: Vec<State> = made
+            .iter()
+            .map(|&made| state_of(made, gainer, game.fixture.score))
+            .collect();
         let agreed = |flag: fn(&State) -> Option<bool>, said| {
-            if states.iter().all(|state| flag(state) == flag(&states[0])) { flag(&states[0]) } else { said }
+            if states.iter().all(|state| flag(state) == flag(&states[0])) {
+                flag(&states[0])
+            } else {
+                said
+            }
         };
         let mut winner = agreed(|state| state.winner, game.events[at].state.winner);
         if let (Some(true), [made], Some(result)) = (winner, &made[..], game.fixture.score)
             && result[gainer.other()] >= made[gainer]
         {
-            let levelled_later =
-                possible.iter().any(|other| matches!(other[..], [[a, b]] if a == b && a >= made[gainer]));
-            winner = if levelled_later { Some(false) } else { settled.then_some(true) };
+            let levelled_later = possible
+                .iter()
+                .any(|other| matches!(other[..], [[a, b]] if a == b && a >= made[gainer]));
+            winner = if levelled_later {
+                Some(false)
+            } else {
+                settled.then_some(true)
+            };
         }
         let goal = &mut game.events[at];
         goal.state = State {
@@ -121,11 +162,20 @@ pub(super) fn derive(game: &mut Match) {
 /// A goal with no minute goes at least before the goal that followed it.
 fn place_untimed_goals(game: &mut Match) {
     let nth = |event: &Event| {
-        event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| u16::from(home) + u16::from(away))
+        event
+            .score
+            .filter(|_| event.kind.is_goal())
+            .map(|[home, away]| u16::from(home) + u16::from(away))
     };
     for at in 0..game.events.len() {
-        let Some(own) = nth(&game.events[at]).filter(|_| game.events[at].when.clock.is_none()) else { continue };
-        if let Some(later) = game.events[..at].iter().position(|event| nth(event) > Some(own)) {
+        let Some(own) = nth(&game.events[at]).filter(|_| game.events[at].when.clock.is_none())
+        else {
+            continue;
+        };
+        if let Some(later) = game.events[..at]
+            .iter()
+            .position(|event| nth(event) > Some(own))
+        {
             game.events[later..=at].rotate_right(1);
         }
     }
@@ -133,24 +183,45 @@ fn place_untimed_goals(game: &mut Match) {
 
 /// Gives the other events the score at their time, where they are clearly before or after each goal.
 fn run_score(game: &mut Match, goals: &[usize]) {
-    let in_feed = |event: &Event| event.evidence.iter().any(|evidence| evidence.section == Section::Commentary);
+    let in_feed = |event: &Event| {
+        event
+            .evidence
+            .iter()
+            .any(|evidence| evidence.section == Section::Commentary)
+    };
     let goals: Vec<_> = goals
         .iter()
-        .map(|&at| (at, game.events[at].when, in_feed(&game.events[at]), game.events[at].gainer()))
+        .map(|&at| {
+            (
+                at,
+                game.events[at].when,
+                in_feed(&game.events[at]),
+                game.events[at].gainer(),
+            )
+        })
         .collect();
-    for (at, event) in game.events.iter_mut().enumerate().filter(|(_, event)| !event.kind.is_goal()) {
+    for (at, event) in game
+        .events
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, event)| !event.kind.is_goal())
+    {
         let listed = in_feed(event);
-        event.score = goals.iter().try_fold([0u8, 0], |mut score, &(place, when, goal_listed, gainer)| {
-            let ordered = listed && goal_listed || when.clock.is_some() && event.when.clock.is_some();
-            let before = if ordered {
-                place < at
-            } else if when.gap(&event.when) > 0 {
-                when.bounds() < event.when.bounds()
-            } else {
-                return None;
-            };
-            score[gainer?] += u8::from(before);
-            Some(score)
-        });
+        event.score = goals.iter().try_fold(
+            [0u8, 0],
+            |mut score, &(place, when, goal_listed, gainer)| {
+                let ordered =
+                    listed && goal_listed || when.clock.is_some() && event.when.clock.is_some();
+                let before = if ordered {
+                    place < at
+                } else if when.gap(&event.when) > 0 {
+                    when.bounds() < event.when.bounds()
+                } else {
+                    return None;
+                };
+                score[gainer?] += u8::from(before);
+                Some(score)
+            },
+        );
     }
 }

@@ -20,11 +20,22 @@ impl Piece for Markup {
 
 impl<T: Display + ?Sized> Piece for T {
     fn markup(&self) -> String {
-        let escapes = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-        escapes.iter().fold(
-            self.to_string(),
-            |text, (plain, escaped)| if text.contains(*plain) { text.replace(*plain, escaped) } else { text },
-        )
+        let escapes = [
+            ('&', "&amp;"),
+            ('<', "&lt;"),
+            ('>', "&gt;"),
+            ('"', "&quot;"),
+            ('\'', "&#39;"),
+        ];
+        escapes
+            .iter()
+            .fold(self.to_string(), |text, (plain, escaped)| {
+                if text.contains(*plain) {
+                    text.replace(*plain, escaped)
+                } else {
+                    text
+                }
+            })
     }
 }
 
@@ -55,7 +66,14 @@ pub(super) struct Url<'a>(pub &'a str, pub &'a [(&'a str, &'a str)]);
 
 impl Display for Url<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}?{}", self.0, form_urlencoded::Serializer::new(String::new()).extend_pairs(self.1).finish())
+        write!(
+            f,
+            "{}?{}",
+            self.0,
+            form_urlencoded::Serializer::new(String::new())
+                .extend_pairs(self.1)
+                .finish()
+        )
     }
 }
 
@@ -68,12 +86,24 @@ pub(super) fn team_link(team: &str) -> Markup {
 }
 
 pub(super) fn player_link(player: &str, team: Option<&str>) -> Markup {
-    let team = team.filter(|_| !player.contains(' ')).map(|team| Filter::exactly(Field::Team, team));
-    profile_link(Filter::and([Filter::exactly(Field::Player, player)].into_iter().chain(team)), player)
+    let team = team
+        .filter(|_| !player.contains(' '))
+        .map(|team| Filter::exactly(Field::Team, team));
+    profile_link(
+        Filter::and(
+            [Filter::exactly(Field::Player, player)]
+                .into_iter()
+                .chain(team),
+        ),
+        player,
+    )
 }
 
 fn profile_link(filter: Filter, label: &str) -> Markup {
-    ask(&Query::new(Query::usual_subject(&filter), filter, Show::Profile).to_string(), &label)
+    ask(
+        &Query::new(Query::usual_subject(&filter), filter, Show::Profile).to_string(),
+        &label,
+    )
 }
 
 pub(super) fn match_link(id: &str, label: &dyn Piece) -> Markup {
@@ -84,7 +114,13 @@ pub(super) fn highlighted(highlighter: &Highlighter, text: &str) -> Markup {
     highlighter
         .split(text)
         .into_iter()
-        .map(|(piece, matched)| if matched { html!("<mark>{}</mark>", piece) } else { html!("{}", piece) })
+        .map(|(piece, matched)| {
+            if matched {
+                html!("<mark>{}</mark>", piece)
+            } else {
+                html!("{}", piece)
+            }
+        })
         .collect()
 }
 
@@ -93,7 +129,11 @@ pub(super) fn problem(message: &str) -> Markup {
 }
 
 pub(super) fn page(question: &str, body: &Markup) -> String {
-    let title = if question.is_empty() { "pressbox".into() } else { format!("{question} · pressbox") };
+    let title = if question.is_empty() {
+        "pressbox".into()
+    } else {
+        format!("{question} · pressbox")
+    };
     html!(
         r##"<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -33,7 +33,11 @@ struct Reply {
 
 impl Reply {
     fn new(status: u16, kind: &'static str, body: impl Into<Vec<u8>>) -> Reply {
-        Reply { status, kind, body: body.into() }
+        Reply {
+            status,
+            kind,
+            body: body.into(),
+        }
     }
 }
 
@@ -46,9 +50,10 @@ impl Form {
     }
 
     fn number(&self, name: &str, usual: usize) -> Result<usize> {
-        self.0
-            .get(name)
-            .map_or(Ok(usual), |text| text.parse().map_err(|_| Fault::Usage(format!("{name} must be a whole number"))))
+        self.0.get(name).map_or(Ok(usual), |text| {
+            text.parse()
+                .map_err(|_| Fault::Usage(format!("{name} must be a whole number")))
+        })
     }
 }
 
@@ -68,21 +73,36 @@ impl Server {
         progress: &dyn Progress,
     ) -> Result<Server> {
         let snapshot = Mutex::new(Arc::new(archive::open(archive, progress)?));
-        let listener = TcpListener::bind(address)
-            .map_err(|error| Fault::Usage(format!("cannot listen on {address}: {error}; try another --port")))?;
+        let listener = TcpListener::bind(address).map_err(|error| {
+            Fault::Usage(format!(
+                "cannot listen on {address}: {error}; try another --port"
+            ))
+        })?;
         // Connections inherit this. Without it, each reply on a kept connection waits 40 ms for an acknowledgement.
         #[cfg(unix)]
-        std::net::TcpStream::from(std::os::fd::OwnedFd::from(listener.try_clone()?)).set_nodelay(true)?;
+        std::net::TcpStream::from(std::os::fd::OwnedFd::from(listener.try_clone()?))
+            .set_nodelay(true)?;
         let address = listener.local_addr()?;
-        let http = tiny_http::Server::from_listener(listener, None).map_err(std::io::Error::other)?;
-        Ok(Server { address, http, archive: archive.into(), snapshot, allowed_hosts })
+        let http =
+            tiny_http::Server::from_listener(listener, None).map_err(std::io::Error::other)?;
+        Ok(Server {
+            address,
+            http,
+            archive: archive.into(),
+            snapshot,
+            allowed_hosts,
+        })
     }
 
     pub fn run(&self) {
         let threads = std::thread::available_parallelism().map_or(2, usize::from) * 2;
         std::thread::scope(|scope| {
             (0..threads).for_each(|_| {
-                _ = scope.spawn(|| self.http.incoming_requests().for_each(|request| self.respond(request)))
+                _ = scope.spawn(|| {
+                    self.http
+                        .incoming_requests()
+                        .for_each(|request| self.respond(request))
+                })
             })
         });
     }
@@ -94,7 +114,10 @@ impl Server {
             .iter()
             .find(|header| header.field.equiv("Host"))
             .map_or("", |header| header.value.as_str());
-        let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+        let name = host
+            .rsplit_once(':')
+            .filter(|(_, port)| port.parse::<u16>().is_ok())
+            .map_or(host, |(name, _)| name);
         let by_address = name
             .trim_matches(['[', ']'])
             .parse::<IpAddr>()
@@ -110,14 +133,19 @@ impl Server {
 
     fn respond(&self, request: Request) {
         let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-        let form = Form(form_urlencoded::parse(query.as_bytes()).into_owned().collect());
+        let form = Form(
+            form_urlencoded::parse(query.as_bytes())
+                .into_owned()
+                .collect(),
+        );
         let reply = match request.method() {
-            _ if !self.is_own_host(&request) => {
-                Reply::new(403, "text/plain", "This host name is not allowed; see --allow-host.\n")
-            }
-            Method::Get | Method::Head => {
-                archive::guarded(|| self.route(path, &form)).unwrap_or_else(|fault| failure(path, &form, &fault))
-            }
+            _ if !self.is_own_host(&request) => Reply::new(
+                403,
+                "text/plain",
+                "This host name is not allowed; see --allow-host.\n",
+            ),
+            Method::Get | Method::Head => archive::guarded(|| self.route(path, &form))
+                .unwrap_or_else(|fault| failure(path, &form, &fault)),
             _ => Reply::new(405, "text/plain", "pressbox is read-only.\n"),
         };
         let headers = [
@@ -127,8 +155,9 @@ impl Server {
             ("Referrer-Policy", "no-referrer"),
             ("Cache-Control", "no-cache"),
         ];
-        let mut response =
-            Response::from_data(reply.body).with_status_code(reply.status).with_chunked_threshold(usize::MAX);
+        let mut response = Response::from_data(reply.body)
+            .with_status_code(reply.status)
+            .with_chunked_threshold(usize::MAX);
         headers
             .iter()
             .filter_map(|(name, value)| Header::from_bytes(*name, *value).ok())
@@ -152,32 +181,48 @@ impl Server {
         let snapshot = self.snapshot()?;
         let (engine, question) = (Engine::new(&snapshot), form.text("q"));
         Ok(match path {
-            "/" if question.trim().is_empty() => {
-                Reply::new(200, HTML, html::page("", &results::welcome(&engine, &snapshot)))
-            }
+            "/" if question.trim().is_empty() => Reply::new(
+                200,
+                HTML,
+                html::page("", &results::welcome(&engine, &snapshot)),
+            ),
             "/" => {
                 let page = Page {
-                    skip: form.number("page", 1)?.saturating_sub(1).saturating_mul(PAGE_SIZE),
+                    skip: form
+                        .number("page", 1)?
+                        .saturating_sub(1)
+                        .saturating_mul(PAGE_SIZE),
                     limit: PAGE_SIZE,
                 };
                 Reply::new(
                     200,
                     HTML,
-                    html::page(question, &results::answer(&engine, &engine.ask(question, page)?, page)),
+                    html::page(
+                        question,
+                        &results::answer(&engine, &engine.ask(question, page)?, page),
+                    ),
                 )
             }
             "/api/search" => Reply::new(
                 200,
                 JSON,
-                engine.ask(question, Page::first(form.number("limit", PAGE_SIZE)?))?.to_json() + "\n",
+                engine
+                    .ask(question, Page::first(form.number("limit", PAGE_SIZE)?))?
+                    .to_json()
+                    + "\n",
             ),
             "/api/suggest" => {
                 let (start, names) = engine.suggest(question);
                 Reply::new(
                     200,
                     JSON,
-                    json!(names.iter().map(|name| format!("{}{name}", &question[..start])).collect::<Vec<_>>())
-                        .to_string(),
+                    json!(
+                        names
+                            .iter()
+                            .map(|name| format!("{}{name}", &question[..start]))
+                            .collect::<Vec<_>>()
+                    )
+                    .to_string(),
                 )
             }
             "/answer.csv" => {
@@ -187,22 +232,47 @@ impl Server {
             }
             "/report" => match report::report(&engine, form) {
                 Some(body) => Reply::new(200, HTML, html::page("", &body)),
-                None => {
-                    Reply::new(404, HTML, html::page("", &html::problem("The archive no longer holds that report.")))
-                }
+                None => Reply::new(
+                    404,
+                    HTML,
+                    html::page(
+                        "",
+                        &html::problem("The archive no longer holds that report."),
+                    ),
+                ),
             },
             "/page.css" => Reply::new(200, "text/css; charset=utf-8", include_str!("page.css")),
-            "/page.js" => Reply::new(200, "text/javascript; charset=utf-8", include_str!("page.js")),
+            "/page.js" => Reply::new(
+                200,
+                "text/javascript; charset=utf-8",
+                include_str!("page.js"),
+            ),
             "/favicon.ico" => Reply::new(204, "image/x-icon", ""),
-            _ => Reply::new(404, HTML, html::page("", &html::problem("There is no such page."))),
+            _ => Reply::new(
+                404,
+                HTML,
+                html::page("", &html::problem("There is no such page.")),
+            ),
         })
     }
 }
 
 fn failure(path: &str, form: &Form, fault: &Fault) -> Reply {
-    let status = if matches!(fault, Fault::Usage(_)) { 400 } else { 503 };
+    let status = if matches!(fault, Fault::Usage(_)) {
+        400
+    } else {
+        503
+    };
     match path.starts_with("/api/") {
-        true => Reply::new(status, JSON, json!({"error": fault.to_string()}).to_string()),
-        false => Reply::new(status, HTML, html::page(form.text("q"), &html::problem(&fault.to_string()))),
+        true => Reply::new(
+            status,
+            JSON,
+            json!({"error": fault.to_string()}).to_string(),
+        ),
+        false => Reply::new(
+            status,
+            HTML,
+            html::page(form.text("q"), &html::problem(&fault.to_string())),
+        ),
     }
 }

@@ -19,9 +19,20 @@ pub(super) fn welcome(engine: &Engine, snapshot: &Snapshot) -> Markup {
         "comeback wins",
         "matches with 5+ goals",
     ];
-    let examples: Markup = examples.iter().map(|example| html!("<li>{}</li>", ask(example, example))).collect();
-    let teams = breakdown(engine, &Query::listing(Subject::Matches, Filter::ALL), Field::Team, Some(12));
-    let teams: Markup = teams.iter().map(|row| html!("<li>{}</li>", team_link(&row.label))).collect();
+    let examples: Markup = examples
+        .iter()
+        .map(|example| html!("<li>{}</li>", ask(example, example)))
+        .collect();
+    let teams = breakdown(
+        engine,
+        &Query::listing(Subject::Matches, Filter::ALL),
+        Field::Team,
+        Some(12),
+    );
+    let teams: Markup = teams
+        .iter()
+        .map(|row| html!("<li>{}</li>", team_link(&row.label)))
+        .collect();
     let matches = wording::counted(snapshot.count_matches() as i64, "match");
     html!(
         r#"<h1>Ask {}.</h1><p class="faint">Each event once, and every answer with the words that prove it.</p><h2>Try</h2><ul class="chips">{}</ul><h2>Teams</h2><ul class="chips">{}</ul>"#,
@@ -65,21 +76,28 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
             && answer.behind > 1
             && matches!(answer.shape, Shape::Events | Shape::Matches | Shape::Count)
     });
-    let pictures = explored.filter(|query| query.subject.level() == Level::Event).map(|query| {
-        let rows = |by| breakdown(engine, query, by, None);
-        let shots = Query {
-            filter: Filter::and([
-                query.filter.clone(),
-                Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::Attempt]),
-            ]),
-            ..query.clone()
-        };
-        [charts::by_minute(&rows(Field::Minute)), charts::pitch(&breakdown(engine, &shots, Field::From, None))]
+    let pictures = explored
+        .filter(|query| query.subject.level() == Level::Event)
+        .map(|query| {
+            let rows = |by| breakdown(engine, query, by, None);
+            let shots = Query {
+                filter: Filter::and([
+                    query.filter.clone(),
+                    Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::Attempt]),
+                ]),
+                ..query.clone()
+            };
+            [
+                charts::by_minute(&rows(Field::Minute)),
+                charts::pitch(&breakdown(engine, &shots, Field::From, None)),
+            ]
             .into_iter()
             .collect::<Markup>()
-    });
+        });
     let parts = [
-        pictures.unwrap_or_default().within(|pictures| html!(r#"<div class="pictures">{}</div>"#, pictures)),
+        pictures
+            .unwrap_or_default()
+            .within(|pictures| html!(r#"<div class="pictures">{}</div>"#, pictures)),
         candidates(answer),
         names(answer),
         answer
@@ -88,7 +106,9 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
             .map(|rows| table(answer, rows))
             .collect::<Markup>()
             .within(|tables| html!(r#"<div class="tables">{}</div>"#, tables)),
-        answer.sole_match().map_or_else(|| matches(answer), |game| whole_match(game, &highlighter)),
+        answer
+            .sole_match()
+            .map_or_else(|| matches(answer), |game| whole_match(game, &highlighter)),
         answer
             .events
             .iter()
@@ -98,7 +118,9 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
         passages(answer, &highlighter),
         paging(answer, page),
     ];
-    let facets = explored.map(|query| facets(engine, query)).unwrap_or_default();
+    let facets = explored
+        .map(|query| facets(engine, query))
+        .unwrap_or_default();
     html!(
         r#"<h1>{}</h1>{}{}<div class="desk"><div>{}</div>{}</div>"#,
         answer.text,
@@ -119,15 +141,19 @@ fn facets(engine: &Engine, query: &Query) -> Markup {
                 row.value
             )
         });
-        choices.collect::<Markup>().within(|choices| html!("<section><h2>{}</h2><ul>{}</ul></section>", by, choices))
+        choices
+            .collect::<Markup>()
+            .within(|choices| html!("<section><h2>{}</h2><ul>{}</ul></section>", by, choices))
     };
     let fields = [Field::Kind, Field::Team, Field::Competition, Field::Season]
         .into_iter()
         .filter(|field| field.level() <= query.subject.level());
-    fields
-        .map(facet)
-        .collect::<Markup>()
-        .within(|facets| html!(r#"<nav class="facets" aria-label="Filters">{}</nav>"#, facets))
+    fields.map(facet).collect::<Markup>().within(|facets| {
+        html!(
+            r#"<nav class="facets" aria-label="Filters">{}</nav>"#,
+            facets
+        )
+    })
 }
 
 fn candidates(answer: &Answer) -> Markup {
@@ -148,7 +174,9 @@ fn candidates(answer: &Answer) -> Markup {
 }
 
 fn names(answer: &Answer) -> Markup {
-    let Some(Show::Values(field)) = answer.query.as_ref().map(|query| query.show) else { return Markup::default() };
+    let Some(Show::Values(field)) = answer.query.as_ref().map(|query| query.show) else {
+        return Markup::default();
+    };
     let link = |name: &str| {
         if field.is_person() {
             player_link(name, None)
@@ -168,14 +196,35 @@ fn names(answer: &Answer) -> Markup {
 }
 
 fn table(answer: &Answer, rows: &[TableRow]) -> Markup {
-    let heading = rows[0].section.map(|section| html!("<h2>{}</h2>", section)).unwrap_or_default();
+    let heading = rows[0]
+        .section
+        .map(|section| html!("<h2>{}</h2>", section))
+        .unwrap_or_default();
     if rows[0].section == Some("Record") {
-        let figure =
-            |row: &TableRow| html!("<li>{}</li>", ask(&row.query, &html!("<b>{}</b> {}", row.value, row.label)));
-        return html!(r#"<ul class="record">{}</ul>"#, rows.iter().map(figure).collect::<Markup>());
+        let figure = |row: &TableRow| {
+            html!(
+                "<li>{}</li>",
+                ask(&row.query, &html!("<b>{}</b> {}", row.value, row.label))
+            )
+        };
+        return html!(
+            r#"<ul class="record">{}</ul>"#,
+            rows.iter().map(figure).collect::<Markup>()
+        );
     }
-    let most = rows.iter().map(|row| row.value.abs()).max().unwrap_or(1).max(1);
-    let by = answer.query.as_ref().and_then(|query| if let Show::Table(by) = query.show { Some(by) } else { None });
+    let most = rows
+        .iter()
+        .map(|row| row.value.abs())
+        .max()
+        .unwrap_or(1)
+        .max(1);
+    let by = answer.query.as_ref().and_then(|query| {
+        if let Show::Table(by) = query.show {
+            Some(by)
+        } else {
+            None
+        }
+    });
     let line = |row: &TableRow| {
         let label = match by {
             _ if by.is_some_and(Field::is_person) || row.section == Some("Top scorers") => {
@@ -188,14 +237,27 @@ fn table(answer: &Answer, rows: &[TableRow]) -> Markup {
             r#"<svg aria-hidden="true"><rect width="{}%" height="100%" rx="2"/></svg>"#,
             (row.value.abs() * 100 / most)
         );
-        html!(r#"<tr><th scope="row">{}</th><td>{}</td><td>{}</td></tr>"#, label, ask(&row.query, &row.value), bar)
+        html!(
+            r#"<tr><th scope="row">{}</th><td>{}</td><td>{}</td></tr>"#,
+            label,
+            ask(&row.query, &row.value),
+            bar
+        )
     };
-    html!(r#"<section>{}<table class="bars">{}</table></section>"#, heading, rows.iter().map(line).collect::<Markup>())
+    html!(
+        r#"<section>{}<table class="bars">{}</table></section>"#,
+        heading,
+        rows.iter().map(line).collect::<Markup>()
+    )
 }
 
 fn matches(answer: &Answer) -> Markup {
     let line = |game: &std::sync::Arc<Match>| {
-        let date = game.fixture.date.map(|date| date.to_string()).unwrap_or_default();
+        let date = game
+            .fixture
+            .date
+            .map(|date| date.to_string())
+            .unwrap_or_default();
         html!(
             r#"<li>{} <span class="faint">{} {}</span></li>"#,
             match_link(&game.id, &game.fixture),
@@ -219,7 +281,11 @@ fn report_link(id: Option<&str>, origin: &Origin, quote: &str) -> Markup {
         ("record", origin.record.as_deref().unwrap_or_default()),
         ("quote", quote),
     ];
-    html!(r#"<a href="{}#quote">{}</a>"#, Url("/report", &form), wording::source(origin))
+    html!(
+        r#"<a href="{}#quote">{}</a>"#,
+        Url("/report", &form),
+        wording::source(origin)
+    )
 }
 
 fn quotation(id: Option<&str>, origin: &Origin, quote: &str, highlighter: &Highlighter) -> Markup {
@@ -230,22 +296,50 @@ fn quotation(id: Option<&str>, origin: &Origin, quote: &str, highlighter: &Highl
     )
 }
 
-fn event<Events>(game: &Match<Events>, event: &Event, highlighter: &Highlighter, names_match: bool) -> Markup {
+fn event<Events>(
+    game: &Match<Events>,
+    event: &Event,
+    highlighter: &Highlighter,
+    names_match: bool,
+) -> Markup {
     let team = game.team_of(event.side);
-    let player =
-        game.name_of(event.player).map(|player| html!("<b>{}</b> ", player_link(player, team))).unwrap_or_default();
-    let score =
-        event.score.filter(|_| event.kind.is_goal()).map(|[home, away]| format!(", {home}-{away}")).unwrap_or_default();
+    let player = game
+        .name_of(event.player)
+        .map(|player| html!("<b>{}</b> ", player_link(player, team)))
+        .unwrap_or_default();
+    let score = event
+        .score
+        .filter(|_| event.kind.is_goal())
+        .map(|[home, away]| format!(", {home}-{away}"))
+        .unwrap_or_default();
     let mut quotes = event.evidence.iter().map(|evidence| {
-        quotation(Some(&game.id), &game.reports[evidence.report as usize], &evidence.quote, highlighter)
+        quotation(
+            Some(&game.id),
+            &game.reports[evidence.report as usize],
+            &evidence.quote,
+            highlighter,
+        )
     });
-    let first = quotes.by_ref().take(usize::from(names_match)).collect::<Markup>();
-    let count = wording::counted(quotes.len() as i64, if names_match { "more quote" } else { "quote" });
-    let more =
-        quotes.collect::<Markup>().within(|quotes| html!("<details><summary>{}</summary>{}</details>", count, quotes));
-    let of_match = names_match
-        .then(|| html!(r#"<span class="match">{}</span>"#, match_link(&game.id, &wording::match_title(game))));
-    let prose = event.rests_on_prose().then(|| html!(r#" <span class="tag">prose only</span>"#));
+    let first = quotes
+        .by_ref()
+        .take(usize::from(names_match))
+        .collect::<Markup>();
+    let count = wording::counted(
+        quotes.len() as i64,
+        if names_match { "more quote" } else { "quote" },
+    );
+    let more = quotes
+        .collect::<Markup>()
+        .within(|quotes| html!("<details><summary>{}</summary>{}</details>", count, quotes));
+    let of_match = names_match.then(|| {
+        html!(
+            r#"<span class="match">{}</span>"#,
+            match_link(&game.id, &wording::match_title(game))
+        )
+    });
+    let prose = event
+        .rests_on_prose()
+        .then(|| html!(r#" <span class="tag">prose only</span>"#));
     html!(
         r#"<li><span class="minute {}">{}</span><div><p>{}{} · {}{}{}{}</p>{}{}</div></li>"#,
         event.kind,
@@ -267,7 +361,10 @@ fn whole_match(game: &Match, highlighter: &Highlighter) -> Markup {
             let entry = |player: &crate::model::Player| {
                 html!(
                     r#"<li><span class="faint">{}</span> {}</li>"#,
-                    player.number.map(|number| number.to_string()).unwrap_or_default(),
+                    player
+                        .number
+                        .map(|number| number.to_string())
+                        .unwrap_or_default(),
                     player_link(&player.name, game.team_of(Some(side)))
                 )
             };
@@ -285,13 +382,18 @@ fn whole_match(game: &Match, highlighter: &Highlighter) -> Markup {
             lists
         )
     };
-    let reports: Markup =
-        game.reports.iter().map(|origin| html!("<li>{}</li>", report_link(Some(&game.id), origin, ""))).collect();
+    let reports: Markup = game
+        .reports
+        .iter()
+        .map(|origin| html!("<li>{}</li>", report_link(Some(&game.id), origin, "")))
+        .collect();
     html!(
         r#"<p>{}</p>{}<ol class="events">{}</ol><div class="tables">{}</div><h2>Reports</h2><ul class="list">{}</ul>"#,
         wording::particulars(game).join(" · "),
         charts::timeline(game),
-        game.key_events().map(|happening| event(game, happening, highlighter, false)).collect::<Markup>(),
+        game.key_events()
+            .map(|happening| event(game, happening, highlighter, false))
+            .collect::<Markup>(),
         Side::BOTH.into_iter().map(squad).collect::<Markup>(),
         reports
     )
@@ -301,12 +403,22 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
     let one = |passage: &crate::answer::Passage| {
         let game = passage.game.as_deref();
         let title = game
-            .map(|game| html!("<p><b>{}</b></p>", match_link(&game.id, &wording::match_title(game))))
+            .map(|game| {
+                html!(
+                    "<p><b>{}</b></p>",
+                    match_link(&game.id, &wording::match_title(game))
+                )
+            })
             .unwrap_or_default();
         html!(
             "<li>{}{}</li>",
             title,
-            quotation(game.map(|game| &*game.id), &passage.origin, &passage.quote, highlighter)
+            quotation(
+                game.map(|game| &*game.id),
+                &passage.origin,
+                &passage.quote,
+                highlighter
+            )
         )
     };
     answer
@@ -318,7 +430,11 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
 }
 
 fn paging(answer: &Answer, page: Page) -> Markup {
-    let all = if matches!(answer.shape, Shape::Table | Shape::Passages) { answer.total } else { answer.behind };
+    let all = if matches!(answer.shape, Shape::Table | Shape::Passages) {
+        answer.total
+    } else {
+        answer.behind
+    };
     let (number, pages) = (page.skip / page.limit + 1, all.div_ceil(page.limit));
     if pages < 2 || answer.shape == Shape::Profile {
         return Markup::default();

@@ -10,8 +10,12 @@ use serde_json::json;
 use crate::support::{Desk, ROOT, Run, fields, sample, table};
 
 fn index_files(desk: &Desk, extension: &str) -> Vec<std::path::PathBuf> {
-    let files = fs::read_dir(desk.path("index/pressbox.tantivy")).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
+    let files = fs::read_dir(desk.path("index/pressbox.tantivy"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| path.extension().is_some_and(|own| own == extension))
+        .collect()
 }
 
 #[test]
@@ -19,7 +23,10 @@ fn unchanged_changed_copied_and_removed_files() {
     let desk = Desk::holding(&["Avon 1-0 Brent\n"]);
     let index = |arguments: &[&str]| {
         fields(
-            &desk.run(&[&["index", "--format", "json"], arguments].concat()).succeeds().json(),
+            &desk
+                .run(&[&["index", "--format", "json"], arguments].concat())
+                .succeeds()
+                .json(),
             "files unchanged matches",
         )
         .remove(0)
@@ -29,18 +36,34 @@ fn unchanged_changed_copied_and_removed_files() {
     desk.write("in/0", "Avon 2-0 Brent\n");
     desk.write("copy", "Avon 2-0 Brent\n");
     assert_eq!(index(&["in", "copy"]), "2 0 1");
-    assert_eq!(fields(&desk.export("matches"), "score date"), ["[2,0] null"]);
-    desk.run(&["export", "reports", "--to", "out", "--earlier"]).succeeds();
-    assert_eq!(fs::read_to_string(desk.path("out/in/0.~1~")).unwrap(), "Avon 1-0 Brent\n");
+    assert_eq!(
+        fields(&desk.export("matches"), "score date"),
+        ["[2,0] null"]
+    );
+    desk.run(&["export", "reports", "--to", "out", "--earlier"])
+        .succeeds();
+    assert_eq!(
+        fs::read_to_string(desk.path("out/in/0.~1~")).unwrap(),
+        "Avon 1-0 Brent\n"
+    );
     fs::remove_dir_all(desk.path("in")).unwrap();
     desk.run(&["remove", "in", "copy"]).succeeds();
-    assert_eq!((desk.export("matches").len(), desk.run(&["remove", "in"]).code), (0, 1));
+    assert_eq!(
+        (
+            desk.export("matches").len(),
+            desk.run(&["remove", "in"]).code
+        ),
+        (0, 1)
+    );
 }
 
 #[test]
 fn many_small_changes_leave_few_segments_and_the_answers_of_one_run() {
     let (grown, fresh) = (Desk::new(), Desk::new());
-    for (file, seed, ids) in (0..24).map(|id| (id, 1, id..id + 1)).chain([(24, 1, 100..160), (24, 2, 100..110)]) {
+    for (file, seed, ids) in (0..24)
+        .map(|id| (id, 1, id..id + 1))
+        .chain([(24, 1, 100..160), (24, 2, 100..110)])
+    {
         for desk in [&grown, &fresh] {
             desk.write(&format!("in/{file}"), table(seed, ids.clone()));
         }
@@ -49,10 +72,20 @@ fn many_small_changes_leave_few_segments_and_the_answers_of_one_run() {
     }
     fresh.run(&["index", "in"]).succeeds();
     let said = |desk: &Desk, arguments: &[&str]| {
-        desk.run(arguments).succeeds().out.replace(desk.path("").canonicalize().unwrap().to_str().unwrap(), "")
+        desk.run(arguments)
+            .succeeds()
+            .out
+            .replace(desk.path("").canonicalize().unwrap().to_str().unwrap(), "")
     };
-    for arguments in [&["export", "matches"][..], &["search", "cards by team"], &["search", "of:events minute:>80"]] {
-        assert!(said(&grown, arguments) == said(&fresh, arguments), "{arguments:?}");
+    for arguments in [
+        &["export", "matches"][..],
+        &["search", "cards by team"],
+        &["search", "of:events minute:>80"],
+    ] {
+        assert!(
+            said(&grown, arguments) == said(&fresh, arguments),
+            "{arguments:?}"
+        );
     }
     grown.run(&["check"]).succeeds();
 }
@@ -75,11 +108,23 @@ fn standard_input_is_known_by_its_content() {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        child.stdin.take().unwrap().write_all(b"Avon 1-0 Brent\n").unwrap();
-        assert_eq!(Run::from(child.wait_with_output().unwrap()).json()[0]["unchanged"], unchanged);
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(b"Avon 1-0 Brent\n")
+            .unwrap();
+        assert_eq!(
+            Run::from(child.wait_with_output().unwrap()).json()[0]["unchanged"],
+            unchanged
+        );
     }
     let source = desk.export("matches")[0]["reports"][0]["source"].take();
-    assert_eq!(desk.run(&["remove", source.as_str().unwrap(), "--format", "json"]).json()[0]["matches"], 0);
+    assert_eq!(
+        desk.run(&["remove", source.as_str().unwrap(), "--format", "json"])
+            .json()[0]["matches"],
+        0
+    );
 }
 
 #[test]
@@ -87,14 +132,21 @@ fn the_store_alone_gives_everything_back() {
     let text = format!("\u{feff}{}", table(3, 0..120).replace('\n', "\r\n"));
     let desk = Desk::holding(&[&text]);
     let restored = Desk::new();
-    restored.write("index/pressbox.sqlite", fs::read(desk.path("index/pressbox.sqlite")).unwrap());
+    restored.write(
+        "index/pressbox.sqlite",
+        fs::read(desk.path("index/pressbox.sqlite")).unwrap(),
+    );
     fs::remove_dir_all(desk.path("in")).unwrap();
     restored.run(&["rebuild"]).succeeds();
     assert!(restored.run(&["export", "matches"]).out == desk.run(&["export", "matches"]).out);
-    restored.run(&["export", "reports", "--to", "out"]).succeeds();
+    restored
+        .run(&["export", "reports", "--to", "out"])
+        .succeeds();
     assert!(fs::read_to_string(restored.path("out/0")).unwrap() == text);
     restored.write("out/0", "mine");
-    restored.run(&["export", "reports", "--to", "out"]).fails_with("exists with other content");
+    restored
+        .run(&["export", "reports", "--to", "out"])
+        .fails_with("exists with other content");
 }
 
 #[test]
@@ -102,7 +154,13 @@ fn a_newer_format_is_refused_and_left_untouched() {
     let desk = Desk::with_samples();
     desk.write("index/pressbox.format", "pressbox archive format 2\n");
     let before = fs::read(desk.path("index/pressbox.sqlite")).unwrap();
-    for command in [&["search", "goals"][..], &["index", "."], &["rebuild"], &["check"], &["remove", "x"]] {
+    for command in [
+        &["search", "goals"][..],
+        &["index", "."],
+        &["rebuild"],
+        &["check"],
+        &["remove", "x"],
+    ] {
         desk.run(command).fails_with("has format 2");
     }
     assert!(fs::read(desk.path("index/pressbox.sqlite")).unwrap() == before);
@@ -120,8 +178,16 @@ fn a_lost_or_damaged_index_is_derived_again_and_other_files_stay() {
         },
         |desk| fs::remove_file(desk.path("index/pressbox.tantivy/meta.json")).unwrap(),
         |desk| desk.write("index/pressbox.tantivy/meta.json", "{"),
-        |desk| index_files(desk, "term").iter().for_each(|file| fs::write(file, "short").unwrap()),
-        |desk| index_files(desk, "rows").iter().for_each(|file| fs::remove_file(file).unwrap()),
+        |desk| {
+            index_files(desk, "term")
+                .iter()
+                .for_each(|file| fs::write(file, "short").unwrap())
+        },
+        |desk| {
+            index_files(desk, "rows")
+                .iter()
+                .for_each(|file| fs::remove_file(file).unwrap())
+        },
         |desk| {
             for file in index_files(desk, "blobs") {
                 let mut bytes = fs::read(&file).unwrap();
@@ -135,10 +201,19 @@ fn a_lost_or_damaged_index_is_derived_again_and_other_files_stay() {
         desk.write("index/pressbox.tantivy/notes.txt", "mine");
         harm(&desk);
         desk.run(&["check"]).fails_with("pressbox rebuild");
-        let run = desk.run(&["search", "how many goals", "--format", "json"]).succeeds();
-        assert!(run.err.contains("deriving it again") && run.json()[0]["value"] == 12, "{}", run.err);
+        let run = desk
+            .run(&["search", "how many goals", "--format", "json"])
+            .succeeds();
+        assert!(
+            run.err.contains("deriving it again") && run.json()[0]["value"] == 12,
+            "{}",
+            run.err
+        );
         desk.run(&["check"]).succeeds();
-        assert_eq!(fs::read_to_string(desk.path("index/pressbox.tantivy/notes.txt")).unwrap(), "mine");
+        assert_eq!(
+            fs::read_to_string(desk.path("index/pressbox.tantivy/notes.txt")).unwrap(),
+            "mine"
+        );
     }
 }
 
@@ -161,11 +236,24 @@ fn a_search_never_repairs_behind_a_writer_and_a_second_writer_waits() {
     lock.lock().unwrap();
     assert_eq!(desk.ask("how many goals")["value"], 12);
     fs::remove_dir_all(desk.path("index/pressbox.tantivy")).unwrap();
-    desk.run(&["search", "goals"]).fails_with("another pressbox is writing");
-    let mut second = desk.command(&["rebuild"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    desk.run(&["search", "goals"])
+        .fails_with("another pressbox is writing");
+    let mut second = desk
+        .command(&["rebuild"])
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut said = String::new();
-    std::io::BufRead::read_line(&mut std::io::BufReader::new(second.stderr.as_mut().unwrap()), &mut said).unwrap();
-    assert!(said.contains("waiting for another pressbox") && !desk.path("index/pressbox.tantivy").exists());
+    std::io::BufRead::read_line(
+        &mut std::io::BufReader::new(second.stderr.as_mut().unwrap()),
+        &mut said,
+    )
+    .unwrap();
+    assert!(
+        said.contains("waiting for another pressbox")
+            && !desk.path("index/pressbox.tantivy").exists()
+    );
     lock.unlock().unwrap();
     assert!(second.wait().unwrap().success());
 }
@@ -182,7 +270,10 @@ fn as_reader(desk: &Desk, arguments: &[&str]) -> Run {
     }
     fs::set_permissions(desk.path(""), fs::Permissions::from_mode(0o755)).unwrap();
     let allow_writing = |allowed: bool| {
-        for entry in walkdir::WalkDir::new(desk.path("index")).into_iter().flatten() {
+        for entry in walkdir::WalkDir::new(desk.path("index"))
+            .into_iter()
+            .flatten()
+        {
             let mode = fs::metadata(entry.path()).unwrap().mode();
             fs::set_permissions(
                 entry.path(),
@@ -216,7 +307,11 @@ fn a_read_only_archive_can_be_searched() {
     as_reader(&desk, &["check"]).succeeds();
     fs::remove_dir_all(desk.path("index/pressbox.tantivy")).unwrap();
     let run = as_reader(&desk, &["search", "how many goals"]).succeeds();
-    assert!(run.out.starts_with("12 goals.") && run.err.contains("for this run alone"), "{}", run.err);
+    assert!(
+        run.out.starts_with("12 goals.") && run.err.contains("for this run alone"),
+        "{}",
+        run.err
+    );
 }
 
 #[cfg(unix)]
@@ -225,7 +320,12 @@ fn every_released_format_can_be_searched_where_it_cannot_be_upgraded() {
     for released in fs::read_dir(Path::new(ROOT).join("tests/archives")).unwrap() {
         let desk = Desk::new();
         desk.copy_in(&released.unwrap().path(), "index");
-        assert!(as_reader(&desk, &["search", "how many goals"]).succeeds().out.starts_with("12 goals."));
+        assert!(
+            as_reader(&desk, &["search", "how many goals"])
+                .succeeds()
+                .out
+                .starts_with("12 goals.")
+        );
     }
 }
 
@@ -235,9 +335,21 @@ fn every_released_format_opens_whole() {
     for released in fs::read_dir(Path::new(ROOT).join("tests/archives")).unwrap() {
         let desk = Desk::new();
         desk.copy_in(&released.unwrap().path(), "index");
-        assert_eq!(fields(&desk.run(&["status", "--format", "json"]).succeeds().json(), "files matches"), ["4 4"]);
+        assert_eq!(
+            fields(
+                &desk.run(&["status", "--format", "json"]).succeeds().json(),
+                "files matches"
+            ),
+            ["4 4"]
+        );
         for _ in 0..2 {
-            assert_eq!(fields([&desk.ask("how many goals"), &desk.ask("Mitrovic header")], "total"), ["12", "2"]);
+            assert_eq!(
+                fields(
+                    [&desk.ask("how many goals"), &desk.ask("Mitrovic header")],
+                    "total"
+                ),
+                ["12", "2"]
+            );
             assert_eq!(
                 desk.ask("Portugal v Serbia")["matches"][0]["date"],
                 json!("2021-11-14"),
@@ -246,6 +358,12 @@ fn every_released_format_opens_whole() {
             desk.run(&["check"]).succeeds();
             desk.run(&["rebuild"]).succeeds();
         }
-        assert_eq!(desk.run(&["export", "reports", "--to", "out", "--format", "json"]).succeeds().json().len(), 4);
+        assert_eq!(
+            desk.run(&["export", "reports", "--to", "out", "--format", "json"])
+                .succeeds()
+                .json()
+                .len(),
+            4
+        );
     }
 }

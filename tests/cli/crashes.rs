@@ -21,10 +21,20 @@ impl Trial {
         desk.copy_in(&desk.path("index"), "start");
         let before = desk.run(&["export", "matches"]).out;
         desk.write("in/1", table(2, 3..6));
-        (0..3).for_each(|file| desk.write(&format!("in/new{file}"), table(1, 6 + file * 10..16 + file * 10)));
+        (0..3).for_each(|file| {
+            desk.write(
+                &format!("in/new{file}"),
+                table(1, 6 + file * 10..16 + file * 10),
+            )
+        });
         let start = Instant::now();
         desk.run(&["index", "in"]).succeeds();
-        Trial { takes: start.elapsed(), after: desk.run(&["export", "matches"]).out, before, desk }
+        Trial {
+            takes: start.elapsed(),
+            after: desk.run(&["export", "matches"]).out,
+            before,
+            desk,
+        }
     }
 
     fn reset(&self) {
@@ -34,7 +44,11 @@ impl Trial {
 
     fn start(&self, command: &[&str]) -> Child {
         self.reset();
-        self.desk.command(command).stdout(Stdio::null()).spawn().unwrap()
+        self.desk
+            .command(command)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
     }
 
     /// Checks that the archive is in a whole state, and that running the command again finishes the job.
@@ -63,7 +77,11 @@ fn killed_at_any_moment() {
     let trial = Trial::new();
     let kills: u32 = std::env::var("PRESSBOX_KILLS").map_or(16, |kills| kills.parse().unwrap());
     for moment in 0..kills {
-        let (command, share): (&[&str], u32) = if moment % 4 == 3 { (&["rebuild"], 3) } else { (&["index", "in"], 1) };
+        let (command, share): (&[&str], u32) = if moment % 4 == 3 {
+            (&["rebuild"], 3)
+        } else {
+            (&["index", "in"], 1)
+        };
         let child = trial.start(command);
         std::thread::sleep(trial.takes * moment / kills / share);
         kill(child);
@@ -97,11 +115,21 @@ fn out_of_disk_at_any_size() {
     for blocks in [1, 100, 500, 700, 900] {
         trial.reset();
         // With the signal ignored, a write past the limit fails as it does on a full disk.
-        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" index in --index index");
+        let script =
+            format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" index in --index index");
         let run = Run::from(
-            Command::new("sh").args(["-c", &script, BINARY]).current_dir(trial.desk.path("")).output().unwrap(),
+            Command::new("sh")
+                .args(["-c", &script, BINARY])
+                .current_dir(trial.desk.path(""))
+                .output()
+                .unwrap(),
         );
-        assert!(run.code == 0 || run.code == 2 && !run.err.is_empty(), "{}: {}", run.code, run.err);
+        assert!(
+            run.code == 0 || run.code == 2 && !run.err.is_empty(),
+            "{}: {}",
+            run.code,
+            run.err
+        );
         failures += run.code / 2;
         trial.recovers();
     }

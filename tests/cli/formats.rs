@@ -7,15 +7,17 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::support::{Desk, fields, items, sample};
 
-const GOAL: &str =
-    "Goal! Avon United 1, Brent Town 0. Tom Reed (Avon United) header from very close range to the top left corner.";
+const GOAL: &str = "Goal! Avon United 1, Brent Town 0. Tom Reed (Avon United) header from very close range to the top left corner.";
 const ENDS: &str = "Match ends, Avon United 1, Brent Town 0.";
 
 /// The one match in a text, and its events.
 fn read(text: &str, of_match: &str, of_events: &str) -> (String, Vec<String>) {
     let matches = Desk::holding(&[text]).export("matches");
     assert_eq!(matches.len(), 1, "{matches:?}");
-    (fields(&matches, of_match).remove(0), fields(items(&matches[0]["events"]), of_events))
+    (
+        fields(&matches, of_match).remove(0),
+        fields(items(&matches[0]["events"]), of_events),
+    )
 }
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -26,12 +28,22 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 
 #[test]
 fn commentary_with_a_minute_on_each_line() {
-    let text =
-        format!("12' Foul by Sam Pike (Brent Town).\n45+2: {GOAL}\n[70] The floodlights fail for a while.\n{ENDS}");
-    assert_eq!(read(&text, "home score", "kind minute added").1, ["foul 12 null", "goal 45 2", "other 70 null"]);
+    let text = format!(
+        "12' Foul by Sam Pike (Brent Town).\n45+2: {GOAL}\n[70] The floodlights fail for a while.\n{ENDS}"
+    );
+    assert_eq!(
+        read(&text, "home score", "kind minute added").1,
+        ["foul 12 null", "goal 45 2", "other 70 null"]
+    );
     let desk = Desk::holding(&[&text]);
-    assert_eq!(desk.ask("floodlights")["passages"][0]["quote"], "The floodlights fail for a while.");
-    assert_eq!(desk.run(&["rebuild", "--format", "json"]).json()[0]["lines_not_understood"], 1);
+    assert_eq!(
+        desk.ask("floodlights")["passages"][0]["quote"],
+        "The floodlights fail for a while."
+    );
+    assert_eq!(
+        desk.run(&["rebuild", "--format", "json"]).json()[0]["lines_not_understood"],
+        1
+    );
 }
 
 #[test]
@@ -52,7 +64,11 @@ fn the_rarer_lines_of_commentary() {
         "goal Al Low Avon null null",
     ];
     assert_eq!(
-        read(text, "home_known score_basis", "kind player team reason situation"),
+        read(
+            text,
+            "home_known score_basis",
+            "kind player team reason situation"
+        ),
         ("false counted".into(), expected.map(String::from).into())
     );
 }
@@ -61,7 +77,11 @@ fn the_rarer_lines_of_commentary() {
 fn a_team_sheet_in_the_older_manner() {
     let text = "Avon 2-0 Brent\n\nAvon: Ash, Bell, Cole, Dean, Eyre, Fry, Gale, Hart, Ince (Lamb 75), Jay, Kerr. Subs not used: Moss. \
         Booked: Bell, Lamb. Goals: Kerr 12 pen, Ray 80 og.\nBrent: Nye, Orr, Pike, Quy, Ray, Sim, Tait, Urry, Vine, West, Yeo. Sent off: Pike (55). Att: 4,120 Ref: A Judge (Kent).";
-    let (game, mut events) = read(text, "score attendance referee", "kind player team minute penalty");
+    let (game, mut events) = read(
+        text,
+        "score attendance referee",
+        "kind player team minute penalty",
+    );
     events.sort();
     assert_eq!(game, "[2,0] 4120 A Judge");
     let expected = [
@@ -84,10 +104,19 @@ fn a_saved_page_without_its_furniture() {
     );
     assert_eq!(
         read(&page, "date home score", "player minute body"),
-        ("2023-01-10 Avon United [1,0]".into(), vec!["Tom Reed 29 head".into()])
+        (
+            "2023-01-10 Avon United [1,0]".into(),
+            vec!["Tom Reed 29 head".into()]
+        )
     );
     let desk = Desk::holding(&[&page]);
-    assert_eq!(fields(&["bitter", "zebras", "cricket"].map(|word| desk.ask(word)), "total"), ["1", "0", "0"]);
+    assert_eq!(
+        fields(
+            &["bitter", "zebras", "cricket"].map(|word| desk.ask(word)),
+            "total"
+        ),
+        ["1", "0", "0"]
+    );
 }
 
 #[test]
@@ -128,7 +157,10 @@ fn the_two_live_text_feeds() {
     for feed in [bbc, league] {
         assert_eq!(
             read(&feed.to_string(), "date home score", "player minute added"),
-            ("2023-01-10 Avon United [1,0]".into(), vec!["Tom Reed 45 2".into()])
+            (
+                "2023-01-10 Avon United [1,0]".into(),
+                vec!["Tom Reed 45 2".into()]
+            )
         );
     }
 }
@@ -138,7 +170,10 @@ fn a_goalscorers_table_files_an_own_goal_under_the_side_that_gained() {
     let table = "date,home_team,away_team,team,scorer,minute,own_goal,penalty\n2023-01-10,Avon,Brent,Avon,Sam Pike,9,TRUE,FALSE\n2023-01-10,Avon,Brent,Avon,Tom Reed,50,FALSE,TRUE\n";
     assert_eq!(
         read(table, "score score_basis", "kind team penalty"),
-        ("[2,0] counted".into(), vec!["own_goal Brent false".into(), "goal Avon true".into()])
+        (
+            "[2,0] counted".into(),
+            vec!["own_goal Brent false".into(), "goal Avon true".into()]
+        )
     );
 }
 
@@ -146,7 +181,9 @@ fn a_goalscorers_table_files_an_own_goal_under_the_side_that_gained() {
 fn a_table_as_a_spreadsheet_saves_it_reads_as_the_clean_one() {
     let clean = sample("estuary-cup-commentary.csv");
     let with_delimiter = |delimiter| {
-        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(delimiter)
+            .from_writer(Vec::new());
         csv::ReaderBuilder::new()
             .has_headers(false)
             .from_reader(clean.as_bytes())
@@ -155,22 +192,46 @@ fn a_table_as_a_spreadsheet_saves_it_reads_as_the_clean_one() {
         writer.into_inner().unwrap()
     };
     let variants: [(&str, Vec<u8>); 10] = [
-        ("Windows", format!("\u{feff}{}", clean.replace('\n', "\r\n")).into()),
-        ("UTF-16", "\u{feff}".encode_utf16().chain(clean.encode_utf16()).flat_map(u16::to_le_bytes).collect()),
+        (
+            "Windows",
+            format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
+        ),
+        (
+            "UTF-16",
+            "\u{feff}"
+                .encode_utf16()
+                .chain(clean.encode_utf16())
+                .flat_map(u16::to_le_bytes)
+                .collect(),
+        ),
         ("semicolons", with_delimiter(b';')),
         ("tabs", with_delimiter(b'\t')),
         (
             "title and gaps",
             format!(
                 "Cup commentary,,\n\n{}",
-                clean.replacen("match_id,date", "Match ID,DATE", 1).replace("\nf,", "\n,,,,,,,\nf,")
+                clean
+                    .replacen("match_id,date", "Match ID,DATE", 1)
+                    .replace("\nf,", "\n,,,,,,,\nf,")
             )
             .into(),
         ),
         ("decomposed", clean.nfd().collect::<String>().into()),
         ("curly", clean.replace('\'', "’").into()),
-        ("day first", clean.replace("2024-04-13", "13/04/2024").replace("2024-05-18", "18/05/2024").into()),
-        ("spelt out", clean.replace("2024-04-13", "13 April 2024").replace("2024-05-18", "\"May 18, 2024\"").into()),
+        (
+            "day first",
+            clean
+                .replace("2024-04-13", "13/04/2024")
+                .replace("2024-05-18", "18/05/2024")
+                .into(),
+        ),
+        (
+            "spelt out",
+            clean
+                .replace("2024-04-13", "13 April 2024")
+                .replace("2024-05-18", "\"May 18, 2024\"")
+                .into(),
+        ),
         ("gzip", gzipped(clean.as_bytes())),
     ];
     let expected = Desk::holding(&[&clean]).facts();
@@ -185,17 +246,38 @@ fn a_table_as_a_spreadsheet_saves_it_reads_as_the_clean_one() {
 #[test]
 fn what_is_ambiguous_is_asked_for_by_flag() {
     let desk = Desk::new();
-    desk.write("dates.csv", "date,home,away,score\n03/04/2021,Avon,Brent,1-0\n");
-    desk.run(&["index", "dates.csv"]).fails_with("`03/04/2021`; pass --date-order");
-    desk.run(&["index", "dates.csv", "--date-order", "mdy"]).succeeds();
-    desk.write("latin.txt", b"Foul by Ra\xfal Vega (Brent Town).\nCorner, Avon United.\n");
+    desk.write(
+        "dates.csv",
+        "date,home,away,score\n03/04/2021,Avon,Brent,1-0\n",
+    );
+    desk.run(&["index", "dates.csv"])
+        .fails_with("`03/04/2021`; pass --date-order");
+    desk.run(&["index", "dates.csv", "--date-order", "mdy"])
+        .succeeds();
+    desk.write(
+        "latin.txt",
+        b"Foul by Ra\xfal Vega (Brent Town).\nCorner, Avon United.\n",
+    );
     desk.run(&["index", "latin.txt"]).fails_with("--encoding");
-    desk.run(&["index", "latin.txt", "--encoding", "windows-1252"]).succeeds();
+    desk.run(&["index", "latin.txt", "--encoding", "windows-1252"])
+        .succeeds();
     desk.write("odd.csv", format!("game,when,words\n1,9,\"{GOAL}\"\n"));
-    desk.run(&["index", "odd.csv"]).fails_with("--map text=COLUMN (the columns are game, when, words)");
-    desk.run(&["index", "odd.csv", "--map", "text=words", "--map", "minute=when"]).succeeds();
+    desk.run(&["index", "odd.csv"])
+        .fails_with("--map text=COLUMN (the columns are game, when, words)");
+    desk.run(&[
+        "index",
+        "odd.csv",
+        "--map",
+        "text=words",
+        "--map",
+        "minute=when",
+    ])
+    .succeeds();
     assert_eq!(
-        (&desk.ask("Avon v Brent in 2021")["matches"][0]["date"], &desk.ask("fouls")["events"][0]["player"]),
+        (
+            &desk.ask("Avon v Brent in 2021")["matches"][0]["date"],
+            &desk.ask("fouls")["events"][0]["player"]
+        ),
         (&json!("2021-03-04"), &json!("Raúl Vega"))
     );
     assert_eq!(desk.ask("Reed goals")["events"][0]["minute"], 9);
@@ -204,9 +286,20 @@ fn what_is_ambiguous_is_asked_for_by_flag() {
 #[test]
 fn flags_and_paths_supply_what_a_file_leaves_out() {
     let desk = Desk::new();
-    desk.write("in/2023_Cup.csv", format!("eventId,clock,text,updateDateTime\n1,9,\"{GOAL}\",2025-01-01 04:00:00\n"));
+    desk.write(
+        "in/2023_Cup.csv",
+        format!("eventId,clock,text,updateDateTime\n1,9,\"{GOAL}\",2025-01-01 04:00:00\n"),
+    );
     desk.write("in/report-2022-03-05.txt", "Corve 0-0 Dene\n");
-    desk.run(&["index", "in", "--path-pattern", "{season}_{competition}.csv", "--category", "women"]).succeeds();
+    desk.run(&[
+        "index",
+        "in",
+        "--path-pattern",
+        "{season}_{competition}.csv",
+        "--category",
+        "women",
+    ])
+    .succeeds();
     desk.run(&["rebuild"]).succeeds();
     assert_eq!(
         fields(&desk.export("matches"), "date season competition category"),
@@ -227,9 +320,17 @@ fn one_broken_row_names_its_place_and_costs_nothing_else() {
 #[test]
 fn what_is_no_match_makes_none() {
     let article = "The council has approved a new stand at Ferry Lane. Arsenal and Chelsea were asked for advice on the planning rules.";
-    let desk =
-        Desk::holding(&[article, "eventId,clock,text\n4,,This match has been postponed to play at a later date.\n"]);
-    assert_eq!((desk.export("matches").len(), &desk.ask("council planning")["total"]), (0, &json!(1)));
+    let desk = Desk::holding(&[
+        article,
+        "eventId,clock,text\n4,,This match has been postponed to play at a later date.\n",
+    ]);
+    assert_eq!(
+        (
+            desk.export("matches").len(),
+            &desk.ask("council planning")["total"]
+        ),
+        (0, &json!(1))
+    );
 }
 
 #[test]
@@ -250,11 +351,17 @@ fn limits_refuse_clearly() {
     desk.write("bomb.gz", gzipped(&b"word ".repeat(1 << 20)).repeat(200));
     desk.run(&["index", "bomb.gz"]).fails_with("16 MiB at most");
     desk.write("endless.txt", "Corner, Avon.\n".repeat(5001));
-    desk.run(&["index", "endless.txt"]).fails_with("5000 lines or events at most");
-    desk.write("deep.json", format!("{{\"a\":{}{}}}", "[".repeat(500), "]".repeat(500)));
-    desk.run(&["index", "deep.json"]).fails_with("nested more than 128 deep");
+    desk.run(&["index", "endless.txt"])
+        .fails_with("5000 lines or events at most");
+    desk.write(
+        "deep.json",
+        format!("{{\"a\":{}{}}}", "[".repeat(500), "]".repeat(500)),
+    );
+    desk.run(&["index", "deep.json"])
+        .fails_with("nested more than 128 deep");
     desk.write("deep.html", format!("<html>{}", "<div>".repeat(5000)));
-    desk.run(&["index", "deep.html"]).fails_with("nested more than 500 deep");
+    desk.run(&["index", "deep.html"])
+        .fails_with("nested more than 500 deep");
 }
 
 #[cfg(unix)]
@@ -263,5 +370,10 @@ fn a_loop_of_links_ends() {
     let desk = Desk::new();
     desk.write("in/a.txt", "Avon 1-0 Brent\n");
     std::os::unix::fs::symlink(desk.path("in"), desk.path("in/again")).unwrap();
-    assert_eq!(desk.run(&["index", "in", "--format", "json"]).succeeds().json()[0]["files"], 1);
+    assert_eq!(
+        desk.run(&["index", "in", "--format", "json"])
+            .succeeds()
+            .json()[0]["files"],
+        1
+    );
 }

@@ -18,11 +18,23 @@ fn saved_queries_on_the_samples() {
 #[test]
 fn the_json_answer_and_the_csv_rows() {
     let desk = Desk::with_samples();
-    let without_paths =
-        |text: String| text.replace(&format!("{}/", std::fs::canonicalize(ROOT).unwrap().display()), "");
-    insta::assert_snapshot!("json", without_paths(serde_json::to_string_pretty(&desk.ask("Mitrovic header")).unwrap()));
-    let csv = ["top 2 scorers", "missed penalties", "who replaced Jota", "how many fouls"]
-        .map(|question| desk.run(&["search", "--format", "csv", question]).out);
+    let without_paths = |text: String| {
+        text.replace(
+            &format!("{}/", std::fs::canonicalize(ROOT).unwrap().display()),
+            "",
+        )
+    };
+    insta::assert_snapshot!(
+        "json",
+        without_paths(serde_json::to_string_pretty(&desk.ask("Mitrovic header")).unwrap())
+    );
+    let csv = [
+        "top 2 scorers",
+        "missed penalties",
+        "who replaced Jota",
+        "how many fouls",
+    ]
+    .map(|question| desk.run(&["search", "--format", "csv", question]).out);
     insta::assert_snapshot!("csv", without_paths(csv.join("\n")));
 }
 
@@ -30,9 +42,19 @@ fn the_json_answer_and_the_csv_rows() {
 fn from_needs_no_archive_and_leaves_none() {
     let desk = Desk::new();
     let run = desk
-        .run(&["ask", "--from", &format!("{ROOT}/samples"), "--format", "json", "Portugal yellow cards after 60'"])
+        .run(&[
+            "ask",
+            "--from",
+            &format!("{ROOT}/samples"),
+            "--format",
+            "json",
+            "Portugal yellow cards after 60'",
+        ])
         .succeeds();
-    assert_eq!(fields(items(&run.json()[0]["events"]), "player minute"), ["João Moutinho 61", "Renato Sanches 67"]);
+    assert_eq!(
+        fields(items(&run.json()[0]["events"]), "player minute"),
+        ["João Moutinho 61", "Renato Sanches 67"]
+    );
     assert!(!desk.path("index").exists());
 }
 
@@ -55,28 +77,53 @@ fn exit_status_tells_an_answer_from_none() {
 #[test]
 fn a_limit_shortens_the_list_and_nothing_else() {
     let answer = Desk::with_samples()
-        .run(&["search", "--format", "json", "--limit", "2", "how many yellow cards"])
+        .run(&[
+            "search",
+            "--format",
+            "json",
+            "--limit",
+            "2",
+            "how many yellow cards",
+        ])
         .json()
         .remove(0);
-    assert_eq!((fields([&answer], "value total"), items(&answer["events"]).len()), (vec!["11 11".into()], 2));
+    assert_eq!(
+        (
+            fields([&answer], "value total"),
+            items(&answer["events"]).len()
+        ),
+        (vec!["11 11".into()], 2)
+    );
 }
 
 #[test]
 fn bad_input_is_named() {
     let desk = Desk::new();
-    desk.run(&["search", "goals"]).fails_with("there is no archive in index");
+    desk.run(&["search", "goals"])
+        .fails_with("there is no archive in index");
     desk.write("empty.txt", "");
     desk.write("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
-    desk.run(&["index", "absent.txt"]).fails_with("absent.txt: No such file");
-    desk.run(&["index", "empty.txt"]).fails_with("empty.txt: the file is empty");
-    desk.run(&["index", "photo.png"]).fails_with("photo.png: it is a binary file");
+    desk.run(&["index", "absent.txt"])
+        .fails_with("absent.txt: No such file");
+    desk.run(&["index", "empty.txt"])
+        .fails_with("empty.txt: the file is empty");
+    desk.run(&["index", "photo.png"])
+        .fails_with("photo.png: it is a binary file");
     desk.run(&["search", " "]).fails_with("the query is empty");
-    desk.run(&["search", &"a".repeat(4097)]).fails_with("the limit is 4096");
-    desk.run(&["search", &format!("{}kind:goal", "(".repeat(40))]).fails_with("nested more than 32 deep");
+    desk.run(&["search", &"a".repeat(4097)])
+        .fails_with("the limit is 4096");
+    desk.run(&["search", &format!("{}kind:goal", "(".repeat(40))])
+        .fails_with("nested more than 32 deep");
     desk.run(&["search", "kind:goal minuet:>60"])
         .fails_with("did you mean `minute`?\n  kind:goal minuet:>60\n            ^");
-    desk.run(&["search", "kind:gaol"]).fails_with("did you mean `goal`?");
-    assert!(desk.run(&["index", "."]).succeeds().out.contains("photo.png: it is a binary file"));
+    desk.run(&["search", "kind:gaol"])
+        .fails_with("did you mean `goal`?");
+    assert!(
+        desk.run(&["index", "."])
+            .succeeds()
+            .out
+            .contains("photo.png: it is a binary file")
+    );
 }
 
 #[test]
@@ -90,7 +137,10 @@ fn a_closed_pipe_is_no_error() {
             .spawn()
             .unwrap();
         drop(child.stdout.take());
-        assert_eq!(Run::from(child.wait_with_output().unwrap()).succeeds().err, "");
+        assert_eq!(
+            Run::from(child.wait_with_output().unwrap()).succeeds().err,
+            ""
+        );
     }
 }
 
@@ -100,11 +150,20 @@ fn report_text_stays_text() {
         r#"{"home":"=cmd()","away":"Brent","events":[{"kind":"goal","minute":3,"team":"Brent","player":"@Reed\u001b[2J\u009b\u202e"}]}"#,
     ]);
     for format in ["text", "json", "csv"] {
-        let out = desk.run(&["search", "--format", format, "goals"]).succeeds().out;
-        assert!(out.contains("@Reed") && !out.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{out:?}");
+        let out = desk
+            .run(&["search", "--format", format, "goals"])
+            .succeeds()
+            .out;
+        assert!(
+            out.contains("@Reed") && !out.contains(['\u{1b}', '\u{9b}', '\u{202e}']),
+            "{out:?}"
+        );
     }
     let sheet = desk.run(&["export", "events", "--format", "csv"]).out;
-    assert!(sheet.contains(",'=cmd(),") && sheet.contains(",'@Reed"), "{sheet}");
+    assert!(
+        sheet.contains(",'=cmd(),") && sheet.contains(",'@Reed"),
+        "{sheet}"
+    );
 }
 
 #[test]
@@ -126,16 +185,31 @@ fn colour_marks_the_matched_words_unless_refused() {
 
 #[test]
 fn context_shows_the_sentences_around_a_quote() {
-    let out = Desk::with_samples().run(&["search", "--context", "Tadic goals"]).out;
-    assert!(out.contains("Serbia had most of the ball from then on. “Dusan Tadic equalised"), "{out}");
+    let out = Desk::with_samples()
+        .run(&["search", "--context", "Tadic goals"])
+        .out;
+    assert!(
+        out.contains("Serbia had most of the ball from then on. “Dusan Tadic equalised"),
+        "{out}"
+    );
 }
 
 #[test]
 fn the_shell_answers_line_after_line_and_survives_a_mistake() {
     let desk = Desk::with_samples();
-    let mut child =
-        desk.command(&["shell"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(b"minuet:3\nwho replaced Jota\nquit\n").unwrap();
+    let mut child = desk
+        .command(&["shell"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(b"minuet:3\nwho replaced Jota\nquit\n")
+        .unwrap();
     let run = Run::from(child.wait_with_output().unwrap()).succeeds();
     assert!(run.out.contains("João Félix.") && run.err.contains("did you mean `minute`"));
 }
@@ -144,11 +218,24 @@ fn the_shell_answers_line_after_line_and_survives_a_mistake() {
 fn every_command_has_help_with_an_example_and_completes() {
     let desk = Desk::new();
     let script = desk.run(&["completions", "bash"]).succeeds().out;
-    for command in
-        ["index", "search", "export", "status", "remove", "rebuild", "check", "shell", "serve", "completions"]
-    {
+    for command in [
+        "index",
+        "search",
+        "export",
+        "status",
+        "remove",
+        "rebuild",
+        "check",
+        "shell",
+        "serve",
+        "completions",
+    ] {
         assert!(
-            desk.run(&[command, "--help"]).succeeds().out.contains("Example") && script.contains(command),
+            desk.run(&[command, "--help"])
+                .succeeds()
+                .out
+                .contains("Example")
+                && script.contains(command),
             "{command}"
         );
     }

@@ -14,7 +14,10 @@ const REPORT: &str = "Kit Marlow scored twice as Avon United beat Brent Town 3-1
 #[test]
 fn the_result_the_goals_and_a_sending_off_from_words_alone() {
     let desk = Desk::holding(&[REPORT]);
-    assert_eq!(fields(&desk.export("matches"), "home away score home_known"), ["Avon United Brent Town [3,1] false"]);
+    assert_eq!(
+        fields(&desk.export("matches"), "home away score home_known"),
+        ["Avon United Brent Town [3,1] false"]
+    );
     let expected = [
         "goal Kit Marlow Avon United 12 head false Ollie Venn",
         "goal Dario Sant Brent Town 48 null true null",
@@ -22,25 +25,47 @@ fn the_result_the_goals_and_a_sending_off_from_words_alone() {
         "red_card Jude Farrow Brent Town 70 null false null",
         "goal Ollie Venn Avon United 85 null false null",
     ];
-    assert_eq!(fields(&desk.export("events"), "kind player team minute body penalty assist"), expected);
-    assert!(desk.run(&["search", "Venn goals"]).out.contains("prose only"));
+    assert_eq!(
+        fields(
+            &desk.export("events"),
+            "kind player team minute body penalty assist"
+        ),
+        expected
+    );
+    assert!(
+        desk.run(&["search", "Venn goals"])
+            .out
+            .contains("prose only")
+    );
 }
 
 #[test]
 fn a_second_paper_adds_quotes_and_no_goals() {
     let other = "Avon United beat Brent Town 3-1, with Kit Marlow scoring twice. Dario Sant scored a penalty for Brent before Ollie Venn scored the third goal.";
     let desk = Desk::holding(&[REPORT, other]);
-    assert_eq!((desk.export("matches").len(), &desk.ask("goals")["total"]), (1, &json!(4)));
+    assert_eq!(
+        (desk.export("matches").len(), &desk.ask("goals")["total"]),
+        (1, &json!(4))
+    );
 }
 
 #[test]
 fn a_vague_time_gives_bounds_and_a_teams_total_comes_from_the_score() {
     let text = "Kit Marlow opened the scoring midway through the first half, firing home from close range. The rest is a blur.";
-    let desk = Desk::holding(&[&json!({"home": "Avon", "away": "Brent", "score": [3, 0], "text": text}).to_string()]);
-    assert_eq!(fields(&desk.export("events"), "minute earliest latest"), ["null 15 32"]);
+    let desk = Desk::holding(&[
+        &json!({"home": "Avon", "away": "Brent", "score": [3, 0], "text": text}).to_string(),
+    ]);
+    assert_eq!(
+        fields(&desk.export("events"), "minute earliest latest"),
+        ["null 15 32"]
+    );
     assert_eq!(
         fields(
-            &["how many goals did Avon score", "how many goals did Marlow score"].map(|question| desk.ask(question)),
+            &[
+                "how many goals did Avon score",
+                "how many goals did Marlow score"
+            ]
+            .map(|question| desk.ask(question)),
             "value bound"
         ),
         ["3 null", "1 at_least"]
@@ -53,11 +78,26 @@ fn a_lookup_finds_the_match_first_and_knows_synonyms() {
         json!({"date": date, "home": "Avon", "away": away, "text": text}).to_string()
     };
     let desk = Desk::holding(&[
-        &report("2016-12-26", "Brent", "The manager was jeered by the supporters at the end."),
-        &report("2016-10-01", "Corve", "The boss was booed by the fans, and booed again."),
+        &report(
+            "2016-12-26",
+            "Brent",
+            "The manager was jeered by the supporters at the end.",
+        ),
+        &report(
+            "2016-10-01",
+            "Corve",
+            "The boss was booed by the fans, and booed again.",
+        ),
     ]);
-    for question in ["why was the boss booed on Boxing Day 2016", "fans booed against Brent", "suporters jeered Brent"]
-    {
-        assert_eq!(desk.ask(question)["passages"][0]["match"]["away"], "Brent", "{question}");
+    for question in [
+        "why was the boss booed on Boxing Day 2016",
+        "fans booed against Brent",
+        "suporters jeered Brent",
+    ] {
+        assert_eq!(
+            desk.ask(question)["passages"][0]["match"]["away"],
+            "Brent",
+            "{question}"
+        );
     }
 }

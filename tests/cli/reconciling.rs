@@ -6,7 +6,10 @@ use crate::support::{Desk, fields, items};
 
 fn record(more: Value) -> String {
     let mut record = json!({"home": "Avon", "away": "Brent", "score": [1, 0]});
-    more.as_object().unwrap().iter().for_each(|(key, value)| record[key] = value.clone());
+    more.as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(key, value)| record[key] = value.clone());
     record.to_string()
 }
 
@@ -14,41 +17,96 @@ fn record(more: Value) -> String {
 fn a_page_and_a_wire_report_tell_each_event_once() {
     let answer = Desk::with_samples().ask("Portugal v Serbia");
     let events = items(&answer["matches"][0]["events"]);
-    let of_kind = |kind: &str, names| fields(events.iter().filter(|event| event["kind"] == kind), names);
+    let of_kind =
+        |kind: &str, names| fields(events.iter().filter(|event| event["kind"] == kind), names);
     assert_eq!(
         of_kind("goal", "player minute prose_only"),
-        ["Renato Sanches 2 true", "Dusan Tadic null true", "Aleksandar Mitrovic 90 false"]
+        [
+            "Renato Sanches 2 true",
+            "Dusan Tadic null true",
+            "Aleksandar Mitrovic 90 false"
+        ]
     );
-    assert_eq!(of_kind("yellow_card", "minute"), ["8", "13", "61", "66", "67", "70", "90"]);
+    assert_eq!(
+        of_kind("yellow_card", "minute"),
+        ["8", "13", "61", "66", "67", "70", "90"]
+    );
     assert_eq!(
         of_kind("yellow_card", "player")[6],
         "Aleksandar Mitrovic",
         "a booking after a change is the substitute's"
     );
-    assert!(of_kind("substitution", "player minute").contains(&"João Félix 83".into()), "Sequeira is João Félix");
-    assert_eq!((of_kind("substitution", "id").len(), of_kind("attempt", "latest")[0].as_str()), (9, "83"));
-    assert!(answer["notes"][0].as_str().unwrap().contains("another report puts it at 85'"));
+    assert!(
+        of_kind("substitution", "player minute").contains(&"João Félix 83".into()),
+        "Sequeira is João Félix"
+    );
+    assert_eq!(
+        (
+            of_kind("substitution", "id").len(),
+            of_kind("attempt", "latest")[0].as_str()
+        ),
+        (9, "83")
+    );
+    assert!(
+        answer["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("another report puts it at 85'")
+    );
 }
 
 #[test]
 fn which_reports_are_one_match() {
     let dated = |date: &str| record(json!({"date": date}));
     let cases = [
-        ("one day", vec![dated("2023-01-10"), record(json!({"date": "2023-01-10", "score": [2, 0]}))], 1),
-        ("a day apart, one score", vec![dated("2023-01-10"), dated("2023-01-11")], 1),
+        (
+            "one day",
+            vec![
+                dated("2023-01-10"),
+                record(json!({"date": "2023-01-10", "score": [2, 0]})),
+            ],
+            1,
+        ),
+        (
+            "a day apart, one score",
+            vec![dated("2023-01-10"), dated("2023-01-11")],
+            1,
+        ),
         (
             "a day apart, two scores",
-            vec![dated("2023-01-10"), record(json!({"date": "2023-01-11", "score": [2, 0]}))],
+            vec![
+                dated("2023-01-10"),
+                record(json!({"date": "2023-01-11", "score": [2, 0]})),
+            ],
             2,
         ),
-        ("undated, one fit", vec![dated("2023-01-10"), record(json!({}))], 1),
-        ("undated never bridges", vec![dated("2023-01-10"), dated("2024-01-10"), record(json!({}))], 3),
+        (
+            "undated, one fit",
+            vec![dated("2023-01-10"), record(json!({}))],
+            1,
+        ),
+        (
+            "undated never bridges",
+            vec![dated("2023-01-10"), dated("2024-01-10"), record(json!({}))],
+            3,
+        ),
         (
             "undated, other home side",
-            vec![dated("2023-01-10"), record(json!({"home": "Brent", "away": "Avon", "score": [0, 1]}))],
+            vec![
+                dated("2023-01-10"),
+                record(json!({"home": "Brent", "away": "Avon", "score": [0, 1]})),
+            ],
             2,
         ),
-        ("records of one file", vec![format!("{}\n{}", record(json!({"id": 1})), record(json!({"id": 2})))], 2),
+        (
+            "records of one file",
+            vec![format!(
+                "{}\n{}",
+                record(json!({"id": 1})),
+                record(json!({"id": 2}))
+            )],
+            2,
+        ),
         (
             "categories",
             vec![
@@ -57,16 +115,27 @@ fn which_reports_are_one_match() {
             ],
             2,
         ),
-        ("two ids", vec!["eventId,date,home,away\n1,2023-01-10,Avon,Brent\n2,2023-01-10,Avon,Brent\n".into()], 2),
+        (
+            "two ids",
+            vec![
+                "eventId,date,home,away\n1,2023-01-10,Avon,Brent\n2,2023-01-10,Avon,Brent\n".into(),
+            ],
+            2,
+        ),
         (
             "one id, two spellings",
-            vec!["eventId,home,away\n1,Avon,Brent\n".into(), "eventId,home,away\n1,Avon Utd,Brent\n".into()],
+            vec![
+                "eventId,home,away\n1,Avon,Brent\n".into(),
+                "eventId,home,away\n1,Avon Utd,Brent\n".into(),
+            ],
             1,
         ),
     ];
     for (name, files, matches) in cases {
         assert_eq!(
-            Desk::holding(&files.iter().map(String::as_str).collect::<Vec<_>>()).export("matches").len(),
+            Desk::holding(&files.iter().map(String::as_str).collect::<Vec<_>>())
+                .export("matches")
+                .len(),
             matches,
             "{name}"
         );
@@ -80,14 +149,25 @@ fn a_record_corrects_the_commentary() {
         json!({"date": "2023-01-10", "events": [{"kind": "own_goal", "minute": 30, "team": "Brent", "player": "Sam Pike"}]}),
     );
     let answer = Desk::holding(&[feed, &correction]).ask("goals");
-    assert_eq!(fields(items(&answer["events"]), "kind player"), ["own_goal Sam Pike"]);
-    assert!(answer["notes"][0].as_str().unwrap().contains("another report credits Tom Reed"));
+    assert_eq!(
+        fields(items(&answer["events"]), "kind player"),
+        ["own_goal Sam Pike"]
+    );
+    assert!(
+        answer["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("another report credits Tom Reed")
+    );
 }
 
 #[test]
 fn goals_never_outnumber_the_score() {
     let feed = "10' Goal! Avon 1, Brent 0. Al Low (Avon) header.\n50' Goal! Avon 1, Brent 0. Tom Reed (Avon) header.\nMatch ends, Avon 1, Brent 0.";
-    assert_eq!(Desk::holding(&[feed]).ask("who scored")["value"], json!(["Tom Reed"]));
+    assert_eq!(
+        Desk::holding(&[feed]).ask("who scored")["value"],
+        json!(["Tom Reed"])
+    );
 }
 
 #[test]
@@ -97,10 +177,17 @@ fn the_winner_gave_a_lead_that_was_never_lost() {
         .zip(1..)
         .map(|((team, player), minute)| json!({"kind": "goal", "minute": minute, "team": team, "player": player}))
         .collect();
-    let events = Desk::holding(&[&record(json!({"score": [3, 2], "events": goals}))]).export("events");
+    let events =
+        Desk::holding(&[&record(json!({"score": [3, 2], "events": goals}))]).export("events");
     assert_eq!(
         fields(&events, "opener equaliser winner"),
-        ["true false false", "false true false", "false false true", "false false false", "false false false"]
+        [
+            "true false false",
+            "false true false",
+            "false false true",
+            "false false false",
+            "false false false"
+        ]
     );
 }
 
@@ -116,7 +203,10 @@ fn a_card_on_the_bench_does_not_change_minutes_or_men() {
     let desk = Desk::holding(&[&record(
         json!({"players": players, "events": events, "complete": ["cards", "substitutions"]}),
     )]);
-    assert_eq!(fields(&desk.export("players"), "name minutes"), ["Al Low 60", "Tom Reed 30"]);
+    assert_eq!(
+        fields(&desk.export("players"), "name minutes"),
+        ["Al Low 60", "Tom Reed 30"]
+    );
     assert_eq!(desk.ask("how many goals with ten men")["value"], 0);
 }
 
@@ -132,8 +222,15 @@ fn aliases_join_and_split_names() {
         &goal("2023-02-10", "Avon", "Tommy R"),
         &goal("2023-03-10", "Corve", "Tom Reed"),
     ]);
-    desk.write("index/aliases.txt", "# ours\nTommy R = Tom Reed\nTom Reed @ Corve = Thomas Reed\n");
-    assert_eq!(fields(items(&desk.ask("goals by player")["rows"]), "label value"), ["Tom Reed 2", "Thomas Reed 1"]);
+    desk.write(
+        "index/aliases.txt",
+        "# ours\nTommy R = Tom Reed\nTom Reed @ Corve = Thomas Reed\n",
+    );
+    assert_eq!(
+        fields(items(&desk.ask("goals by player")["rows"]), "label value"),
+        ["Tom Reed 2", "Thomas Reed 1"]
+    );
     desk.write("index/aliases.txt", "nonsense\n");
-    desk.run(&["search", "goals"]).fails_with("aliases.txt: line 1");
+    desk.run(&["search", "goals"])
+        .fails_with("aliases.txt: line 1");
 }

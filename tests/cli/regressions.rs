@@ -4,13 +4,20 @@ use crate::support::{Desk, fields};
 
 #[test]
 fn a_year_that_no_date_can_have_is_a_mistake() {
-    Desk::with_samples().run(&["search", "date:3296"]).fails_with("`3296` is not a value of `date`");
+    Desk::with_samples()
+        .run(&["search", "date:3296"])
+        .fails_with("`3296` is not a value of `date`");
 }
 
 #[test]
 fn a_delay_can_run_to_more_than_an_hour_of_added_time() {
-    let desk = Desk::holding(&["minute,text\n90'+68',Foul by Al Low (Avon).\n90'+69',Foul by Bo Day (Brent).\n"]);
-    assert_eq!(fields(&desk.export("events"), "minute added"), ["90 68", "90 69"]);
+    let desk = Desk::holding(&[
+        "minute,text\n90'+68',Foul by Al Low (Avon).\n90'+69',Foul by Bo Day (Brent).\n",
+    ]);
+    assert_eq!(
+        fields(&desk.export("events"), "minute added"),
+        ["90 68", "90 69"]
+    );
     assert_eq!(desk.ask("clock:>90+68")["total"], 1);
 }
 
@@ -31,19 +38,34 @@ fn a_goal_from_prose_takes_its_place_among_untimed_lines() {
 #[test]
 fn a_comment_above_records_does_not_make_them_prose() {
     let desk = Desk::new();
-    desk.write("records", "# saved in 2024\n{\"home\":\"Avon\",\"away\":\"Brent\",\"score\":[2.0,\"1\"]}\n");
-    desk.run(&["index", "records"]).fails_with("line 1: not valid JSON");
-    assert_eq!(fields(&desk.export("matches"), "home score"), ["Avon [2,1]"]);
+    desk.write(
+        "records",
+        "# saved in 2024\n{\"home\":\"Avon\",\"away\":\"Brent\",\"score\":[2.0,\"1\"]}\n",
+    );
+    desk.run(&["index", "records"])
+        .fails_with("line 1: not valid JSON");
+    assert_eq!(
+        fields(&desk.export("matches"), "home score"),
+        ["Avon [2,1]"]
+    );
 }
 
 #[test]
 fn a_player_is_spelt_as_in_the_latest_match_whichever_was_read_first() {
     let goal = |year, away, player| {
         let events = format!(r#"[{{"kind":"goal","team":"Avon","player":"{player}"}}]"#);
-        format!(r#"{{"date":"{year}-01-10","home":"Avon","away":"{away}","score":[1,0],"events":{events}}}"#)
+        format!(
+            r#"{{"date":"{year}-01-10","home":"Avon","away":"{away}","score":[1,0],"events":{events}}}"#
+        )
     };
-    let (early, late) = (goal(2020, "Brent", "Rene Low"), goal(2021, "Corve", "René Low"));
+    let (early, late) = (
+        goal(2020, "Brent", "Rene Low"),
+        goal(2021, "Corve", "René Low"),
+    );
     for records in [format!("{early}\n{late}"), format!("{late}\n{early}")] {
-        assert_eq!(Desk::holding(&[&records]).ask("Rene Low")["value"][0], "René Low");
+        assert_eq!(
+            Desk::holding(&[&records]).ask("Rene Low")["value"][0],
+            "René Low"
+        );
     }
 }

@@ -19,7 +19,11 @@ pub struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Run {
         let text = |bytes| String::from_utf8(bytes).expect("output is UTF-8");
-        let run = Run { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) };
+        let run = Run {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        };
         assert!(!run.err.contains("panicked"), "{}", run.err);
         run
     }
@@ -27,7 +31,10 @@ impl From<Output> for Run {
 
 impl Run {
     pub fn json(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}"))).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}")))
+            .collect()
     }
 
     #[track_caller]
@@ -38,7 +45,12 @@ impl Run {
 
     #[track_caller]
     pub fn fails_with(self, words: &str) {
-        assert!(self.code == 2 && self.err.contains(words), "wanted `{words}`, got {}: {}", self.code, self.err);
+        assert!(
+            self.code == 2 && self.err.contains(words),
+            "wanted `{words}`, got {}: {}",
+            self.code,
+            self.err
+        );
     }
 }
 
@@ -51,7 +63,13 @@ pub fn fields<'a>(objects: impl IntoIterator<Item = &'a Value>, names: &str) -> 
     let text = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
     objects
         .into_iter()
-        .map(|object| names.split(' ').map(|name| text(&object[name])).collect::<Vec<_>>().join(" "))
+        .map(|object| {
+            names
+                .split(' ')
+                .map(|name| text(&object[name]))
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
         .collect()
 }
 
@@ -73,7 +91,10 @@ impl Desk {
     /// An archive of one file for each text.
     pub fn holding(texts: &[&str]) -> Desk {
         let desk = Desk::new();
-        texts.iter().enumerate().for_each(|(number, text)| desk.write(&format!("in/{number}"), text));
+        texts
+            .iter()
+            .enumerate()
+            .for_each(|(number, text)| desk.write(&format!("in/{number}"), text));
         desk.run(&["index", "in"]).succeeds();
         desk
     }
@@ -89,7 +110,11 @@ impl Desk {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.0.path()).env_remove("PRESSBOX_INDEX").env_remove("CLICOLOR_FORCE");
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env_remove("PRESSBOX_INDEX")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -99,13 +124,23 @@ impl Desk {
 
     pub fn ask(&self, question: &str) -> Value {
         let run = self.run(&["search", "--format", "json", "--limit", "0", "--", question]);
-        run.json().pop().unwrap_or_else(|| panic!("{question}: {}", run.err))
+        run.json()
+            .pop()
+            .unwrap_or_else(|| panic!("{question}: {}", run.err))
     }
 
     /// Many questions in one process.
     pub fn ask_all(&self, questions: &[String]) -> Run {
         self.write("questions", questions.join("\n"));
-        self.run(&["search", "--format", "json", "--limit", "0", "--file", "questions"])
+        self.run(&[
+            "search",
+            "--format",
+            "json",
+            "--limit",
+            "0",
+            "--file",
+            "questions",
+        ])
     }
 
     pub fn export(&self, what: &str) -> Vec<Value> {
@@ -130,7 +165,11 @@ impl Desk {
     }
 
     pub fn copy_in(&self, from: &Path, to: &str) {
-        for file in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        for file in walkdir::WalkDir::new(from)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
             self.write(
                 &format!("{to}/{}", file.path().strip_prefix(from).unwrap().display()),
                 std::fs::read(file.path()).unwrap(),
@@ -142,6 +181,10 @@ impl Desk {
 /// Generated matches as a table of commentary.
 pub fn table(seed: u64, ids: std::ops::Range<u64>) -> String {
     let mut bytes = Vec::new();
-    crate::generate::write_table(ids.map(|id| crate::generate::game(seed, id, id % 3 == 2)), &mut bytes).unwrap();
+    crate::generate::write_table(
+        ids.map(|id| crate::generate::game(seed, id, id % 3 == 2)),
+        &mut bytes,
+    )
+    .unwrap();
     String::from_utf8(bytes).unwrap()
 }

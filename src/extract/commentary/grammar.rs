@@ -69,7 +69,15 @@ pub(super) enum Said<'a> {
 
 fn play<'a>(kind: Kind, player: &'a str, team: &'a str) -> Play<'a> {
     let (player, team) = (player.trim(), team.trim());
-    Play { event: Event::new(kind), team, player, other: "", assist: "", scoreline: None, link: Link::Alone }
+    Play {
+        event: Event::new(kind),
+        team,
+        player,
+        other: "",
+        assist: "",
+        scoreline: None,
+        link: Link::Alone,
+    }
 }
 
 /// Without the spaces and full stop around it.
@@ -84,17 +92,26 @@ pub(super) fn parse(line: &str) -> Option<Said<'_>> {
         return None;
     }
     let keyed = match line.as_bytes().first()? {
-        b'A' => line.strip_prefix("Attempt ").and_then(|rest| miss(rest, false)),
+        b'A' => line
+            .strip_prefix("Attempt ")
+            .and_then(|rest| miss(rest, false)),
         b'C' => line.strip_prefix("Corner,").map(corner),
         b'S' => line.strip_prefix("Substitution,").and_then(substitution),
-        b'O' => line.strip_prefix("Offside,").map(offside).or_else(|| own_goal(line)),
+        b'O' => line
+            .strip_prefix("Offside,")
+            .map(offside)
+            .or_else(|| own_goal(line)),
         b'G' => goal(line),
         b'P' => line.strip_prefix("Penalty ").and_then(penalty),
         b'V' => line.strip_prefix("VAR Decision:").map(var),
         b'D' => line.strip_prefix("Delay in match").map(delay),
         _ => None,
     };
-    keyed.or_else(|| offence(line)).map(Said::Play).or_else(|| marker(line)).or_else(|| act(line).map(Said::Play))
+    keyed
+        .or_else(|| offence(line))
+        .map(Said::Play)
+        .or_else(|| marker(line))
+        .or_else(|| act(line).map(Said::Play))
 }
 
 /// The player, the team and the rest.
@@ -105,13 +122,20 @@ pub(super) fn actor(text: &str) -> Option<(&str, &str, &str)> {
         depth += i32::from(byte == b'(') - i32::from(byte == b')');
         (depth == 0).then_some(at)
     })?;
-    Some((&text[..open], &text[open + 1..close], text[close + 1..].trim_start()))
+    Some((
+        &text[..open],
+        &text[open + 1..close],
+        text[close + 1..].trim_start(),
+    ))
 }
 
 /// A team, its goals and its shoot-out tally, when they are all of `text`.
 fn tally(text: &str) -> Option<(&str, u8, Option<u8>)> {
     let (team, goals) = text.trim().rsplit_once(' ')?;
-    let (goals, kicks) = match goals.strip_suffix(')').and_then(|goals| goals.split_once('(')) {
+    let (goals, kicks) = match goals
+        .strip_suffix(')')
+        .and_then(|goals| goals.split_once('('))
+    {
         Some((goals, kicks)) => (goals, Some(kicks.parse().ok()?)),
         None => (goals, None),
     };
@@ -120,11 +144,27 @@ fn tally(text: &str) -> Option<(&str, u8, Option<u8>)> {
 
 /// The score at the start of `text`, and the rest.
 fn scoreline(text: &str) -> Option<(Scoreline<'_>, &str)> {
-    let (home, rest) = text.match_indices(',').find_map(|(at, _)| Some((tally(&text[..at])?, &text[at + 1..])))?;
-    let mut stops = rest.match_indices('.').map(|(at, _)| at).chain([rest.len()]);
-    let (away, rest) = stops.find_map(|at| Some((tally(&rest[..at])?, rest.get(at + 1..).unwrap_or_default())))?;
-    let shootout = home.2.or(away.2).map(|_| [home.2.unwrap_or(0), away.2.unwrap_or(0)]);
-    Some((Scoreline { teams: [home.0, away.0], score: [home.1, away.1], shootout }, rest))
+    let (home, rest) = text
+        .match_indices(',')
+        .find_map(|(at, _)| Some((tally(&text[..at])?, &text[at + 1..])))?;
+    let mut stops = rest
+        .match_indices('.')
+        .map(|(at, _)| at)
+        .chain([rest.len()]);
+    let (away, rest) =
+        stops.find_map(|at| Some((tally(&rest[..at])?, rest.get(at + 1..).unwrap_or_default())))?;
+    let shootout = home
+        .2
+        .or(away.2)
+        .map(|_| [home.2.unwrap_or(0), away.2.unwrap_or(0)]);
+    Some((
+        Scoreline {
+            teams: [home.0, away.0],
+            score: [home.1, away.1],
+            shootout,
+        },
+        rest,
+    ))
 }
 
 fn marker(line: &str) -> Option<Said<'_>> {
@@ -136,20 +176,31 @@ fn marker(line: &str) -> Option<Said<'_>> {
         ("Penalty Shootout ", Some(Period::Shootout)),
         ("Match ", None),
     ];
-    const NOTICES: [&str; 4] =
-        ["Delay over", "Fourth official has announced", "Lineups are announced", "Line-ups are announced"];
+    const NOTICES: [&str; 4] = [
+        "Delay over",
+        "Fourth official has announced",
+        "Lineups are announced",
+        "Line-ups are announced",
+    ];
     if NOTICES.iter().any(|notice| line.starts_with(notice)) {
         return Some(Said::Notice);
     }
-    if ["This match has been postponed", "This match has been cancelled", "Match postponed"]
-        .iter()
-        .any(|notice| line.starts_with(notice))
+    if [
+        "This match has been postponed",
+        "This match has been cancelled",
+        "Match postponed",
+    ]
+    .iter()
+    .any(|notice| line.starts_with(notice))
     {
         return Some(Said::Postponed);
     }
-    let (rest, period) =
-        PERIODS.iter().find_map(|(name, period)| Some((line.strip_prefix(name)?.trim_start(), *period)))?;
-    let score = |rest| scoreline(str::trim_start_matches(rest, [',', '.', ' '])).map(|(scoreline, _)| scoreline);
+    let (rest, period) = PERIODS
+        .iter()
+        .find_map(|(name, period)| Some((line.strip_prefix(name)?.trim_start(), *period)))?;
+    let score = |rest| {
+        scoreline(str::trim_start_matches(rest, [',', '.', ' '])).map(|(scoreline, _)| scoreline)
+    };
     match rest.strip_prefix("begins") {
         Some(rest) => Some(Said::Begins(period?, score(rest))),
         None => Some(Said::Ends(period, score(rest.strip_prefix("ends")?))),
@@ -174,25 +225,44 @@ fn goal(line: &str) -> Option<Play<'_>> {
 fn own_goal(line: &str) -> Option<Play<'_>> {
     let (player, rest) = line.strip_prefix("Own Goal by")?.split_once(',')?;
     // The team's name may hold full stops, but it stands in the score as well.
-    let splits =
-        || rest.match_indices('.').filter_map(|(at, _)| Some((rest[..at].trim(), scoreline(&rest[at + 1..])?.0)));
+    let splits = || {
+        rest.match_indices('.')
+            .filter_map(|(at, _)| Some((rest[..at].trim(), scoreline(&rest[at + 1..])?.0)))
+    };
     let (team, scoreline) = splits()
         .find(|(team, scoreline)| scoreline.teams.contains(team))
         .or_else(|| splits().find(|(team, _)| team.len() > 3))?;
-    Some(Play { scoreline: Some(scoreline), ..play(Kind::OwnGoal, player, team) })
+    Some(Play {
+        scoreline: Some(scoreline),
+        ..play(Kind::OwnGoal, player, team)
+    })
 }
 
 fn miss(text: &str, penalty: bool) -> Option<Play<'_>> {
-    let outcomes = [("saved", Outcome::Saved), ("missed", Outcome::Missed), ("blocked", Outcome::Blocked)];
+    let outcomes = [
+        ("saved", Outcome::Saved),
+        ("missed", Outcome::Missed),
+        ("blocked", Outcome::Blocked),
+    ];
     let (rest, outcome) = outcomes.iter().find_map(|(word, outcome)| {
-        Some((text.trim_start().strip_prefix(word)?.strip_prefix(['.', '!'])?, *outcome))
+        Some((
+            text.trim_start()
+                .strip_prefix(word)?
+                .strip_prefix(['.', '!'])?,
+            *outcome,
+        ))
     })?;
     let rest = rest.trim_start();
     let rest = rest.strip_prefix("Bad penalty by").unwrap_or(rest);
-    let (scoreline, rest) =
-        rest.strip_prefix("Still ").and_then(scoreline).map_or((None, rest), |(score, rest)| (Some(score), rest));
+    let (scoreline, rest) = rest
+        .strip_prefix("Still ")
+        .and_then(scoreline)
+        .map_or((None, rest), |(score, rest)| (Some(score), rest));
     let (player, team, rest) = actor(rest)?;
-    let mut play = Play { scoreline, ..play(Kind::Attempt, player, team) };
+    let mut play = Play {
+        scoreline,
+        ..play(Kind::Attempt, player, team)
+    };
     play.event.outcome = Some(outcome);
     play.event.penalty = penalty;
     shot::describe(&mut play, rest);
@@ -201,14 +271,25 @@ fn miss(text: &str, penalty: bool) -> Option<Play<'_>> {
 
 fn penalty(text: &str) -> Option<Play<'_>> {
     if let Some((player, team, rest)) = text.strip_prefix("conceded by").and_then(actor) {
-        let mut play = play(if rest.contains("hand") { Kind::Handball } else { Kind::Foul }, player, team);
+        let mut play = play(
+            if rest.contains("hand") {
+                Kind::Handball
+            } else {
+                Kind::Foul
+            },
+            player,
+            team,
+        );
         play.link = Link::ConcedesPenalty;
         play.event.describe(Detail::Reason, "penalty conceded");
         return Some(play);
     }
     miss(text, true).or_else(|| {
         let (team, player) = team_then_player(&text[..text.find("draws a foul")?]);
-        Some(Play { link: Link::DrawsPenalty, ..play(Kind::PenaltyAwarded, player, team) })
+        Some(Play {
+            link: Link::DrawsPenalty,
+            ..play(Kind::PenaltyAwarded, player, team)
+        })
     })
 }
 
@@ -217,7 +298,8 @@ fn team_then_player(text: &str) -> (&str, &str) {
     let text = text.trim();
     let ends_team = |&at: &usize| {
         let word = text[..at].rsplit([' ', '.']).next().unwrap_or_default();
-        let abbreviated = matches!(word, "St" | "Dep" | "Atl" | "Univ" | "Ind" | "Jr") || word.len() == 1;
+        let abbreviated =
+            matches!(word, "St" | "Dep" | "Atl" | "Univ" | "Ind" | "Jr") || word.len() == 1;
         !abbreviated || text[at + 1..].starts_with('.')
     };
     let stops = || text.match_indices('.').map(|(at, _)| at);
@@ -230,48 +312,77 @@ fn team_then_player(text: &str) -> (&str, &str) {
 
 fn corner(text: &str) -> Play<'_> {
     let (team, other) = text.split_once("Conceded by").unwrap_or((text, ""));
-    Play { other: bare(other), ..play(Kind::Corner, "", bare(team)) }
+    Play {
+        other: bare(other),
+        ..play(Kind::Corner, "", bare(team))
+    }
 }
 
 fn substitution(text: &str) -> Option<Play<'_>> {
     let (before, off) = text.split_once(" replaces")?;
     let (team, on) = team_then_player(before);
     let (off, reason) = off.split_once(" because of ").unwrap_or((off, ""));
-    let mut play = Play { other: bare(off), ..play(Kind::Substitution, on, team) };
-    play.event.describe(Detail::Reason, without_article(bare(reason)));
+    let mut play = Play {
+        other: bare(off),
+        ..play(Kind::Substitution, on, team)
+    };
+    play.event
+        .describe(Detail::Reason, without_article(bare(reason)));
     Some(play)
 }
 
 fn offside(text: &str) -> Play<'_> {
-    let text = text.split_once("is caught offside").map_or(text, |(before, _)| before);
-    let (before, caught) =
-        text.split_once("tries a through ball, but").map_or((text, None), |(before, caught)| (before, Some(caught)));
+    let text = text
+        .split_once("is caught offside")
+        .map_or(text, |(before, _)| before);
+    let (before, caught) = text
+        .split_once("tries a through ball, but")
+        .map_or((text, None), |(before, caught)| (before, Some(caught)));
     let (team, first) = team_then_player(before);
     play(Kind::Offside, caught.unwrap_or(first), team)
 }
 
 fn var(text: &str) -> Play<'_> {
-    const DECISIONS: [&str; 8] =
-        ["No Goal", "Goal", "No Penalty", "Penalty", "Card upgraded", "No Red Card", "Red Card", "No card change"];
+    const DECISIONS: [&str; 8] = [
+        "No Goal",
+        "Goal",
+        "No Penalty",
+        "Penalty",
+        "Card upgraded",
+        "No Red Card",
+        "Red Card",
+        "No card change",
+    ];
     let text = bare(text);
-    let (decision, rest) =
-        DECISIONS.iter().find_map(|decision| Some((*decision, text.strip_prefix(decision)?))).unwrap_or((text, ""));
+    let (decision, rest) = DECISIONS
+        .iter()
+        .find_map(|decision| Some((*decision, text.strip_prefix(decision)?)))
+        .unwrap_or((text, ""));
     let mut play = match actor(rest) {
         _ if decision.ends_with("Penalty") => play(Kind::Var, "", rest),
         Some((player, team, _)) if !decision.ends_with("Goal") => play(Kind::Var, player, team),
         _ => play(Kind::Var, "", ""),
     };
-    play.event.describe(Detail::Reason, &decision.to_lowercase());
+    play.event
+        .describe(Detail::Reason, &decision.to_lowercase());
     play
 }
 
 fn delay(text: &str) -> Play<'_> {
     const INJURY: &str = "because of an injury";
     let rest = text.trim_start();
-    let (player, team, after) = actor(rest.strip_prefix(INJURY).unwrap_or(rest)).unwrap_or(("", "", rest));
+    let (player, team, after) =
+        actor(rest.strip_prefix(INJURY).unwrap_or(rest)).unwrap_or(("", "", rest));
     let mut play = play(Kind::Delay, player, team);
-    let reason = if text.contains(INJURY) { "injury" } else { bare(after.trim_start_matches('.')) };
-    play.event.describe(Detail::Reason, without_article(reason.trim_start_matches("for ")));
+    let reason = if text.contains(INJURY) {
+        "injury"
+    } else {
+        bare(after.trim_start_matches('.'))
+    };
+    play.event.describe(
+        Detail::Reason,
+        without_article(reason.trim_start_matches("for ")),
+    );
     play
 }
 
@@ -284,26 +395,37 @@ fn offence(line: &str) -> Option<Play<'_>> {
         ("Back pass by", Kind::BackPass, ""),
         ("Second yellow card to", Kind::SecondYellow, ""),
     ];
-    let (rest, kind, reason) =
-        OFFENCES.iter().find_map(|(start, kind, reason)| Some((line.strip_prefix(start)?, *kind, *reason)))?;
+    let (rest, kind, reason) = OFFENCES
+        .iter()
+        .find_map(|(start, kind, reason)| Some((line.strip_prefix(start)?, *kind, *reason)))?;
     let (player, team, rest) = actor(rest)?;
     let mut play = play(kind, player, team);
-    play.event.describe(Detail::Reason, given_reason(rest).unwrap_or(reason));
+    play.event
+        .describe(Detail::Reason, given_reason(rest).unwrap_or(reason));
     Some(play)
 }
 
 fn given_reason(text: &str) -> Option<&str> {
     let reason = without_article(bare(text.trim_start().strip_prefix("for ")?));
-    Some(if reason == "hand ball" { "handball" } else { reason })
+    Some(if reason == "hand ball" {
+        "handball"
+    } else {
+        reason
+    })
 }
 
 pub(super) fn without_article(text: &str) -> &str {
-    ["a ", "an ", "the "].iter().find_map(|article| text.strip_prefix(article)).unwrap_or(text)
+    ["a ", "an ", "the "]
+        .iter()
+        .find_map(|article| text.strip_prefix(article))
+        .unwrap_or(text)
 }
 
 /// A line that starts with its player.
 fn act(line: &str) -> Option<Play<'_>> {
-    let Some((player, team, rest)) = actor(line).filter(|(_, _, rest)| !rest.starts_with("had used")) else {
+    let Some((player, team, rest)) =
+        actor(line).filter(|(_, _, rest)| !rest.starts_with("had used"))
+    else {
         let (player, rest) = line.split_once(" went off injured after ")?;
         return Some(play(Kind::Injury, player, rest.split_once(" had used")?.0));
     };
@@ -314,9 +436,21 @@ fn act(line: &str) -> Option<Play<'_>> {
     let event = &mut play.event;
     if let Some(place) = rest.strip_prefix("wins a free kick") {
         event.kind = Kind::FreeKick;
-        event.describe(Detail::From, bare(place).split_once("the ").map_or("", |(_, place)| place));
-    } else if let Some((colour, rest)) = rest.strip_prefix("is shown the ").and_then(|rest| rest.split_once(" card")) {
-        event.kind = if colour == "red" { Kind::RedCard } else { (colour == "yellow").then_some(Kind::YellowCard)? };
+        event.describe(
+            Detail::From,
+            bare(place)
+                .split_once("the ")
+                .map_or("", |(_, place)| place),
+        );
+    } else if let Some((colour, rest)) = rest
+        .strip_prefix("is shown the ")
+        .and_then(|rest| rest.split_once(" card"))
+    {
+        event.kind = if colour == "red" {
+            Kind::RedCard
+        } else {
+            (colour == "yellow").then_some(Kind::YellowCard)?
+        };
         event.describe(Detail::Reason, given_reason(rest).unwrap_or_default());
     } else if rest.starts_with("hits the ") {
         event.kind = Kind::Attempt;
@@ -343,7 +477,9 @@ fn terse(play: &mut Play, label: &str) -> Option<()> {
         ("Shot On Target", _) | ("Penalty", "Saved") => (Kind::Attempt, Some(Outcome::Saved)),
         ("Shot Off Target", _) | ("Penalty", "Missed") => (Kind::Attempt, Some(Outcome::Missed)),
         ("Shot Blocked", _) => (Kind::Attempt, Some(Outcome::Blocked)),
-        ("Shot Hit Woodwork", _) | ("Penalty", "Hit Woodwork") => (Kind::Attempt, Some(Outcome::Woodwork)),
+        ("Shot Hit Woodwork", _) | ("Penalty", "Hit Woodwork") => {
+            (Kind::Attempt, Some(Outcome::Woodwork))
+        }
         ("Foul", _) => (Kind::Foul, None),
         ("Free Kick", _) => (Kind::FreeKick, None),
         ("Handball", _) => (Kind::Handball, None),

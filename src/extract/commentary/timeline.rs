@@ -33,7 +33,8 @@ impl<'a> Timeline<'a> {
             Some(Said::Begins(..)) => Some(None),
             _ => None,
         });
-        let begins_shootout = |entry: &&Entry| matches!(entry.said, Some(Said::Begins(Period::Shootout, _)));
+        let begins_shootout =
+            |entry: &&Entry| matches!(entry.said, Some(Said::Begins(Period::Shootout, _)));
         Timeline {
             telling: Telling::new(Section::Commentary),
             links: Vec::with_capacity(feed.entries.len()),
@@ -55,7 +56,13 @@ impl<'a> Timeline<'a> {
     pub fn take(&mut self, entry: Entry<'a>) {
         let (mut event, link) = match entry.said {
             Some(Said::Play(play)) => self.event(play, entry.clock),
-            None => (Event { when: self.when(entry.clock, Kind::Other), ..Event::new(Kind::Other) }, Link::Alone),
+            None => (
+                Event {
+                    when: self.when(entry.clock, Kind::Other),
+                    ..Event::new(Kind::Other)
+                },
+                Link::Alone,
+            ),
             Some(Said::Begins(period, _)) if !self.shuffled => {
                 return (self.period, self.interval) = (Some(period), false);
             }
@@ -73,39 +80,79 @@ impl<'a> Timeline<'a> {
         let changes_at_interval = self.interval && kind == Kind::Substitution;
         let followed = match self.period {
             Some(Period::FirstHalf) if changes_at_interval => Some(Period::SecondHalf),
-            Some(Period::SecondHalf) if changes_at_interval && self.extra_time => Some(Period::ExtraFirst),
+            Some(Period::SecondHalf) if changes_at_interval && self.extra_time => {
+                Some(Period::ExtraFirst)
+            }
             Some(Period::ExtraFirst) if changes_at_interval => Some(Period::ExtraSecond),
             period => period,
         };
-        let Some(clock) = clock else { return When { period: followed, ..When::default() } };
+        let Some(clock) = clock else {
+            return When {
+                period: followed,
+                ..When::default()
+            };
+        };
         // A marker can be missing from a feed, so the clock has the last word.
         let fits = |period: &Period| {
-            *period == Period::Shootout || (period.minutes().0 - 1..=period.minutes().1).contains(&clock.minute)
+            *period == Period::Shootout
+                || (period.minutes().0 - 1..=period.minutes().1).contains(&clock.minute)
         };
-        let at_half_time = (kind == Kind::Substitution && clock == Clock::at(45)).then_some(Period::SecondHalf);
-        When { period: followed.filter(fits).or(at_half_time).or(When::at(clock).period), ..When::at(clock) }
+        let at_half_time =
+            (kind == Kind::Substitution && clock == Clock::at(45)).then_some(Period::SecondHalf);
+        When {
+            period: followed
+                .filter(fits)
+                .or(at_half_time)
+                .or(When::at(clock).period),
+            ..When::at(clock)
+        }
     }
 
     fn event(&mut self, play: Play<'a>, clock: Option<Clock>) -> (Event, Link) {
         let mut event = play.event;
         event.when = self.when(clock, event.kind);
-        let side = self.sides.iter().find(|(team, _)| *team == play.team).and_then(|(_, side)| *side);
-        let mut enlist = |name: &str, side| if name.is_empty() { None } else { self.telling.enlist(name, side) };
+        let side = self
+            .sides
+            .iter()
+            .find(|(team, _)| *team == play.team)
+            .and_then(|(_, side)| *side);
+        let mut enlist = |name: &str, side| {
+            if name.is_empty() {
+                None
+            } else {
+                self.telling.enlist(name, side)
+            }
+        };
         event.side = side;
         event.player = enlist(play.player, side);
-        event.other = enlist(play.other, if event.kind == Kind::Substitution { side } else { side.map(Side::other) });
+        event.other = enlist(
+            play.other,
+            if event.kind == Kind::Substitution {
+                side
+            } else {
+                side.map(Side::other)
+            },
+        );
         event.assist = enlist(play.assist, side);
-        event.score =
-            play.scoreline.map(|line| if self.reversed { [line.score[1], line.score[0]] } else { line.score });
+        event.score = play.scoreline.map(|line| {
+            if self.reversed {
+                [line.score[1], line.score[0]]
+            } else {
+                line.score
+            }
+        });
         let in_shootout = self.period == Some(Period::Shootout)
             || play.scoreline.is_some_and(|line| line.shootout.is_some())
-            || self.shootout_from.is_some_and(|from| clock >= Some(from) && event.kind == Kind::Attempt);
+            || self
+                .shootout_from
+                .is_some_and(|from| clock >= Some(from) && event.kind == Kind::Attempt);
         if in_shootout
             && matches!(event.kind, Kind::Goal | Kind::Attempt)
             && (event.penalty || play.scoreline.is_some())
         {
             event.outcome = event.outcome.or(Some(Outcome::Scored));
-            (event.kind, event.penalty, event.when.period) = (Kind::ShootoutKick, false, Some(Period::Shootout));
+            (event.kind, event.penalty, event.when.period) =
+                (Kind::ShootoutKick, false, Some(Period::Shootout));
         }
         (event, play.link)
     }
@@ -113,7 +160,9 @@ impl<'a> Timeline<'a> {
     /// The nearest event at the same time that `fits`.
     fn beside(&self, at: usize, fits: impl Fn(usize, &Event) -> bool) -> Option<usize> {
         let events = &self.telling.events;
-        let around = (1..=REACH).flat_map(|step| [at.checked_sub(step), Some(at + step)]).flatten();
+        let around = (1..=REACH)
+            .flat_map(|step| [at.checked_sub(step), Some(at + step)])
+            .flatten();
         around.filter(|&near| near < events.len()).find(|&near| {
             let untimed = events[at].when.clock.is_none();
             events[at].when.gap(&events[near].when) <= 1
@@ -128,11 +177,13 @@ impl<'a> Timeline<'a> {
             let (kind, side) = (self.telling.events[at].kind, self.telling.events[at].side);
             let opposed = |event: &Event| event.side != side && event.other.is_none();
             let host = match self.links[at] {
-                Link::DrawsPenalty => {
-                    self.beside(at, |near, event| self.links[near] == Link::ConcedesPenalty && opposed(event))
-                }
+                Link::DrawsPenalty => self.beside(at, |near, event| {
+                    self.links[near] == Link::ConcedesPenalty && opposed(event)
+                }),
                 Link::Assists => self.beside(at, |_, event| {
-                    matches!(event.kind, Kind::Goal | Kind::Attempt) && event.side == side && event.assist.is_none()
+                    matches!(event.kind, Kind::Goal | Kind::Attempt)
+                        && event.side == side
+                        && event.assist.is_none()
                 }),
                 _ if kind == Kind::FreeKick => self.beside(at, |near, event| {
                     event.kind == Kind::Foul
@@ -140,21 +191,35 @@ impl<'a> Timeline<'a> {
                         && opposed(event)
                         && event.evidence.len() == 1
                 }),
-                _ if kind == Kind::Save => {
-                    self.beside(at, |_, event| event.outcome == Some(Outcome::Saved) && opposed(event))
-                }
+                _ if kind == Kind::Save => self.beside(at, |_, event| {
+                    event.outcome == Some(Outcome::Saved) && opposed(event)
+                }),
                 _ => None,
             };
             let Some(host) = host else { continue };
-            let Ok([half, host]) = self.telling.events.get_disjoint_mut([at, host]) else { continue };
-            fill(if self.links[at] == Link::Assists { &mut host.assist } else { &mut host.other }, &half.player);
+            let Ok([half, host]) = self.telling.events.get_disjoint_mut([at, host]) else {
+                continue;
+            };
+            fill(
+                if self.links[at] == Link::Assists {
+                    &mut host.assist
+                } else {
+                    &mut host.other
+                },
+                &half.player,
+            );
             host.evidence.append(&mut half.evidence);
             host.details.append(&mut half.details);
             *absorbed = true;
         }
         let halves = std::mem::take(&mut self.telling.events);
         self.telling.events.reserve(halves.len());
-        for ((event, link), _) in halves.into_iter().zip(self.links).zip(absorbed).filter(|(_, absorbed)| !absorbed) {
+        for ((event, link), _) in halves
+            .into_iter()
+            .zip(self.links)
+            .zip(absorbed)
+            .filter(|(_, absorbed)| !absorbed)
+        {
             let award = (link == Link::ConcedesPenalty).then(|| Event {
                 when: event.when,
                 side: event.side.map(Side::other),

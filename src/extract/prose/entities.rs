@@ -14,8 +14,10 @@ const MOST_TEAMS: usize = 40;
 const MOST_PEOPLE: usize = 200;
 const MOST_MENTIONS: usize = 60;
 
-const PARTICLES: [&str; 15] =
-    ["de", "van", "der", "den", "di", "da", "dos", "del", "el", "al", "le", "la", "von", "ter", "bin"];
+const PARTICLES: [&str; 15] = [
+    "de", "van", "der", "den", "di", "da", "dos", "del", "el", "al", "le", "la", "von", "ter",
+    "bin",
+];
 const CLUB_ENDINGS: [&str; 13] = [
     "united",
     "city",
@@ -86,29 +88,45 @@ fn spelling<'a>(sentences: &'a [Sentence], run: &[Token]) -> &'a str {
 
 /// Runs of capitalised words, without the ordinary words that only start a sentence.
 fn name_runs(tokens: &[Token]) -> Vec<Range<usize>> {
-    let lower: FxHashSet<u32> =
-        tokens.iter().filter(|token| token.typed.starts_with(char::is_lowercase)).map(|token| token.shape).collect();
+    let lower: FxHashSet<u32> = tokens
+        .iter()
+        .filter(|token| token.typed.starts_with(char::is_lowercase))
+        .map(|token| token.shape)
+        .collect();
     let opens = |at: usize| {
-        at == 0 || tokens[at - 1].sentence != tokens[at].sentence || matches!(&*tokens[at - 1].word, "\"" | ":")
+        at == 0
+            || tokens[at - 1].sentence != tokens[at].sentence
+            || matches!(&*tokens[at - 1].word, "\"" | ":")
     };
-    let inside: FxHashSet<u32> =
-        (0..tokens.len()).filter(|&at| tokens[at].is_capitalised() && !opens(at)).map(|at| tokens[at].shape).collect();
+    let inside: FxHashSet<u32> = (0..tokens.len())
+        .filter(|&at| tokens[at].is_capitalised() && !opens(at))
+        .map(|at| tokens[at].shape)
+        .collect();
     let is_name = |at: usize| {
         let token = &tokens[at];
         let looks_ordinary = || {
             lower.contains(&token.shape)
-                || ["ing", "ly", "ed"].iter().any(|ending| token.word.len() > 5 && token.word.ends_with(ending))
+                || ["ing", "ly", "ed"]
+                    .iter()
+                    .any(|ending| token.word.len() > 5 && token.word.ends_with(ending))
         };
         token.is_capitalised()
             && !is_common(&token.word)
-            && (!opens(at) || inside.contains(&token.shape) || !looks_ordinary() || teams::known(&token.word).is_some())
+            && (!opens(at)
+                || inside.contains(&token.shape)
+                || !looks_ordinary()
+                || teams::known(&token.word).is_some())
     };
     let mut runs = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
         let start = at;
         while at < tokens.len() && at - start < 8 && tokens[at].sentence == tokens[start].sentence {
-            let particles = tokens[at..].iter().take(2).take_while(|token| PARTICLES.contains(&token.typed)).count();
+            let particles = tokens[at..]
+                .iter()
+                .take(2)
+                .take_while(|token| PARTICLES.contains(&token.typed))
+                .count();
             if at + particles >= tokens.len()
                 || tokens[at + particles].sentence != tokens[start].sentence
                 || !is_name(at + particles)
@@ -134,7 +152,11 @@ impl Roll {
     fn add(&mut self, name: &str) -> Option<usize> {
         let key = teams::key(name);
         if !self.names.contains_key(&key) && self.teams.len() < MOST_TEAMS {
-            self.teams.push(Team { name: tidy(teams::known(name).unwrap_or(name))?, mentions: Vec::new(), side: None });
+            self.teams.push(Team {
+                name: tidy(teams::known(name).unwrap_or(name))?,
+                mentions: Vec::new(),
+                side: None,
+            });
             self.names.insert(key.clone(), self.teams.len() - 1);
         }
         let team = *self.names.get(&key)?;
@@ -142,15 +164,30 @@ impl Roll {
         Some(team)
     }
 
-    fn gather(sentences: &[Sentence], tokens: &[Token], runs: &[Range<usize>], known: &Fixture) -> Roll {
+    fn gather(
+        sentences: &[Sentence],
+        tokens: &[Token],
+        runs: &[Range<usize>],
+        known: &Fixture,
+    ) -> Roll {
         let mut roll = Roll::default();
-        known.teams.iter().flatten().for_each(|team| _ = roll.add(team));
+        known
+            .teams
+            .iter()
+            .flatten()
+            .for_each(|team| _ = roll.add(team));
         let given = roll.teams.len();
         let mut counts = [0; MOST_TEAMS];
-        let is_score = |at: usize| matches!(tokens.get(at).map(|token| token.class), Some(Class::Score(_)));
+        let is_score = |at: usize| {
+            matches!(
+                tokens.get(at).map(|token| token.class),
+                Some(Class::Score(_))
+            )
+        };
         let beats = |at: usize| {
             tokens.get(at).is_some_and(|token| {
-                super::cues::BEATS.contains(&&*token.word) || super::cues::LOSES_OR_DRAWS.contains(&&*token.word)
+                super::cues::BEATS.contains(&&*token.word)
+                    || super::cues::LOSES_OR_DRAWS.contains(&&*token.word)
             })
         };
         let mut unknown = Vec::new();
@@ -160,9 +197,12 @@ impl Roll {
                 .rev()
                 .map(|length| spelling(sentences, &words[..length]))
                 .find(|name| teams::known(name).is_some());
-            let ends_as_club = (2..=3).contains(&words.len()) && CLUB_ENDINGS.contains(&&*words[words.len() - 1].word);
+            let ends_as_club = (2..=3).contains(&words.len())
+                && CLUB_ENDINGS.contains(&&*words[words.len() - 1].word);
             if let Some(team) = listed
-                .filter(|name| !ends_as_club || name.len() == spelling(sentences, words).len() || given == 2)
+                .filter(|name| {
+                    !ends_as_club || name.len() == spelling(sentences, words).len() || given == 2
+                })
                 .and_then(|name| roll.add(name))
             {
                 counts[team] += 1;
@@ -170,29 +210,41 @@ impl Roll {
                 unknown.push(spelling(sentences, words));
             }
             // "Avon beat Brent 2-1" and "Avon 2-1 Brent" name teams that no table knows.
-            let next = runs
-                .get(place + 1)
-                .filter(|next| given < 2 && words[0].sentence < 2 && next.len() < 4 && words.len() < 4);
+            let next = runs.get(place + 1).filter(|next| {
+                given < 2 && words[0].sentence < 2 && next.len() < 4 && words.len() < 4
+            });
             if let Some(next) = next.filter(|next| {
                 next.start == run.end + 1 && beats(run.end) && is_score(next.end)
                     || next.start <= run.end + 3 && beats(run.end) && is_score(run.end + 1)
             }) {
-                unknown.extend([spelling(sentences, words), spelling(sentences, &tokens[next.clone()])]);
+                unknown.extend([
+                    spelling(sentences, words),
+                    spelling(sentences, &tokens[next.clone()]),
+                ]);
             }
         }
         unknown.sort_by_key(|name| std::cmp::Reverse(name.len()));
         for name in unknown {
-            let is_short_form = |team: &Team| fold(&team.name).split(' ').any(|word| word == fold(name));
+            let is_short_form =
+                |team: &Team| fold(&team.name).split(' ').any(|word| word == fold(name));
             if !roll.teams.iter().any(is_short_form) {
                 roll.add(name);
             }
         }
         // "City" is the City that is playing. Of two, it is the one that cannot go by its town alone, as Stoke can.
         let mut order: Vec<usize> = (0..roll.teams.len()).collect();
-        let has_short_name =
-            |team: usize| roll.teams[team].name.rsplit_once(' ').is_some_and(|(town, _)| teams::known(town).is_some());
+        let has_short_name = |team: usize| {
+            roll.teams[team]
+                .name
+                .rsplit_once(' ')
+                .is_some_and(|(town, _)| teams::known(town).is_some())
+        };
         order.sort_by_key(|&team| {
-            (team >= given, has_short_name(team) || counts[team] == 0, std::cmp::Reverse(counts[team]))
+            (
+                team >= given,
+                has_short_name(team) || counts[team] == 0,
+                std::cmp::Reverse(counts[team]),
+            )
         });
         for team in order {
             let name = fold(&roll.teams[team].name);
@@ -202,7 +254,10 @@ impl Roll {
                 words.last().filter(|word| CLUB_ENDINGS.contains(word)),
                 words.first().filter(|word| !is_listed && word.len() > 3),
             ];
-            short_forms.into_iter().flatten().for_each(|word| _ = roll.names.entry(word.to_string()).or_insert(team));
+            short_forms
+                .into_iter()
+                .flatten()
+                .for_each(|word| _ = roll.names.entry(word.to_string()).or_insert(team));
         }
         roll
     }
@@ -210,7 +265,11 @@ impl Roll {
     /// The team that the start of a run names, and how many words that takes.
     fn leading(&self, words: &[Token]) -> Option<(usize, usize)> {
         (1..=words.len().min(4)).rev().find_map(|length| {
-            let name = words[..length].iter().map(|token| &*token.word).collect::<Vec<_>>().join(" ");
+            let name = words[..length]
+                .iter()
+                .map(|token| &*token.word)
+                .collect::<Vec<_>>()
+                .join(" ");
             let nicknamed = || {
                 teams::nicknamed(&name)
                     .into_iter()
@@ -218,7 +277,10 @@ impl Roll {
                     .filter_map(|team| self.names.get(&teams::key(team)))
                     .min()
             };
-            self.names.get(&name).or_else(nicknamed).map(|&team| (team, length))
+            self.names
+                .get(&name)
+                .or_else(nicknamed)
+                .map(|&team| (team, length))
         })
     }
 }
@@ -240,8 +302,11 @@ impl<'a> Text<'a> {
                         || rest.len() == 1 && !teams::nicknamed(&first.word).is_empty()
                 };
                 // A caption's last name can run into the next sentence's first.
-                let until_team =
-                    || (2..rest.len()).find(|&at| roll.leading(&rest[at..]).is_some()).unwrap_or(rest.len());
+                let until_team = || {
+                    (2..rest.len())
+                        .find(|&at| roll.leading(&rest[at..]).is_some())
+                        .unwrap_or(rest.len())
+                };
                 let (class, length) = match roll.leading(rest) {
                     Some((team, length)) => (Class::Team(team), length),
                     None if is_place() => (Class::Place, rest.len()),
@@ -254,7 +319,12 @@ impl<'a> Text<'a> {
                     None => (Class::Person(usize::MAX), until_team()),
                 };
                 let typed = spelling(sentences, &rest[..length]);
-                tokens.push(Token { typed, word: fold(typed).into(), class, ..first.clone() });
+                tokens.push(Token {
+                    typed,
+                    word: fold(typed).into(),
+                    class,
+                    ..first.clone()
+                });
                 rest = &rest[length..];
             }
         }
@@ -264,8 +334,17 @@ impl<'a> Text<'a> {
             let span = &mut spans[token.sentence];
             *span = if span.end == 0 { at } else { span.start }..at + 1;
         }
-        let has_ratings = sentences.iter().any(|sentence| sentence.kind == SentenceKind::Ratings);
-        let mut text = Text { sentences, tokens, spans, teams: roll.teams, people: Vec::new(), has_ratings };
+        let has_ratings = sentences
+            .iter()
+            .any(|sentence| sentence.kind == SentenceKind::Ratings);
+        let mut text = Text {
+            sentences,
+            tokens,
+            spans,
+            teams: roll.teams,
+            people: Vec::new(),
+            has_ratings,
+        };
         text.gather_people();
         text.list_mentions();
         text
@@ -275,7 +354,11 @@ impl<'a> Text<'a> {
     fn gather_people(&mut self) {
         let mut forms: Vec<(Name, &str, usize)> = Vec::new();
         let mut places: FxHashMap<Name, usize> = FxHashMap::default();
-        for token in self.tokens.iter().filter(|token| matches!(token.class, Class::Person(_))) {
+        for token in self
+            .tokens
+            .iter()
+            .filter(|token| matches!(token.class, Class::Person(_)))
+        {
             if let Some(&place) = places.get(&token.word) {
                 forms[place].2 += 1;
             } else if forms.len() < 2 * MOST_PEOPLE {
@@ -283,17 +366,32 @@ impl<'a> Text<'a> {
                 forms.push((token.word.clone(), token.typed, 1));
             }
         }
-        let is_full =
-            |typed: &str| typed.split(' ').filter(|word| !PARTICLES.contains(&&*word.to_lowercase())).count() > 1;
-        forms.sort_by_key(|(word, typed, count)| (!is_full(typed), std::cmp::Reverse(*count), word.len()));
+        let is_full = |typed: &str| {
+            typed
+                .split(' ')
+                .filter(|word| !PARTICLES.contains(&&*word.to_lowercase()))
+                .count()
+                > 1
+        };
+        forms.sort_by_key(|(word, typed, count)| {
+            (!is_full(typed), std::cmp::Reverse(*count), word.len())
+        });
         let mut folded: Vec<Name> = Vec::new();
         places.clear();
         for (word, typed, _) in forms {
-            let ends = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with(' '));
-            let same = folded.iter().position(|known| ends(known, &word) || is_full(typed) && ends(&word, known));
+            let ends = |long: &str, short: &str| {
+                long.strip_suffix(short)
+                    .is_some_and(|rest| rest.ends_with(' '))
+            };
+            let same = folded
+                .iter()
+                .position(|known| ends(known, &word) || is_full(typed) && ends(&word, known));
             let first_name = || {
                 folded.iter().position(|known| {
-                    !is_full(typed) && known.strip_prefix(&*word).is_some_and(|rest| rest.starts_with(' '))
+                    !is_full(typed)
+                        && known
+                            .strip_prefix(&*word)
+                            .is_some_and(|rest| rest.starts_with(' '))
                 })
             };
             let person = same.or_else(first_name).unwrap_or(folded.len());
@@ -308,8 +406,14 @@ impl<'a> Text<'a> {
             }
             places.extend((person < MOST_PEOPLE).then_some((word, person)));
         }
-        for token in self.tokens.iter_mut().filter(|token| matches!(token.class, Class::Person(_))) {
-            token.class = places.get(&token.word).map_or(Class::Place, |&person| Class::Person(person));
+        for token in self
+            .tokens
+            .iter_mut()
+            .filter(|token| matches!(token.class, Class::Person(_)))
+        {
+            token.class = places
+                .get(&token.word)
+                .map_or(Class::Place, |&person| Class::Person(person));
         }
     }
 
@@ -317,31 +421,50 @@ impl<'a> Text<'a> {
         let (mut heading, mut subject) = (None, None);
         for at in 0..self.tokens.len() {
             let token = &self.tokens[at];
-            let (is_rating, opens) =
-                (self.sentences[token.sentence].kind == SentenceKind::Ratings, self.spans[token.sentence].start);
-            let is_first = || !self.tokens[opens..at].iter().any(|before| matches!(before.class, Class::Person(_)));
+            let (is_rating, opens) = (
+                self.sentences[token.sentence].kind == SentenceKind::Ratings,
+                self.spans[token.sentence].start,
+            );
+            let is_first = || {
+                !self.tokens[opens..at]
+                    .iter()
+                    .any(|before| matches!(before.class, Class::Person(_)))
+            };
             let stands_for_subject = || {
-                let is_role = matches!(&*token.word, "striker" | "midfielder" | "winger" | "forward" | "defender")
-                    && at - opens < 5
+                let is_role = matches!(
+                    &*token.word,
+                    "striker" | "midfielder" | "winger" | "forward" | "defender"
+                ) && at - opens < 5
                     && self.word(opens) == "the";
                 (token.word == "he"
-                    || is_role && !matches!(self.tokens.get(at + 1).map(|next| next.class), Some(Class::Person(_))))
+                    || is_role
+                        && !matches!(
+                            self.tokens.get(at + 1).map(|next| next.class),
+                            Some(Class::Person(_))
+                        ))
                     && !token.in_quotes
                     && is_first()
             };
             match token.class {
                 Class::Team(team) if is_rating => heading = Some(team),
                 Class::Person(person) if is_rating => {
-                    self.people[person].listed_under =
-                        self.people[person].listed_under.or(heading.filter(|_| self.word(at + 1) == "("))
+                    self.people[person].listed_under = self.people[person]
+                        .listed_under
+                        .or(heading.filter(|_| self.word(at + 1) == "("))
                 }
                 Class::Team(team) => self.teams[team].mentions.push(at),
                 Class::Person(person) => {
-                    subject = if is_first() { Some((person, token.sentence)) } else { subject };
+                    subject = if is_first() {
+                        Some((person, token.sentence))
+                    } else {
+                        subject
+                    };
                     self.people[person].mentions.push(at);
                 }
                 Class::Word if stands_for_subject() => {
-                    if let Some((person, _)) = subject.filter(|&(_, sentence)| sentence + 1 == token.sentence) {
+                    if let Some((person, _)) =
+                        subject.filter(|&(_, sentence)| sentence + 1 == token.sentence)
+                    {
                         self.tokens[at].class = Class::Person(person);
                         self.people[person].mentions.push(at);
                     }
@@ -349,13 +472,19 @@ impl<'a> Text<'a> {
                 _ => {}
             }
         }
-        self.people.iter_mut().for_each(|person| person.mentions.truncate(MOST_MENTIONS));
-        self.teams.iter_mut().for_each(|team| team.mentions.truncate(2 * MOST_MENTIONS));
+        self.people
+            .iter_mut()
+            .for_each(|person| person.mentions.truncate(MOST_MENTIONS));
+        self.teams
+            .iter_mut()
+            .for_each(|team| team.mentions.truncate(2 * MOST_MENTIONS));
     }
 
     /// Says which two teams played. If the first was at home, "the hosts" and "the visitors" name them too.
     pub fn fix_sides(&mut self, teams: [usize; 2], home_known: bool) {
-        Side::BOTH.into_iter().for_each(|side| self.teams[teams[side]].side = Some(side));
+        Side::BOTH
+            .into_iter()
+            .for_each(|side| self.teams[teams[side]].side = Some(side));
         for person in &mut self.people {
             person.side = person.listed_under.and_then(|team| self.teams[team].side);
         }
@@ -387,22 +516,37 @@ impl<'a> Text<'a> {
 
     /// The sentence or two that hold both places, and before them the one that names a "he".
     pub fn quote(&self, a: usize, b: usize) -> String {
-        let (mut first, last) = (self.tokens[a.min(b)].sentence, self.tokens[a.max(b)].sentence);
-        if matches!(self.word(a), "he" | "striker" | "midfielder" | "winger" | "forward" | "defender")
-            && first == self.tokens[a].sentence
+        let (mut first, last) = (
+            self.tokens[a.min(b)].sentence,
+            self.tokens[a.max(b)].sentence,
+        );
+        if matches!(
+            self.word(a),
+            "he" | "striker" | "midfielder" | "winger" | "forward" | "defender"
+        ) && first == self.tokens[a].sentence
             && self.sentences[first].runs_on
         {
             first = first.saturating_sub(1);
         }
-        self.sentences[first..=last].iter().map(|sentence| sentence.text.as_str()).collect::<Vec<_>>().join(" ")
+        self.sentences[first..=last]
+            .iter()
+            .map(|sentence| sentence.text.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Each score that the text gives, with the higher figure first.
     pub fn scores(&self) -> Vec<Score> {
-        let scores = self
-            .tokens
-            .iter()
-            .filter_map(|token| if let Class::Score([a, b]) = token.class { Some([a.max(b), a.min(b)]) } else { None });
-        scores.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let scores = self.tokens.iter().filter_map(|token| {
+            if let Class::Score([a, b]) = token.class {
+                Some([a.max(b), a.min(b)])
+            } else {
+                None
+            }
+        });
+        scores
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 }

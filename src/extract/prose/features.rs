@@ -15,11 +15,17 @@ pub(super) struct Bag {
 }
 
 fn mix(parts: &[u32]) -> u32 {
-    parts.iter().fold(0x811c_9dc5, |hash, part| (hash ^ part).wrapping_mul(0x9e37_79b1).rotate_left(13))
+    parts.iter().fold(0x811c_9dc5, |hash, part| {
+        (hash ^ part).wrapping_mul(0x9e37_79b1).rotate_left(13)
+    })
 }
 
 fn magnitude(count: usize) -> u32 {
-    if count < 4 { count as u32 } else { 2 + count.ilog2() }
+    if count < 4 {
+        count as u32
+    } else {
+        2 + count.ilog2()
+    }
 }
 
 /// A token as it is seen from the mention at `from`.
@@ -41,7 +47,9 @@ fn shape(text: &Text, at: usize, from: usize) -> u32 {
 fn context(text: &Text, at: usize) -> Vec<u32> {
     let (span, token) = (text.span_of(at), &text.tokens[at]);
     let near = |offset: isize| {
-        at.checked_add_signed(offset).filter(|near| span.contains(near)).map_or(0, |near| shape(text, near, at))
+        at.checked_add_signed(offset)
+            .filter(|near| span.contains(near))
+            .map_or(0, |near| shape(text, near, at))
     };
     let kind = text.sentence_of(at).kind as u32;
     let mut features = Vec::with_capacity(80);
@@ -49,7 +57,11 @@ fn context(text: &Text, at: usize) -> Vec<u32> {
         mix(&[10, kind]),
         mix(&[11, token.in_quotes.into()]),
         mix(&[12, magnitude(token.sentence)]),
-        mix(&[13, token.typed.contains(' ').into(), token.typed.starts_with(char::is_lowercase).into()]),
+        mix(&[
+            13,
+            token.typed.contains(' ').into(),
+            token.typed.starts_with(char::is_lowercase).into(),
+        ]),
     ]);
     features.extend([-2, -1, 1, 2, 3].map(|offset| mix(&[14, offset as u32, near(offset)])));
     features.extend([
@@ -66,9 +78,10 @@ fn context(text: &Text, at: usize) -> Vec<u32> {
     // The words up to the next name are this name's own. Those past it may still be about this one.
     for (direction, reach) in [(1, 24), (-1, 16)] {
         let (mut names_passed, mut last) = (0u32, 0);
-        for near in
-            (1..=reach).map_while(|step| at.checked_add_signed(step * direction).filter(|near| span.contains(near)))
-        {
+        for near in (1..=reach).map_while(|step| {
+            at.checked_add_signed(step * direction)
+                .filter(|near| span.contains(near))
+        }) {
             let word = shape(text, near, at);
             features.push(mix(&[20, direction as u32, names_passed.min(2), word]));
             if names_passed == 0 && last != 0 {
@@ -81,19 +94,31 @@ fn context(text: &Text, at: usize) -> Vec<u32> {
 }
 
 fn bag(text: &Text, mentions: &[usize], whole: &[u32]) -> Bag {
-    let first = mentions.first().map_or(usize::MAX, |&at| text.tokens[at].sentence);
+    let first = mentions
+        .first()
+        .map_or(usize::MAX, |&at| text.tokens[at].sentence);
     let general = [
         mix(&[30]),
         mix(&[31, magnitude(mentions.len())]),
         mix(&[32, magnitude(first)]),
         mix(&[33, magnitude(text.sentences.len())]),
     ];
-    Bag { whole: [&general, whole].concat(), mentions: mentions.iter().map(|&at| (1.0, context(text, at))).collect() }
+    Bag {
+        whole: [&general, whole].concat(),
+        mentions: mentions
+            .iter()
+            .map(|&at| (1.0, context(text, at)))
+            .collect(),
+    }
 }
 
 pub(super) fn person(text: &Text, person: usize) -> Bag {
     let own = &text.people[person];
-    let rank = text.people.iter().filter(|other| other.mentions.len() > own.mentions.len()).count();
+    let rank = text
+        .people
+        .iter()
+        .filter(|other| other.mentions.len() > own.mentions.len())
+        .count();
     bag(
         text,
         &own.mentions,
@@ -107,18 +132,34 @@ pub(super) fn person(text: &Text, person: usize) -> Bag {
 
 pub(super) fn team(text: &Text, team: usize) -> Bag {
     let own = &text.teams[team];
-    let rank = text.teams.iter().filter(|other| other.mentions.len() > own.mentions.len()).count();
+    let rank = text
+        .teams
+        .iter()
+        .filter(|other| other.mentions.len() > own.mentions.len())
+        .count();
     let order = text
         .teams
         .iter()
-        .filter(|other| other.mentions.first().is_some_and(|first| own.mentions.first().is_none_or(|own| first < own)))
+        .filter(|other| {
+            other
+                .mentions
+                .first()
+                .is_some_and(|first| own.mentions.first().is_none_or(|own| first < own))
+        })
         .count();
-    bag(text, &own.mentions, &[mix(&[37, magnitude(rank)]), mix(&[38, magnitude(order)])])
+    bag(
+        text,
+        &own.mentions,
+        &[mix(&[37, magnitude(rank)]), mix(&[38, magnitude(order)])],
+    )
 }
 
 pub(super) fn score(text: &Text, [high, low]: Score) -> Bag {
     let is_it = |class| class == Class::Score([high, low]) || class == Class::Score([low, high]);
-    let mentions: Vec<usize> = (0..text.tokens.len()).filter(|&at| is_it(text.tokens[at].class)).take(20).collect();
+    let mentions: Vec<usize> = (0..text.tokens.len())
+        .filter(|&at| is_it(text.tokens[at].class))
+        .take(20)
+        .collect();
     let order = text
         .tokens
         .iter()
@@ -126,7 +167,11 @@ pub(super) fn score(text: &Text, [high, low]: Score) -> Bag {
         .filter(|token| matches!(token.class, Class::Score(_)))
         .count();
     // The final score is one that the match's other scores can have led up to.
-    let beyond = text.scores().iter().filter(|[a, b]| *a > high || *b > low).count();
+    let beyond = text
+        .scores()
+        .iter()
+        .filter(|[a, b]| *a > high || *b > low)
+        .count();
     bag(
         text,
         &mentions,
@@ -144,21 +189,32 @@ fn sign(side: Side) -> f32 {
 
 pub(super) fn winner(text: &Text) -> Bag {
     let mut mentions = Vec::new();
-    for (team, side) in text.teams.iter().filter_map(|team| Some((team, team.side?))) {
+    for (team, side) in text
+        .teams
+        .iter()
+        .filter_map(|team| Some((team, team.side?)))
+    {
         for &at in &team.mentions {
             // How a report opens says more of the result than how it tells the play.
             let mut features = context(text, at);
             if text.tokens[at].sentence < 4
-                || text.tokens[text.span_of(at)].iter().any(|token| matches!(token.class, Class::Score(_)))
+                || text.tokens[text.span_of(at)]
+                    .iter()
+                    .any(|token| matches!(token.class, Class::Score(_)))
             {
                 features.extend_from_within(..);
                 let half = features.len() / 2;
-                features[half..].iter_mut().for_each(|feature| *feature = mix(&[42, *feature]));
+                features[half..]
+                    .iter_mut()
+                    .for_each(|feature| *feature = mix(&[42, *feature]));
             }
             mentions.push((sign(side), features));
         }
     }
-    Bag { whole: Vec::new(), mentions }
+    Bag {
+        whole: Vec::new(),
+        mentions,
+    }
 }
 
 /// How two places in a sentence stand to each other.
@@ -167,15 +223,19 @@ fn relation(text: &Text, from: usize, to: usize) -> Vec<u32> {
     let words: Vec<u32> = between.clone().map(|at| shape(text, at, from)).collect();
     let names = between
         .filter(|&at| {
-            matches!(text.tokens[at].class, Class::Person(_)) && text.tokens[at].class != text.tokens[from].class
+            matches!(text.tokens[at].class, Class::Person(_))
+                && text.tokens[at].class != text.tokens[from].class
         })
         .count();
     let beside = |at: usize, offset: isize| {
-        at.checked_add_signed(offset).filter(|&near| near < text.tokens.len()).map_or(0, |near| shape(text, near, from))
+        at.checked_add_signed(offset)
+            .filter(|&near| near < text.tokens.len())
+            .map_or(0, |near| shape(text, near, from))
     };
     let apart = mix(&[direction, names.min(2) as u32]);
     let mut features = vec![mix(&[50, apart]), mix(&[51, apart, magnitude(words.len())])];
-    features.extend([-2, -1, 1, 2].map(|offset| mix(&[52, apart, offset as u32, beside(to, offset)])));
+    features
+        .extend([-2, -1, 1, 2].map(|offset| mix(&[52, apart, offset as u32, beside(to, offset)])));
     features.extend([-1, 1].map(|offset| mix(&[53, apart, offset as u32, beside(from, offset)])));
     features.extend((words.len() <= 3).then(|| mix(&[54, direction, mix(&words)])));
     features.extend(words.iter().take(20).map(|&word| mix(&[55, apart, word])));
@@ -184,18 +244,35 @@ fn relation(text: &Text, from: usize, to: usize) -> Vec<u32> {
 
 pub(super) fn side(text: &Text, person: usize) -> Bag {
     let pairs = text.people[person].mentions.iter().flat_map(|&at| {
-        let side_at =
-            |near: usize| if let Class::Team(team) = text.tokens[near].class { text.teams[team].side } else { None };
-        text.span_of(at).filter_map(move |near| Some((sign(side_at(near)?), relation(text, at, near)))).take(4)
+        let side_at = |near: usize| {
+            if let Class::Team(team) = text.tokens[near].class {
+                text.teams[team].side
+            } else {
+                None
+            }
+        };
+        text.span_of(at)
+            .filter_map(move |near| Some((sign(side_at(near)?), relation(text, at, near))))
+            .take(4)
     });
-    Bag { whole: Vec::new(), mentions: pairs.collect() }
+    Bag {
+        whole: Vec::new(),
+        mentions: pairs.collect(),
+    }
 }
 
 /// The times in a mention's sentence, and in those beside it.
-pub(super) fn times_near<'a>(text: &'a Text, at: usize, times: &'a [Time]) -> impl Iterator<Item = &'a Time> {
+pub(super) fn times_near<'a>(
+    text: &'a Text,
+    at: usize,
+    times: &'a [Time],
+) -> impl Iterator<Item = &'a Time> {
     let sentence = text.tokens[at].sentence;
     let from = times.partition_point(|time| text.tokens[time.at].sentence + 1 < sentence);
-    let near = times[from..].iter().take(12).take_while(move |time| text.tokens[time.at].sentence <= sentence + 1);
+    let near = times[from..]
+        .iter()
+        .take(12)
+        .take_while(move |time| text.tokens[time.at].sentence <= sentence + 1);
     near.filter(move |time| {
         let other = text.tokens[time.at].sentence;
         other == sentence
@@ -211,14 +288,28 @@ pub(super) fn time(text: &Text, at: usize, time: &Time, weight: f32) -> Bag {
     let apart = (text.tokens[time.at].sentence + 1 - text.tokens[at].sentence) as u32;
     let strength = (weight * 2.0).min(8.0) as u32;
     let mut whole = relation(text, at, time.at);
-    whole.iter_mut().for_each(|feature| *feature = mix(&[60, (apart == 1).into(), *feature]));
+    whole
+        .iter_mut()
+        .for_each(|feature| *feature = mix(&[60, (apart == 1).into(), *feature]));
     whole.extend([
         mix(&[61, apart, strength]),
         mix(&[62, time.form as u32]),
         mix(&[63, apart, time.form as u32]),
         mix(&[64, strength]),
     ]);
-    whole.extend(text.span_of(time.at).take(50).map(|near| mix(&[65, apart, shape(text, near, at)])));
-    whole.extend(context(text, at).into_iter().take(14).map(|feature| mix(&[66, feature])));
-    Bag { whole, mentions: Vec::new() }
+    whole.extend(
+        text.span_of(time.at)
+            .take(50)
+            .map(|near| mix(&[65, apart, shape(text, near, at)])),
+    );
+    whole.extend(
+        context(text, at)
+            .into_iter()
+            .take(14)
+            .map(|feature| mix(&[66, feature])),
+    );
+    Bag {
+        whole,
+        mentions: Vec::new(),
+    }
 }

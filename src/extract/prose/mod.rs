@@ -72,7 +72,11 @@ pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) ->
     }
     let teams = sides.map(|team| Some(text.teams[team].name.clone()));
     Some(Story {
-        fixture: Fixture { teams, score, ..Fixture::default() },
+        fixture: Fixture {
+            teams,
+            score,
+            ..Fixture::default()
+        },
         home_known: hosts,
         confidence: confidence.unwrap_or_default(),
         telling,
@@ -95,36 +99,64 @@ fn choose_teams(
         if team < given {
             f32::MAX
         } else {
-            model.odds(Head::Played, &features::team(text, team)) + if is_stated(team) { 4.0 } else { 0.0 }
+            model.odds(Head::Played, &features::team(text, team))
+                + if is_stated(team) { 4.0 } else { 0.0 }
         }
     };
-    let mut ranked: Vec<(f32, usize)> = (0..text.teams.len()).map(|team| (odds(team), team)).collect();
+    let mut ranked: Vec<(f32, usize)> = (0..text.teams.len())
+        .map(|team| (odds(team), team))
+        .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let [(_, first), (second_odds, second), ..] = ranked[..] else { return None };
-    let host = [first, second].into_iter().find(|&team| cues::is_host(text, team)).filter(|_| given == 0);
+    let [(_, first), (second_odds, second), ..] = ranked[..] else {
+        return None;
+    };
+    let host = [first, second]
+        .into_iter()
+        .find(|&team| cues::is_host(text, team))
+        .filter(|_| given == 0);
     let turned = host == Some(second) || known.teams[Side::Away].is_some();
-    (second_odds > TEAM_PLAYED).then_some((if turned { [second, first] } else { [first, second] }, host.is_some()))
+    (second_odds > TEAM_PLAYED).then_some((
+        if turned {
+            [second, first]
+        } else {
+            [first, second]
+        },
+        host.is_some(),
+    ))
 }
 
 /// How many more goals the likely scorers give the home side than the away side.
 fn home_lead(telling: &Telling) -> f32 {
     let lead = |scorer: &Scorer| {
-        let listed =
-            telling.players[scorer.player?.place()].side.map(|side| if side == Side::Home { 1.0 } else { -1.0 });
+        let listed = telling.players[scorer.player?.place()]
+            .side
+            .map(|side| if side == Side::Home { 1.0 } else { -1.0 });
         let goals = scorer.goals.iter().take_while(|&&odds| odds > 0.0).count() as f32;
         Some(goals * listed.unwrap_or((scorer.home / 2.0).tanh()) * -scorer.own_goal.signum())
     };
     telling.scorers.iter().filter_map(lead).sum()
 }
 
-fn choose_score(text: &Text, stated: Option<Score>, home_lead: f32, model: &Model) -> Option<(Score, f32)> {
+fn choose_score(
+    text: &Text,
+    stated: Option<Score>,
+    home_lead: f32,
+    model: &Model,
+) -> Option<(Score, f32)> {
     let high_first = |[a, b]: Score| [a.max(b), a.min(b)];
     let odds = |score| {
         model.odds(Head::FinalScore, &features::score(text, score))
-            + if stated.map(high_first) == Some(score) { 2.0 } else { 0.0 }
+            + if stated.map(high_first) == Some(score) {
+                2.0
+            } else {
+                0.0
+            }
     };
-    let (odds, [high, low]) =
-        text.scores().into_iter().map(|score| (odds(score), score)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (odds, [high, low]) = text
+        .scores()
+        .into_iter()
+        .map(|score| (odds(score), score))
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let said = stated
         .filter(|&stated| high_first(stated) == [high, low])
         .map_or(0.0, |[home, away]| if home > away { 4.0 } else { -4.0 });
@@ -133,6 +165,12 @@ fn choose_score(text: &Text, stated: Option<Score>, home_lead: f32, model: &Mode
     } else {
         model.odds(Head::HomeWon, &features::winner(text)) + said + 2.0 * home_lead
     };
-    (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED)
-        .then_some((if home_won > 0.0 { [high, low] } else { [low, high] }, odds.min(home_won.abs())))
+    (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED).then_some((
+        if home_won > 0.0 {
+            [high, low]
+        } else {
+            [low, high]
+        },
+        odds.min(home_won.abs()),
+    ))
 }

@@ -33,7 +33,10 @@ impl Head {
             return (sum, 1.0);
         }
         let shifted = sum - 2.0;
-        (shifted.max(0.0) + (-shifted.abs()).exp().ln_1p(), 1.0 / (1.0 + (-shifted).exp()))
+        (
+            shifted.max(0.0) + (-shifted.abs()).exp().ln_1p(),
+            1.0 / (1.0 + (-shifted).exp()),
+        )
     }
 }
 
@@ -45,12 +48,18 @@ impl Model<'_> {
     }
 
     fn sum(&self, head: Head, features: &[u32]) -> f32 {
-        features.iter().map(|&feature| i32::from(self.0[head.slot(feature)] as i8)).sum::<i32>() as f32 * STEP
+        features
+            .iter()
+            .map(|&feature| i32::from(self.0[head.slot(feature)] as i8))
+            .sum::<i32>() as f32
+            * STEP
     }
 
     /// What each mention adds.
     pub fn weights(&self, head: Head, bag: &Bag) -> impl Iterator<Item = f32> {
-        bag.mentions.iter().map(move |(sign, features)| sign * head.contribution(self.sum(head, features)).0)
+        bag.mentions
+            .iter()
+            .map(move |(sign, features)| sign * head.contribution(self.sum(head, features)).0)
     }
 
     pub fn odds(&self, head: Head, bag: &Bag) -> f32 {

@@ -11,8 +11,8 @@ keywords!(SentenceKind { Body = "body", Caption = "caption", Ratings = "ratings"
 const LONGEST: usize = 1000;
 
 const OPENERS: [&str; 22] = [
-    "The", "But", "And", "It", "After", "However", "There", "They", "He", "That", "This", "With", "A", "In", "As",
-    "Despite", "Having", "When", "While", "For", "At", "Watch",
+    "The", "But", "And", "It", "After", "However", "There", "They", "He", "That", "This", "With",
+    "A", "In", "As", "Despite", "Having", "When", "While", "For", "At", "Watch",
 ];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,21 +43,35 @@ impl Sentence {
 
     /// The first name in the sentence, unless it speaks of someone as "he" before it names anyone.
     pub fn subject(&self) -> Option<&str> {
-        let is_pronoun = |word: &str| matches!(word, "He" | "he" | "His" | "She" | "she" | "I" | "We");
-        let is_name =
-            |word: &str| word.len() > 2 && word.starts_with(char::is_uppercase) && !super::tokens::is_common(word);
+        let is_pronoun =
+            |word: &str| matches!(word, "He" | "he" | "His" | "She" | "she" | "I" | "We");
+        let is_name = |word: &str| {
+            word.len() > 2
+                && word.starts_with(char::is_uppercase)
+                && !super::tokens::is_common(word)
+        };
         let mut words = self
             .text
             .unicode_word_indices()
             .skip_while(|(_, word)| !is_name(word) && !is_pronoun(word))
             .take_while(|(_, word)| is_name(word));
         let (start, first) = words.next()?;
-        Some(&self.text[start..words.take(2).last().map_or(start + first.len(), |(at, word)| at + word.len())])
+        Some(
+            &self.text[start
+                ..words
+                    .take(2)
+                    .last()
+                    .map_or(start + first.len(), |(at, word)| at + word.len())],
+        )
     }
 }
 
 pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentence> {
-    let mut out = Splitter { sentences: Vec::new(), runs_on: false, starts_paragraph: true };
+    let mut out = Splitter {
+        sentences: Vec::new(),
+        runs_on: false,
+        starts_paragraph: true,
+    };
     if let Some(title) = title.filter(|title| paragraphs.first() != Some(&title.trim())) {
         out.split(title, None);
         out.runs_on = false;
@@ -71,7 +85,8 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
             out.runs_on = false;
             continue;
         }
-        let is_caption = paragraph.contains("Photograph:") || paragraph.starts_with("Facebook Twitter");
+        let is_caption =
+            paragraph.contains("Photograph:") || paragraph.starts_with("Facebook Twitter");
         let (mut rest, ratings) = paragraph.split_at(
             ["Player ratings", "Player Ratings", "PLAYER RATINGS"]
                 .iter()
@@ -98,13 +113,19 @@ fn doubled(text: &str) -> Option<(&str, &str, &str)> {
         .collect();
     starts.iter().enumerate().find_map(|(place, &start)| {
         let opening = bytes.get(start..start + OPENING)?;
-        let later = starts[place + 1..].iter().take_while(|&&again| again - start < 400);
+        let later = starts[place + 1..]
+            .iter()
+            .take_while(|&&again| again - start < 400);
         let again = *later.into_iter().find(|&&again| {
             again - start > OPENING
                 && bytes[again..].starts_with(opening)
                 && bytes[again..].starts_with(&bytes[start..again - 1])
         })?;
-        Some((&text[..start], &text[start..again], &text[2 * again - start - 1..]))
+        Some((
+            &text[..start],
+            &text[start..again],
+            &text[2 * again - start - 1..],
+        ))
     })
 }
 
@@ -119,8 +140,12 @@ impl Splitter {
         while !text.is_empty() {
             // The segmenter looks ahead without limit, so it is shown a window at a time.
             let window = &text[..text.floor_char_boundary(LONGEST)];
-            let mut bounds = window.split_sentence_bound_indices().map(|(at, sentence)| at + sentence.len());
-            let end = bounds.find(|&end| !ends_in_abbreviation(&window[..end])).unwrap_or(window.len());
+            let mut bounds = window
+                .split_sentence_bound_indices()
+                .map(|(at, sentence)| at + sentence.len());
+            let end = bounds
+                .find(|&end| !ends_in_abbreviation(&window[..end]))
+                .unwrap_or(window.len());
             let end = if end == window.len() && end < text.len() {
                 window.rfind(' ').map_or(end, |space| space + 1)
             } else {
@@ -136,24 +161,45 @@ impl Splitter {
         if !text.contains(char::is_alphanumeric) {
             return;
         }
-        let marks = text.as_bytes().windows(3).filter(|three| matches!(three, [b'(', b'0'..=b'9', b')'])).count();
-        let is_finished = text.trim_end_matches(['"', '”', '’', '\'', ')']).ends_with(['.', '!', '?']);
+        let marks = text
+            .as_bytes()
+            .windows(3)
+            .filter(|three| matches!(three, [b'(', b'0'..=b'9', b')']))
+            .count();
+        let is_finished = text
+            .trim_end_matches(['"', '”', '’', '\'', ')'])
+            .ends_with(['.', '!', '?']);
         let is_only = self.sentences.is_empty() && text.len() > 80;
         let kind = if marks > 4 {
             SentenceKind::Ratings
         } else {
-            kind.unwrap_or(if is_finished || is_only { SentenceKind::Body } else { SentenceKind::Caption })
+            kind.unwrap_or(if is_finished || is_only {
+                SentenceKind::Body
+            } else {
+                SentenceKind::Caption
+            })
         };
-        let (runs_on, starts_paragraph) =
-            (std::mem::replace(&mut self.runs_on, true), std::mem::take(&mut self.starts_paragraph));
-        self.sentences.push(Sentence { text: text.into(), kind, runs_on, starts_paragraph });
+        let (runs_on, starts_paragraph) = (
+            std::mem::replace(&mut self.runs_on, true),
+            std::mem::take(&mut self.starts_paragraph),
+        );
+        self.sentences.push(Sentence {
+            text: text.into(),
+            kind,
+            runs_on,
+            starts_paragraph,
+        });
     }
 }
 
 fn ends_in_abbreviation(text: &str) -> bool {
-    let word = text.trim_end().strip_suffix('.').and_then(|text| text.rsplit([' ', '.']).next());
+    let word = text
+        .trim_end()
+        .strip_suffix('.')
+        .and_then(|text| text.rsplit([' ', '.']).next());
     word.is_some_and(|word| {
-        matches!(word, "St" | "Mr" | "Dr" | "No" | "Jr") || word.len() == 1 && word.starts_with(char::is_uppercase)
+        matches!(word, "St" | "Mr" | "Dr" | "No" | "Jr")
+            || word.len() == 1 && word.starts_with(char::is_uppercase)
     })
 }
 

@@ -25,18 +25,31 @@ pub(super) struct Time {
     pub form: Form,
 }
 
-const BREAK: [&str; 6] = ["break", "interval", "restart", "half time", "halftime", "re start"];
+const BREAK: [&str; 6] = [
+    "break",
+    "interval",
+    "restart",
+    "half time",
+    "halftime",
+    "re start",
+];
 const STOPPAGE: [&str; 4] = ["stoppage time", "injury time", "added time", "time added"];
 
 /// The words after a place, without articles, as one string to match phrases against.
 fn following(text: &Text, at: usize) -> String {
-    let words = (at + 1..text.span_of(at).end).map(|at| text.word(at)).filter(|word| !matches!(*word, "the" | "a"));
-    words.take(6).fold(String::new(), |phrase, word| phrase + word + " ")
+    let words = (at + 1..text.span_of(at).end)
+        .map(|at| text.word(at))
+        .filter(|word| !matches!(*word, "the" | "a"));
+    words
+        .take(6)
+        .fold(String::new(), |phrase, word| phrase + word + " ")
 }
 
 /// What follows the first of the phrases that `text` starts with.
 fn past<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
-    phrases.iter().find_map(|phrase| text.strip_prefix(phrase)?.strip_prefix(' '))
+    phrases
+        .iter()
+        .find_map(|phrase| text.strip_prefix(phrase)?.strip_prefix(' '))
 }
 
 fn starts(text: &str, phrases: &[&str]) -> bool {
@@ -44,30 +57,48 @@ fn starts(text: &str, phrases: &[&str]) -> bool {
 }
 
 pub(super) fn find(text: &Text) -> Vec<Time> {
-    let has_extra_time = (0..text.tokens.len()).any(|at| text.word(at) == "extra" && text.word(at + 1) == "time");
+    let has_extra_time =
+        (0..text.tokens.len()).any(|at| text.word(at) == "extra" && text.word(at + 1) == "time");
     let mut times: Vec<Time> = Vec::new();
     for at in 0..text.tokens.len() {
         // "Later" counts from the last minute given, if that was close by.
-        let anchor =
-            times.iter().rev().take(4).find_map(|time| {
-                time.when.clock.filter(|_| text.tokens[time.at].sentence + 2 >= text.tokens[at].sentence)
-            });
-        let is_part = times
-            .last()
-            .is_some_and(|last| last.at + 7 > at && text.tokens[last.at].sentence == text.tokens[at].sentence);
+        let anchor = times.iter().rev().take(4).find_map(|time| {
+            time.when
+                .clock
+                .filter(|_| text.tokens[time.at].sentence + 2 >= text.tokens[at].sentence)
+        });
+        let is_part = times.last().is_some_and(|last| {
+            last.at + 7 > at && text.tokens[last.at].sentence == text.tokens[at].sentence
+        });
         let found = match text.tokens[at].class {
             Class::Number(count) => counted(text, at, count.into(), anchor),
             Class::Ordinal(nth) if text.word(at + 1) == "minute" => ordinal(text, at, nth.into()),
-            _ if text.word(at) == "a" && text.word(at + 1) == "minute" => counted(text, at, 1, anchor),
+            _ if text.word(at) == "a" && text.word(at + 1) == "minute" => {
+                counted(text, at, 1, anchor)
+            }
             _ if is_part => None,
             _ => worded(text, at),
         };
-        let Some((mut when, form)) = found else { continue };
-        if let Some(Clock { minute: minute @ 91..=104, .. }) = when.clock.filter(|_| !has_extra_time) {
-            when = When::at(Clock { minute: 90, added: minute - 90 });
+        let Some((mut when, form)) = found else {
+            continue;
+        };
+        if let Some(Clock {
+            minute: minute @ 91..=104,
+            ..
+        }) = when.clock.filter(|_| !has_extra_time)
+        {
+            when = When::at(Clock {
+                minute: 90,
+                added: minute - 90,
+            });
         }
         if form == Form::Stoppage && ends_first_half(text, at) {
-            when = when.clock.map_or(when, |clock| When::at(Clock { minute: 45, ..clock }));
+            when = when.clock.map_or(when, |clock| {
+                When::at(Clock {
+                    minute: 45,
+                    ..clock
+                })
+            });
         }
         times.push(Time { at, when, form });
     }
@@ -87,7 +118,10 @@ fn ends_first_half(text: &Text, at: usize) -> bool {
 
 fn minute(minute: i32, added: i32, form: Form) -> Option<(When, Form)> {
     let clock = Clock::new(
-        minute.try_into().ok().filter(|minute| (1..=120).contains(minute))?,
+        minute
+            .try_into()
+            .ok()
+            .filter(|minute| (1..=120).contains(minute))?,
         added.try_into().ok().filter(|&added| added < 20)?,
     )?;
     Some((When::at(clock), form))
@@ -105,7 +139,9 @@ fn ordinal(text: &Text, at: usize, nth: i32) -> Option<(When, Form)> {
     let after = following(text, at + 1);
     match past(&after, &["of"]) {
         Some(rest) if stoppage(rest).is_some() => minute(stoppage(rest)?, nth, Form::Stoppage),
-        Some(rest) if starts(rest, &["second half", "second period"]) => minute(45 + nth, 0, Form::FromBreak),
+        Some(rest) if starts(rest, &["second half", "second period"]) => {
+            minute(45 + nth, 0, Form::FromBreak)
+        }
         Some(rest) if starts(rest, &["extra time"]) => minute(90 + nth, 0, Form::FromBreak),
         _ => minute(nth, 0, Form::Ordinal),
     }
@@ -116,14 +152,20 @@ fn counted(text: &Text, at: usize, count: i32, anchor: Option<Clock>) -> Option<
     if !matches!(text.word(at + 1), "minutes" | "minute" | "mins" | "seconds") {
         let opens = (1..8).find(|&back| {
             !matches!(before(back), "," | "and" | "+" | "pen")
-                && !matches!(text.tokens.get(at.wrapping_sub(back)).map(|token| token.class), Some(Class::Number(_)))
+                && !matches!(
+                    text.tokens
+                        .get(at.wrapping_sub(back))
+                        .map(|token| token.class),
+                    Some(Class::Number(_))
+                )
         });
         let in_brackets = opens.is_some_and(|back| before(back) == "(")
             && before(1) != "+"
             && matches!(text.word(at + 1), ")" | "," | "+" | "and" | "pen" | "og");
-        let added = if let ("+", Some(Class::Number(added))) =
-            (text.word(at + 1), text.tokens.get(at + 2).map(|token| token.class))
-        {
+        let added = if let ("+", Some(Class::Number(added))) = (
+            text.word(at + 1),
+            text.tokens.get(at + 2).map(|token| token.class),
+        ) {
             added.into()
         } else {
             0
@@ -131,12 +173,28 @@ fn counted(text: &Text, at: usize, count: i32, anchor: Option<Clock>) -> Option<
         return minute(count, added, Form::Bracketed)
             .filter(|_| in_brackets && text.sentence_of(at).kind == super::SentenceKind::Body);
     }
-    let count = if text.word(at + 1) == "seconds" { count / 60 + 1 } else { count };
+    let count = if text.word(at + 1) == "seconds" {
+        count / 60 + 1
+    } else {
+        count
+    };
     let after = following(text, at + 1);
     let lead = (1..4)
         .map(before)
         .find(|word| {
-            !matches!(*word, "just" | "only" | "barely" | "the" | "first" | "opening" | "than" | "less" | "a" | "mere")
+            !matches!(
+                *word,
+                "just"
+                    | "only"
+                    | "barely"
+                    | "the"
+                    | "first"
+                    | "opening"
+                    | "than"
+                    | "less"
+                    | "a"
+                    | "mere"
+            )
         })
         .unwrap_or_default();
     let is_rough = matches!(before(1), "first" | "opening" | "than");
@@ -145,11 +203,17 @@ fn counted(text: &Text, at: usize, count: i32, anchor: Option<Clock>) -> Option<
             return minute(end, count, Form::Stoppage).filter(|_| starts(&after, &["into"]));
         }
         if starts(rest, &BREAK)
-            || starts(rest, &["second half", "second period"]) && !starts(&after, &["of second half remaining"])
+            || starts(rest, &["second half", "second period"])
+                && !starts(&after, &["of second half remaining"])
         {
             return minute(45 + count, 0, Form::FromBreak);
         }
-        if starts(&after, &["into"]) && starts(rest, &["game", "match", "contest", "first half", "his debut"]) {
+        if starts(&after, &["into"])
+            && starts(
+                rest,
+                &["game", "match", "contest", "first half", "his debut"],
+            )
+        {
             return minute(count, 0, Form::Elapsed);
         }
     }
@@ -158,10 +222,27 @@ fn counted(text: &Text, at: usize, count: i32, anchor: Option<Clock>) -> Option<
         Some(rest) if starts(rest, &["time", "end", "full time", "final whistle"]) => {
             minute(90 - count, 0, Form::FromEnd)
         }
-        _ if starts(&after, &["remaining", "left", "to go", "to play", "to spare", "of normal time"]) => {
-            minute(if after.contains("first half") { 45 } else { 90 } - count, 0, Form::FromEnd)
+        _ if starts(
+            &after,
+            &[
+                "remaining",
+                "left",
+                "to go",
+                "to play",
+                "to spare",
+                "of normal time",
+            ],
+        ) =>
+        {
+            minute(
+                if after.contains("first half") { 45 } else { 90 } - count,
+                0,
+                Form::FromEnd,
+            )
         }
-        _ if starts(&after, &["later", "after that"]) => minute(i32::from(anchor?.minute) + count, 0, Form::Later),
+        _ if starts(&after, &["later", "after that"]) => {
+            minute(i32::from(anchor?.minute) + count, 0, Form::Later)
+        }
         _ if starts(&after, &["of", "after", "earlier"])
             && !starts(&after, &["of play", "of kick off", "of start"])
             || text.word(at + 1) == "minute" && text.word(at) != "a" && text.word(at) != "one" =>
@@ -172,8 +253,10 @@ fn counted(text: &Text, at: usize, count: i32, anchor: Option<Clock>) -> Option<
             .ok()
             .filter(|count| (1..=90).contains(count))
             .map(|count| (When::between(1, count), Form::Vague)),
-        _ if matches!(lead, "after" | "on" | "inside" | "within" | "took" | "needed")
-            || starts(&after, &["played", "gone", "on clock", "in ,", "old"]) =>
+        _ if matches!(
+            lead,
+            "after" | "on" | "inside" | "within" | "took" | "needed"
+        ) || starts(&after, &["played", "gone", "on clock", "in ,", "old"]) =>
         {
             minute(count, 0, Form::Elapsed)
         }
@@ -184,8 +267,10 @@ fn counted(text: &Text, at: usize, count: i32, anchor: Option<Clock>) -> Option<
 fn worded(text: &Text, at: usize) -> Option<(When, Form)> {
     let before = |back: usize| text.word(at.wrapping_sub(back));
     let vague = |earliest, latest| Some((When::between(earliest, latest), Form::Vague));
-    let is_close =
-        matches!(before(1), "just" | "shortly" | "moments" | "seconds" | "soon" | "immediately" | "straight" | "right");
+    let is_close = matches!(
+        before(1),
+        "just" | "shortly" | "moments" | "seconds" | "soon" | "immediately" | "straight" | "right"
+    );
     if !matches!(
         text.word(at),
         "on" | "before"
@@ -212,7 +297,9 @@ fn worded(text: &Text, at: usize) -> Option<(When, Form)> {
     let whole = format!("{} {after}", text.word(at));
     match text.word(at) {
         _ if stoppage(&whole).is_some() => minute(stoppage(&whole)?, 0, Form::Stoppage),
-        "in" | "into" | "deep" if stoppage(&after).is_some() => minute(stoppage(&after)?, 0, Form::Stoppage),
+        "in" | "into" | "deep" if stoppage(&after).is_some() => {
+            minute(stoppage(&after)?, 0, Form::Stoppage)
+        }
         "last" | "final" if starts(&after, &["minute"]) => minute(90, 0, Form::Stoppage),
         "opening" if starts(&after, &["minute"]) => minute(1, 0, Form::Ordinal),
         "on" if starts(&after, &["hour"]) => minute(60, 0, Form::Hour),
@@ -235,15 +322,26 @@ fn worded(text: &Text, at: usize) -> Option<(When, Form)> {
         }
         "before" | "after" if is_close && starts(&after, &["hour", "half hour"]) => {
             let mark = if starts(&after, &["hour"]) { 60 } else { 30 };
-            if text.word(at) == "before" { vague(mark - 6, mark) } else { vague(mark, mark + 6) }
+            if text.word(at) == "before" {
+                vague(mark - 6, mark)
+            } else {
+                vague(mark, mark + 6)
+            }
         }
         "midway" | "halfway" if starts(&after, &["through first"]) => vague(15, 32),
         "midway" | "halfway" if starts(&after, &["through second"]) => vague(60, 77),
         "early" if starts(&after, &["in second"]) => vague(46, 60),
         "late" if starts(&after, &["in first"]) => vague(33, 45),
         "first" | "second" if starts(&after, &["half"]) => {
-            let period = if text.word(at) == "first" { Period::FirstHalf } else { Period::SecondHalf };
-            Some((When::between(period.minutes().0, period.minutes().1), Form::Half))
+            let period = if text.word(at) == "first" {
+                Period::FirstHalf
+            } else {
+                Period::SecondHalf
+            };
+            Some((
+                When::between(period.minutes().0, period.minutes().1),
+                Form::Half,
+            ))
         }
         _ => None,
     }

@@ -43,7 +43,9 @@ impl Token<'_> {
 }
 
 static COMMON: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    table_rows(include_str!("../../../data/common-words.txt")).flat_map(|row| row.split(' ')).collect()
+    table_rows(include_str!("../../../data/common-words.txt"))
+        .flat_map(|row| row.split(' '))
+        .collect()
 });
 
 pub(super) fn is_common(word: &str) -> bool {
@@ -82,7 +84,8 @@ fn number_word(word: &str) -> Option<Class> {
     ];
     match word.as_bytes().first()? {
         b'0'..=b'9' => {
-            let (digits, suffix) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
+            let (digits, suffix) =
+                word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
             let value = digits.parse().ok()?;
             [
                 ("", Class::Number(value)),
@@ -94,9 +97,15 @@ fn number_word(word: &str) -> Option<Class> {
             .into_iter()
             .find_map(|(ending, class)| (ending == suffix).then_some(class))
         }
-        b'e' | b'f' | b'n' | b'o' | b's' | b't' => UNITS.iter().find_map(|&(count, order, value)| {
-            if word == count { Some(Class::Number(value)) } else { (word == order).then_some(Class::Ordinal(value)) }
-        }),
+        b'e' | b'f' | b'n' | b'o' | b's' | b't' => {
+            UNITS.iter().find_map(|&(count, order, value)| {
+                if word == count {
+                    Some(Class::Number(value))
+                } else {
+                    (word == order).then_some(Class::Ordinal(value))
+                }
+            })
+        }
         b'g' if word == "goalless" => Some(Class::Score([0, 0])),
         _ => None,
     }
@@ -109,17 +118,18 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
         let text = sentence.text.as_str();
         in_quotes &= !sentence.starts_paragraph && sentence.runs_on;
         let mut done = 0;
-        let push = |tokens: &mut Vec<_>, offset: usize, end: usize, word: &str, class, in_quotes| {
-            tokens.push(Token {
-                typed: &text[offset..end],
-                word: word.into(),
-                shape: hash(word) as u32,
-                class,
-                sentence: place,
-                offset,
-                in_quotes,
-            });
-        };
+        let push =
+            |tokens: &mut Vec<_>, offset: usize, end: usize, word: &str, class, in_quotes| {
+                tokens.push(Token {
+                    typed: &text[offset..end],
+                    word: word.into(),
+                    shape: hash(word) as u32,
+                    class,
+                    sentence: place,
+                    offset,
+                    in_quotes,
+                });
+            };
         for (at, typed) in text.unicode_word_indices().chain([(text.len(), "")]) {
             let gap = &text[done..at];
             for (within, mark) in gap.char_indices() {
@@ -134,30 +144,66 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                     ',' | ':' | ';' | '(' | ')' | '+' | '.' => &gap[within..=within],
                     _ => continue,
                 };
-                push(&mut tokens, done + within, done + within + mark.len_utf8(), name, Class::Mark, in_quotes);
+                push(
+                    &mut tokens,
+                    done + within,
+                    done + within + mark.len_utf8(),
+                    name,
+                    Class::Mark,
+                    in_quotes,
+                );
             }
             done = at + typed.len();
-            let stem = typed.strip_suffix("'s").or(typed.strip_suffix("’s")).unwrap_or(typed);
+            let stem = typed
+                .strip_suffix("'s")
+                .or(typed.strip_suffix("’s"))
+                .unwrap_or(typed);
             fold_word(stem, &mut folded);
             let class = number_word(&folded).unwrap_or(Class::Word);
-            let hyphened = tokens.last_mut().filter(|last| last.sentence == place && matches!(gap, "-" | "–"));
+            let hyphened = tokens
+                .last_mut()
+                .filter(|last| last.sentence == place && matches!(gap, "-" | "–"));
             match (hyphened, class) {
                 _ if folded.is_empty() => {}
-                (Some(last @ Token { class: Class::Number(0..15), .. }), Class::Number(away @ 0..15))
-                    if stem.len() < 3 && last.typed.len() < 3 =>
-                {
-                    let Class::Number(home) = last.class else { continue };
-                    (last.class, last.typed) = (Class::Score([home as u8, away as u8]), &text[last.offset..done]);
+                (
+                    Some(
+                        last @ Token {
+                            class: Class::Number(0..15),
+                            ..
+                        },
+                    ),
+                    Class::Number(away @ 0..15),
+                ) if stem.len() < 3 && last.typed.len() < 3 => {
+                    let Class::Number(home) = last.class else {
+                        continue;
+                    };
+                    (last.class, last.typed) = (
+                        Class::Score([home as u8, away as u8]),
+                        &text[last.offset..done],
+                    );
                 }
                 // A third number makes it a formation.
-                (Some(last @ Token { class: Class::Score(_) | Class::Place, .. }), Class::Number(_)) => {
-                    last.class = Class::Place
-                }
                 (
-                    Some(last @ Token { class: Class::Number(20..), .. }),
+                    Some(
+                        last @ Token {
+                            class: Class::Score(_) | Class::Place,
+                            ..
+                        },
+                    ),
+                    Class::Number(_),
+                ) => last.class = Class::Place,
+                (
+                    Some(
+                        last @ Token {
+                            class: Class::Number(20..),
+                            ..
+                        },
+                    ),
                     Class::Number(unit @ ..10) | Class::Ordinal(unit @ ..10),
                 ) if stem.len() > 2 => {
-                    let Class::Number(tens) = last.class else { continue };
+                    let Class::Number(tens) = last.class else {
+                        continue;
+                    };
                     last.class = if class == Class::Number(unit) {
                         Class::Number(tens.saturating_add(unit))
                     } else {
@@ -167,15 +213,25 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 (Some(last), Class::Word)
                     if last.is_capitalised()
                         && !is_common(&last.word)
-                        && (stem.starts_with(char::is_uppercase) || stem.len() < 6 && !is_common(&folded)) =>
+                        && (stem.starts_with(char::is_uppercase)
+                            || stem.len() < 6 && !is_common(&folded)) =>
                 {
-                    (last.typed, last.word) =
-                        (&text[last.offset..at + stem.len()], format!("{} {folded}", last.word).into());
+                    (last.typed, last.word) = (
+                        &text[last.offset..at + stem.len()],
+                        format!("{} {folded}", last.word).into(),
+                    );
                 }
                 _ => push(&mut tokens, at, at + stem.len(), &folded, class, in_quotes),
             }
             if stem.len() < typed.len() {
-                push(&mut tokens, at + stem.len(), done, "'s", Class::Mark, in_quotes);
+                push(
+                    &mut tokens,
+                    at + stem.len(),
+                    done,
+                    "'s",
+                    Class::Mark,
+                    in_quotes,
+                );
             }
         }
     }

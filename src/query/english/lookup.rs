@@ -8,7 +8,9 @@ use crate::names::{fold, table_rows, words};
 use crate::query::{Field, Filter, Query, Show, Subject};
 
 static SYNONYMS: LazyLock<Vec<Vec<&'static str>>> = LazyLock::new(|| {
-    table_rows(include_str!("../../../data/synonyms.txt")).map(|row| row.split(", ").collect()).collect()
+    table_rows(include_str!("../../../data/synonyms.txt"))
+        .map(|row| row.split(", ").collect())
+        .collect()
 });
 
 const UNHELPFUL: &str = "a an and are as at be been but by did do does for from had has have he her him his how i in is it its me \
@@ -19,17 +21,35 @@ const UNHELPFUL: &str = "a an and are as at be been but by did do does for from 
 pub(crate) fn synonyms(word: &str) -> Vec<&'static str> {
     let word = fold(word);
     let forms: Vec<String> = super::vocabulary::forms(&word)
-        .chain(["ed", "ing", "d"].iter().filter_map(|ending| Some(word.strip_suffix(ending)?.into())))
+        .chain(
+            ["ed", "ing", "d"]
+                .iter()
+                .filter_map(|ending| Some(word.strip_suffix(ending)?.into())),
+        )
         .collect();
-    let rows = SYNONYMS.iter().filter(|row| row.iter().any(|listed| forms.iter().any(|form| form == listed)));
-    rows.flatten().copied().filter(|listed| *listed != word).collect()
+    let rows = SYNONYMS.iter().filter(|row| {
+        row.iter()
+            .any(|listed| forms.iter().any(|form| form == listed))
+    });
+    rows.flatten()
+        .copied()
+        .filter(|listed| *listed != word)
+        .collect()
 }
 
 pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Query> {
     let (mut text, mut prefer) = (Vec::new(), Vec::new());
     let is_calendar = |filter: &Filter| {
         filter.fields().iter().all(|field| {
-            matches!(field, Field::Date | Field::Year | Field::Month | Field::Day | Field::Season | Field::Score)
+            matches!(
+                field,
+                Field::Date
+                    | Field::Year
+                    | Field::Month
+                    | Field::Day
+                    | Field::Season
+                    | Field::Score
+            )
         })
     };
     for (at, span) in tagged.iter().enumerate() {
@@ -37,13 +57,16 @@ pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Query> {
             Tag::Phrase => text.push(span.typed.clone()),
             Tag::Name(name, fields) if fields[0] == Field::Team => {
                 let is_at = at > 0 && tagged[at - 1].tag == Tag::Cue(Cue::At);
-                prefer.push(Filter::or(
-                    name.split(" / ").map(|team| Filter::named(if is_at { Field::Home } else { Field::Team }, team)),
-                ));
+                prefer.push(Filter::or(name.split(" / ").map(|team| {
+                    Filter::named(if is_at { Field::Home } else { Field::Team }, team)
+                })));
             }
             Tag::Filter(Filter::Among(Field::Score, spans)) => {
                 let (a, b) = (spans[0].low / 100, spans[0].low % 100);
-                prefer.push(Filter::and([Filter::is(Field::Scored, a), Filter::is(Field::Conceded, b)]));
+                prefer.push(Filter::and([
+                    Filter::is(Field::Scored, a),
+                    Filter::is(Field::Conceded, b),
+                ]));
             }
             Tag::Filter(filter) if is_calendar(filter) => prefer.push(filter.clone()),
             _ => text.extend(
@@ -53,6 +76,13 @@ pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Query> {
             ),
         }
     }
-    let filter = Filter::and(text.iter().map(|text| Filter::named(Field::Text, text)).chain(given.iter().cloned()));
-    (!text.is_empty()).then(|| Query { prefer, ..Query::new(Subject::Matches, filter, Show::Passages) })
+    let filter = Filter::and(
+        text.iter()
+            .map(|text| Filter::named(Field::Text, text))
+            .chain(given.iter().cloned()),
+    );
+    (!text.is_empty()).then(|| Query {
+        prefer,
+        ..Query::new(Subject::Matches, filter, Show::Passages)
+    })
 }

@@ -22,13 +22,23 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
     let tagged = tag::tag(&token::tokens(text), lexicon, &mut notes);
     let lookup = || lookup::query(&tagged, &given);
     let asks_origin = tagged.windows(3).any(|three| {
-        matches!((&three[0].tag, &three[2].tag), (Tag::Field(Field::Manager | Field::Referee), Tag::Name(..)))
-            && three[1].typed == "from"
+        matches!(
+            (&three[0].tag, &three[2].tag),
+            (Tag::Field(Field::Manager | Field::Referee), Tag::Name(..))
+        ) && three[1].typed == "from"
     });
-    let lacking = tagged.iter().find_map(|span| if let Tag::Lacking(topic) = span.tag { Some(topic) } else { None });
+    let lacking = tagged.iter().find_map(|span| {
+        if let Tag::Lacking(topic) = span.tag {
+            Some(topic)
+        } else {
+            None
+        }
+    });
     if let Some(topic) = lacking.or(asks_origin.then_some("where managers or referees come from")) {
         return Understanding {
-            query: Err(format!("Match reports do not hold {topic}, so pressbox cannot say.")),
+            query: Err(format!(
+                "Match reports do not hold {topic}, so pressbox cannot say."
+            )),
             fallback: None,
             notes,
         };
@@ -38,21 +48,34 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
         .filter(|span| matches!(span.tag, Tag::Unknown | Tag::Phrase))
         .map(|span| span.typed.as_str())
         .collect();
-    let is_lookup = !unknown.is_empty() || tagged.iter().any(|span| span.tag == Tag::Cue(vocabulary::Cue::Why));
+    let is_lookup = !unknown.is_empty()
+        || tagged
+            .iter()
+            .any(|span| span.tag == Tag::Cue(vocabulary::Cue::Why));
     // In a long question, one odd word is more likely a slip than the point of it.
     let is_long = !unknown.is_empty()
-        && lookup().is_some_and(|query| query.filter.parts().len() + query.prefer.len() >= unknown.len() + 3);
+        && lookup().is_some_and(|query| {
+            query.filter.parts().len() + query.prefer.len() >= unknown.len() + 3
+        });
     let in_reports = |word: &&str| {
         word.contains(' ')
             || lexicon.in_text(&crate::names::fold(word))
             || synonyms(word).iter().any(|other| lexicon.in_text(other))
     };
     if !unknown.is_empty() && !unknown.iter().any(in_reports) && !is_long {
-        let words = unknown.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or ");
+        let words = unknown
+            .iter()
+            .map(|word| format!("\"{word}\""))
+            .collect::<Vec<_>>()
+            .join(" or ");
         let reason = format!(
             "pressbox does not know {words} as a name or a football word, and no report uses it; check the spelling, or leave it out."
         );
-        return Understanding { query: Err(reason), fallback: None, notes };
+        return Understanding {
+            query: Err(reason),
+            fallback: None,
+            notes,
+        };
     }
     if is_lookup {
         notes.retain(|note| note.starts_with("Read \""));
@@ -67,15 +90,25 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
         tags.extend(given.into_iter().map(Tag::Given));
         compose::compose(tags, lexicon, &mut notes)
     });
-    Understanding { query, fallback, notes }
+    Understanding {
+        query,
+        fallback,
+        notes,
+    }
 }
 
 /// Words that are joined to others by OR or NOT, as a filter.
-pub(super) fn filter(text: &str, lexicon: &dyn Lexicon, notes: &mut Vec<String>) -> Result<Filter, String> {
+pub(super) fn filter(
+    text: &str,
+    lexicon: &dyn Lexicon,
+    notes: &mut Vec<String>,
+) -> Result<Filter, String> {
     let mut understood = understand(text, Vec::new(), lexicon);
     notes.append(&mut understood.notes);
     let query = understood.query?;
     let goals = (query.subject == super::Subject::Goals)
         .then(|| Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::OwnGoal]));
-    Ok(Filter::and(goals.into_iter().chain([query.filter]).chain(query.prefer)))
+    Ok(Filter::and(
+        goals.into_iter().chain([query.filter]).chain(query.prefer),
+    ))
 }

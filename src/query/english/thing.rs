@@ -32,10 +32,17 @@ impl Thing {
     pub fn read(spec: &str) -> Option<Thing> {
         let (syntax, remarks) = spec.split_once('|').unwrap_or((spec, ""));
         let filter = parse::snippet(syntax.trim())?.0;
-        let (kinds, filters): (Vec<Filter>, Vec<Filter>) =
-            filter.parts().iter().cloned().partition(|part| part.field() == Some(Field::Kind));
+        let (kinds, filters): (Vec<Filter>, Vec<Filter>) = filter
+            .parts()
+            .iter()
+            .cloned()
+            .partition(|part| part.field() == Some(Field::Kind));
         let kinds = kinds.first().map_or(0, Filter::possible_kinds);
-        let usual = if kinds == 0 { Field::Team } else { Field::Player };
+        let usual = if kinds == 0 {
+            Field::Team
+        } else {
+            Field::Player
+        };
         let mut roles = remarks.split_whitespace().filter_map(Field::named);
         let before = roles.next().unwrap_or(usual);
         Some(Thing {
@@ -59,14 +66,18 @@ impl Thing {
     }
 
     pub fn has(&self, field: Field) -> bool {
-        self.filters.iter().any(|filter| filter.fields().contains(&field))
+        self.filters
+            .iter()
+            .any(|filter| filter.fields().contains(&field))
     }
 
     /// Takes in another word for the same event: "headed" and "goal".
     pub fn merge(&mut self, other: Thing) {
         self.kinds &= other.kinds;
         self.filters.extend(other.filters);
-        if other.roles != [Field::Player; 2] && (self.roles == [Field::Player; 2] || other.roles[0] != other.roles[1]) {
+        if other.roles != [Field::Player; 2]
+            && (self.roles == [Field::Player; 2] || other.roles[0] != other.roles[1])
+        {
             (self.roles, self.at) = (other.roles, other.at);
         }
         self.is_suffered |= other.is_suffered;
@@ -78,8 +89,11 @@ impl Thing {
     pub fn settle(&mut self, notes: &mut Vec<String>) {
         let is_kick = self.kinds == bit(Kind::ShootoutKick);
         let missed = Filter::is(Field::Outcome, Outcome::Missed as i64);
-        if let Some(at) =
-            self.filters.iter().position(|filter| *filter == missed).filter(|_| is_kick || self.has(Field::Penalty))
+        if let Some(at) = self
+            .filters
+            .iter()
+            .position(|filter| *filter == missed)
+            .filter(|_| is_kick || self.has(Field::Penalty))
         {
             self.filters[at] = Thing::failed();
             notes.push("A missed penalty includes one that was saved or hit the woodwork.".into());
@@ -92,7 +106,8 @@ impl Thing {
             }
             return;
         }
-        self.filters.retain(|filter| filter.field() != Some(Field::Penalty));
+        self.filters
+            .retain(|filter| filter.field() != Some(Field::Penalty));
         if self.says_scored {
             let denied = self.threshold.take_if(|span| span.high == 0).is_some();
             self.filters.push(if denied {
@@ -106,14 +121,24 @@ impl Thing {
     fn failed() -> Filter {
         Filter::Among(
             Field::Outcome,
-            [Outcome::Saved, Outcome::Missed, Outcome::Woodwork].map(|outcome| Span::only(outcome as i64)).into(),
+            [Outcome::Saved, Outcome::Missed, Outcome::Woodwork]
+                .map(|outcome| Span::only(outcome as i64))
+                .into(),
         )
     }
 
     /// With `scoreboard`, the subject already says that these are goals.
     pub fn filter(&self, scoreboard: bool) -> Filter {
-        let kinds = Kind::ALL.iter().copied().filter(|&kind| self.kinds & bit(kind) != 0);
+        let kinds = Kind::ALL
+            .iter()
+            .copied()
+            .filter(|&kind| self.kinds & bit(kind) != 0);
         let restricts = self.is_event() && !scoreboard && kinds.clone().count() < Kind::ALL.len();
-        Filter::and(restricts.then(|| Filter::kinds(kinds)).into_iter().chain(self.filters.iter().cloned()))
+        Filter::and(
+            restricts
+                .then(|| Filter::kinds(kinds))
+                .into_iter()
+                .chain(self.filters.iter().cloned()),
+        )
     }
 }

@@ -34,7 +34,9 @@ const TABLE: &str = include_str!("../../../data/vocabulary.txt");
 
 fn row(line: &'static str) -> Option<(Meaning, &'static str)> {
     let (meaning, wordings) = line.split_once(" = ").filter(|_| !line.starts_with('#'))?;
-    let (meaning, note) = meaning.split_once(" // ").map_or((meaning, None), |(meaning, note)| (meaning, Some(note)));
+    let (meaning, note) = meaning
+        .split_once(" // ")
+        .map_or((meaning, None), |(meaning, note)| (meaning, Some(note)));
     let (kind, spec) = meaning.split_once(' ').unwrap_or((meaning, ""));
     Some((Meaning { kind, spec, note }, wordings))
 }
@@ -47,15 +49,20 @@ fn rows() -> impl Iterator<Item = (Meaning, &'static str)> {
 fn phrases_starting(word: &str) -> Vec<(&'static str, Meaning)> {
     let phrase_at = |at: usize| {
         let (before, after) = (&TABLE[..at], &TABLE[at + word.len()..]);
-        if !(before.ends_with(", ") || before.ends_with(" = ")) || !after.starts_with([' ', ',', '\r', '\n']) {
+        if !(before.ends_with(", ") || before.ends_with(" = "))
+            || !after.starts_with([' ', ',', '\r', '\n'])
+        {
             return None;
         }
         let start = before.rfind('\n')? + 1;
         let line = TABLE[start..].lines().next()?;
         let (meaning, wordings) = row(line)?;
-        (at >= start + line.len() - wordings.len()).then_some((line[at - start..].split(", ").next()?, meaning))
+        (at >= start + line.len() - wordings.len())
+            .then_some((line[at - start..].split(", ").next()?, meaning))
     };
-    memchr::memmem::find_iter(TABLE.as_bytes(), word).filter_map(phrase_at).collect()
+    memchr::memmem::find_iter(TABLE.as_bytes(), word)
+        .filter_map(phrase_at)
+        .collect()
 }
 
 /// A word, and its singular if it may be a plural.
@@ -65,7 +72,12 @@ pub(super) fn forms(word: &str) -> impl Iterator<Item = String> {
         word.strip_suffix("es").map(String::from),
         word.strip_suffix("ies").map(|stem| format!("{stem}y")),
     ];
-    [word.to_string()].into_iter().chain(singulars.into_iter().flatten().filter(|singular| singular.len() > 1))
+    [word.to_string()].into_iter().chain(
+        singulars
+            .into_iter()
+            .flatten()
+            .filter(|singular| singular.len() > 1),
+    )
 }
 
 /// The longest phrase at the start of `tokens`: its length, its meaning, and the numbers in its slots.
@@ -77,22 +89,26 @@ pub(super) fn longest(tokens: &[Token]) -> Option<(usize, Meaning, Vec<i64>)> {
         _ => None,
     };
     let starts = forms(&tokens[0].folded).chain(slot.map(String::from));
-    let fitting = starts.flat_map(|start| phrases_starting(&start)).filter_map(|(phrase, meaning)| {
-        let (mut slots, mut length, mut exact) = (Vec::new(), 0, 0);
-        for word in phrase.split(' ') {
-            let token = tokens.get(length).filter(|token| token.class != Class::Phrase)?;
-            match (word, &token.class) {
-                ("#", Class::Number(n) | Class::Ordinal(n)) | ("%", Class::Year(n)) | ("@", Class::Month(n)) => {
-                    slots.push(*n)
+    let fitting = starts
+        .flat_map(|start| phrases_starting(&start))
+        .filter_map(|(phrase, meaning)| {
+            let (mut slots, mut length, mut exact) = (Vec::new(), 0, 0);
+            for word in phrase.split(' ') {
+                let token = tokens
+                    .get(length)
+                    .filter(|token| token.class != Class::Phrase)?;
+                match (word, &token.class) {
+                    ("#", Class::Number(n) | Class::Ordinal(n))
+                    | ("%", Class::Year(n))
+                    | ("@", Class::Month(n)) => slots.push(*n),
+                    _ if word == token.folded => exact += 2,
+                    _ if forms(&token.folded).any(|form| form == word) => exact += 1,
+                    _ => return None,
                 }
-                _ if word == token.folded => exact += 2,
-                _ if forms(&token.folded).any(|form| form == word) => exact += 1,
-                _ => return None,
+                length += 1;
             }
-            length += 1;
-        }
-        Some(((length, exact), meaning, slots))
-    });
+            Some(((length, exact), meaning, slots))
+        });
     fitting
         .min_by_key(|(fit, ..)| std::cmp::Reverse(*fit))
         .map(|((length, _), meaning, slots)| (length, meaning, slots))
@@ -103,20 +119,25 @@ pub(super) fn fill_slots(spec: &str, slots: &[i64]) -> String {
     let mut text = slots
         .iter()
         .enumerate()
-        .fold(spec.to_string(), |text, (place, value)| text.replace(&format!("${}", place + 1), &value.to_string()));
+        .fold(spec.to_string(), |text, (place, value)| {
+            text.replace(&format!("${}", place + 1), &value.to_string())
+        });
     while let Some((sum, (a, b))) = text
         .split_once('{')
         .and_then(|(_, rest)| rest.split_once('}'))
         .and_then(|(sum, _)| Some((sum, sum.split_once('-')?)))
     {
-        let difference = a.parse::<i64>().unwrap_or_default() - b.parse::<i64>().unwrap_or_default();
+        let difference =
+            a.parse::<i64>().unwrap_or_default() - b.parse::<i64>().unwrap_or_default();
         text = text.replace(&format!("{{{sum}}}"), &difference.max(0).to_string());
     }
     text
 }
 
 fn all_words() -> impl Iterator<Item = &'static str> {
-    rows().flat_map(|(_, wordings)| wordings.split([',', ' '])).filter(|word| word.len() > 1)
+    rows()
+        .flat_map(|(_, wordings)| wordings.split([',', ' ']))
+        .filter(|word| word.len() > 1)
 }
 
 pub(super) fn has_word(word: &str) -> bool {
@@ -128,7 +149,9 @@ pub(super) fn respell(word: &str) -> Option<(usize, String)> {
     let near = |known: &'static str| {
         let plural = word.ends_with('s').then(|| format!("{known}s"));
         let same_start = known.len() > 2
-            && (known.as_bytes().first() == word.as_bytes().first() || word.len() > 4 || known.ends_with(word));
+            && (known.as_bytes().first() == word.as_bytes().first()
+                || word.len() > 4
+                || known.ends_with(word));
         [Some(known.to_string()), plural]
             .into_iter()
             .flatten()
@@ -150,7 +173,11 @@ mod tests {
             let slots: &[i64] = match wordings.split(", ").next().unwrap_or_default() {
                 phrase if phrase.contains(['%', '@']) => &phrase
                     .split(' ')
-                    .filter_map(|word| [("#", 3), ("@", 4), ("%", 2020)].into_iter().find(|slot| slot.0 == word))
+                    .filter_map(|word| {
+                        [("#", 3), ("@", 4), ("%", 2020)]
+                            .into_iter()
+                            .find(|slot| slot.0 == word)
+                    })
                     .map(|slot| slot.1)
                     .collect::<Vec<_>>(),
                 _ => &[3, 4],

@@ -33,7 +33,11 @@ struct Composer {
     compared: Option<Field>,
 }
 
-pub(super) fn compose(tags: Vec<Tag>, lexicon: &dyn Lexicon, notes: &mut Vec<String>) -> Result<Query, String> {
+pub(super) fn compose(
+    tags: Vec<Tag>,
+    lexicon: &dyn Lexicon,
+    notes: &mut Vec<String>,
+) -> Result<Query, String> {
     let clause = Clause::read(tags, lexicon, notes)?;
     if clause.things.is_empty()
         && clause.filters.is_empty()
@@ -59,13 +63,19 @@ pub(super) fn compose(tags: Vec<Tag>, lexicon: &dyn Lexicon, notes: &mut Vec<Str
         _ => None,
     });
     // "What is the number of", "Brazil total goals"; but not "French players and how many goals they scored".
-    let count = clause.tags.iter().position(|tag| *tag == Tag::Cue(Cue::HowMany));
+    let count = clause
+        .tags
+        .iter()
+        .position(|tag| *tag == Tag::Cue(Cue::HowMany));
     let counts_anyway = first.is_none_or(|ask| ask == Ask::List)
         && clause.pick.is_none()
         && match count {
             Some(at) => {
                 clause.cue_before(at) != Some(Cue::And)
-                    && !clause.nouns.iter().any(|&(_, noun)| noun < at && clause.cue_before(noun) == Some(Cue::Which))
+                    && !clause
+                        .nouns
+                        .iter()
+                        .any(|&(_, noun)| noun < at && clause.cue_before(noun) == Some(Cue::Which))
             }
             None => {
                 clause.has(Cue::Total)
@@ -74,17 +84,29 @@ pub(super) fn compose(tags: Vec<Tag>, lexicon: &dyn Lexicon, notes: &mut Vec<Str
             }
         };
     let ask = match clause.cue_at(0) {
-        Some(Cue::Did | Cue::Was) if !clause.has(Cue::Which) && !clause.has(Cue::HowMany) => Ask::YesNo,
+        Some(Cue::Did | Cue::Was) if !clause.has(Cue::Which) && !clause.has(Cue::HowMany) => {
+            Ask::YesNo
+        }
         _ if counts_anyway => Ask::Count,
         _ => first.unwrap_or(Ask::List),
     };
-    let mut composer = Composer { clause, ask, target: None, suffered: false, compared: None };
+    let mut composer = Composer {
+        clause,
+        ask,
+        target: None,
+        suffered: false,
+        compared: None,
+    };
     composer.settle_columns();
     composer.settle_things(lexicon)?;
     composer.settle_filters(lexicon)?;
     composer.choose_target()?;
     let query = composer.query(notes)?;
-    if composer.clause.has(Cue::Both) { rows::for_both(query) } else { Ok(query) }
+    if composer.clause.has(Cue::Both) {
+        rows::for_both(query)
+    } else {
+        Ok(query)
+    }
 }
 
 impl Composer {
@@ -93,11 +115,18 @@ impl Composer {
     }
 
     fn names(&self, field: Field) -> Vec<&Name> {
-        self.clause.names.iter().filter(|name| name.field == field && !name.excluded).collect()
+        self.clause
+            .names
+            .iter()
+            .filter(|name| name.field == field && !name.excluded)
+            .collect()
     }
 
     fn filters_on(&self, field: Field) -> bool {
-        self.clause.filters.iter().any(|filter| filter.fields().contains(&field))
+        self.clause
+            .filters
+            .iter()
+            .any(|filter| filter.fields().contains(&field))
     }
 
     fn speaks_of(&self, field: Field) -> bool {
@@ -107,11 +136,18 @@ impl Composer {
     fn is_about_events(&self) -> bool {
         let finer = |field: &Field| field.level() == Level::Event;
         self.event().is_some()
-            || self.clause.filters.iter().any(|filter| filter.level() == Level::Event)
+            || self
+                .clause
+                .filters
+                .iter()
+                .any(|filter| filter.level() == Level::Event)
             || self.clause.group.iter().any(finer)
     }
 
     fn filters_on_level(&self, level: Level) -> bool {
-        self.clause.filters.iter().any(|filter| filter.level() == level)
+        self.clause
+            .filters
+            .iter()
+            .any(|filter| filter.level() == level)
     }
 }

@@ -8,13 +8,25 @@ use crate::query::{Condition, Field, Filter, Level, Measure, Query, Show, Span, 
 
 /// "Goals conceded at home" are goals that the away side scored.
 fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
-    let mirrored = |spans: &[Span], sum: i64| spans.iter().rev().map(|span| Span::only(sum - span.low)).collect();
+    let mirrored = |spans: &[Span], sum: i64| {
+        spans
+            .iter()
+            .rev()
+            .map(|span| Span::only(sum - span.low))
+            .collect()
+    };
     Ok(match filter {
         Filter::Among(Field::Side, spans) => Filter::Among(Field::Side, mirrored(spans, 1)),
-        Filter::Among(field @ (Field::Result | Field::State), spans) => Filter::Among(*field, mirrored(spans, 2)),
+        Filter::Among(field @ (Field::Result | Field::State), spans) => {
+            Filter::Among(*field, mirrored(spans, 2))
+        }
         Filter::Among(Field::Men, spans) => Filter::Among(Field::OpponentMen, spans.clone()),
         Filter::Among(Field::OpponentMen, spans) => Filter::Among(Field::Men, spans.clone()),
-        _ if filter.fields().iter().any(|field| (Field::Manager..=Field::ScoredFirst).contains(field)) => {
+        _ if filter
+            .fields()
+            .iter()
+            .any(|field| (Field::Manager..=Field::ScoredFirst).contains(field)) =>
+        {
             return Err("pressbox cannot put that condition on the side that conceded; name the team instead.".into());
         }
         _ => filter.clone(),
@@ -30,35 +42,68 @@ pub(super) fn for_both(query: Query) -> Result<Query, String> {
     };
     let is_pair = |part: &&Filter| matches!(part.choices(), [a, b] if a.field().is_some() && a.field() == b.field());
     let pairs: Vec<&Filter> = query.filter.parts().iter().filter(is_pair).collect();
-    let is_plain = !query.filter.leaves().iter().any(|leaf| matches!(leaf, Filter::Count(_))) && query.pick.is_none();
+    let is_plain = !query
+        .filter
+        .leaves()
+        .iter()
+        .any(|leaf| matches!(leaf, Filter::Count(_)))
+        && query.pick.is_none();
     let (Some(per), [pair], true) = (per, &pairs[..], is_plain) else {
-        return Err("pressbox reads \"both\" only in \"who\" and \"which\"; ask about each of the two.".into());
+        return Err(
+            "pressbox reads \"both\" only in \"who\" and \"which\"; ask about each of the two."
+                .into(),
+        );
     };
     let each = pair.choices().iter().map(|choice| {
         let filter = query.filter.replacing(pair, choice);
-        Filter::Count(Box::new(Condition { subject: query.subject, filter, per: vec![per], span: Span::at_least(1) }))
+        Filter::Count(Box::new(Condition {
+            subject: query.subject,
+            filter,
+            per: vec![per],
+            span: Span::at_least(1),
+        }))
     });
-    Ok(Query { filter: Filter::and([query.filter.clone()].into_iter().chain(each)), ..query })
+    Ok(Query {
+        filter: Filter::and([query.filter.clone()].into_iter().chain(each)),
+        ..query
+    })
 }
 
 impl Composer {
     /// Goals as on the scoreboard, unless the question is about the players who scored them.
     fn is_scoreboard(&self, thing: &Thing, fields: &[Field]) -> bool {
-        let is_personal = fields.iter().any(|field| field.is_person() || field.level() == Level::Player)
+        let is_personal = fields
+            .iter()
+            .any(|field| field.is_person() || field.level() == Level::Player)
             || self.filters_on_level(Level::Player)
             || !self.names(Field::Player).is_empty();
-        let by_state = [Field::Opener, Field::Equaliser, Field::Winner].iter().any(|&field| thing.has(field));
+        let by_state = [Field::Opener, Field::Equaliser, Field::Winner]
+            .iter()
+            .any(|&field| thing.has(field));
         thing.kinds == GOALS
-            && (!is_personal || by_state && self.clause.pick.is_none() && self.names(Field::Player).is_empty())
+            && (!is_personal
+                || by_state && self.clause.pick.is_none() && self.names(Field::Player).is_empty())
     }
 
     fn counted_as(&self, thing: &Thing, fields: &[Field]) -> (Subject, Filter) {
         match self.is_scoreboard(thing, fields) {
             true => (Subject::Goals, thing.filter(true)),
-            false if thing.kinds == GOALS => {
-                (Subject::Events, Thing { kinds: bit(Kind::Goal), ..thing.clone() }.filter(false))
-            }
-            false => (if thing.is_event() { Subject::Events } else { Subject::Matches }, thing.filter(false)),
+            false if thing.kinds == GOALS => (
+                Subject::Events,
+                Thing {
+                    kinds: bit(Kind::Goal),
+                    ..thing.clone()
+                }
+                .filter(false),
+            ),
+            false => (
+                if thing.is_event() {
+                    Subject::Events
+                } else {
+                    Subject::Matches
+                },
+                thing.filter(false),
+            ),
         }
     }
 
@@ -67,7 +112,12 @@ impl Composer {
         let group = self.clause.group.map(|field| self.in_role(field));
         let mut scope = [self.clause.filters.clone(), self.name_filters()].concat();
         let shown: Vec<Field> = target.into_iter().chain(group).collect();
-        let events: Vec<&Thing> = self.clause.things.iter().filter(|thing| thing.is_event()).collect();
+        let events: Vec<&Thing> = self
+            .clause
+            .things
+            .iter()
+            .filter(|thing| thing.is_event())
+            .collect();
         let is_pair = events.len() > 1
             && !self.clause.has(Cue::Or)
             && self.clause.pick.is_none()
@@ -76,18 +126,29 @@ impl Composer {
             && !is_pair
             && events.iter().any(|thing| {
                 thing.roles != events[0].roles
-                    || self.clause.pick.is_some() && !self.clause.has(Cue::And) && !self.clause.has(Cue::Or)
+                    || self.clause.pick.is_some()
+                        && !self.clause.has(Cue::And)
+                        && !self.clause.has(Cue::Or)
             })
         {
-            return Err("The question counts two different things at once; ask for one at a time.".into());
+            return Err(
+                "The question counts two different things at once; ask for one at a time.".into(),
+            );
         }
-        let (counted, plain): (Vec<&Thing>, Vec<&Thing>) =
-            self.clause.things.iter().partition(|thing| thing.threshold.is_some() || is_pair && thing.is_event());
+        let (counted, plain): (Vec<&Thing>, Vec<&Thing>) = self
+            .clause
+            .things
+            .iter()
+            .partition(|thing| thing.threshold.is_some() || is_pair && thing.is_event());
         let (plain_events, outcomes): (Vec<&Thing>, Vec<&Thing>) =
             plain.into_iter().partition(|thing| thing.is_event());
         scope.extend(outcomes.iter().map(|thing| thing.filter(false)));
         if self.suffered {
-            scope = scope.iter().flat_map(Filter::parts).map(from_the_other_side).collect::<Result<_, _>>()?;
+            scope = scope
+                .iter()
+                .flat_map(Filter::parts)
+                .map(from_the_other_side)
+                .collect::<Result<_, _>>()?;
         }
         let mut subject = None;
         let mut parts = Vec::new();
@@ -97,12 +158,21 @@ impl Composer {
             parts.push(filter);
         } else if !plain_events.is_empty() {
             subject = Some(Subject::Events);
-            parts.push(Filter::or(plain_events.iter().map(|thing| self.counted_as(thing, &[Field::Player]).1)));
+            parts.push(Filter::or(
+                plain_events
+                    .iter()
+                    .map(|thing| self.counted_as(thing, &[Field::Player]).1),
+            ));
         }
         let conditions = self.conditions(&counted, target, &mut scope, &mut subject, &mut parts)?;
         parts.extend(scope.into_iter().chain(conditions));
         let mut filter = Filter::and(parts);
-        let finest = shown.iter().map(|field| field.level()).chain([filter.level()]).max().unwrap_or(Level::Match);
+        let finest = shown
+            .iter()
+            .map(|field| field.level())
+            .chain([filter.level()])
+            .max()
+            .unwrap_or(Level::Match);
         let lists_events = self.ask == Ask::List
             && shown.is_empty()
             && self.clause.things.is_empty()
@@ -115,17 +185,19 @@ impl Composer {
             _ => Subject::Matches,
         });
         // A squad lists those who did not play as well.
-        let says_played = self
-            .clause
-            .things
-            .iter()
-            .any(|thing| !thing.is_event() && (!self.clause.has(Cue::For) || self.clause.has(Cue::Against)))
-            || self.speaks_of(Field::Match)
+        let says_played = self.clause.things.iter().any(|thing| {
+            !thing.is_event() && (!self.clause.has(Cue::For) || self.clause.has(Cue::Against))
+        }) || self.speaks_of(Field::Match)
             || self.ask == Ask::Count && target.is_none();
         if subject == Subject::Players && says_played && !filter.fields().contains(&Field::Role) {
             filter = Filter::and([filter, Filter::is(Field::Played, 1)]);
         }
-        self.shape(Query::new(subject, filter, Show::Events), target, group, notes)
+        self.shape(
+            Query::new(subject, filter, Show::Events),
+            target,
+            group,
+            notes,
+        )
     }
 
     /// Thresholds, denials and pairs, each as a count for whoever is asked about.
@@ -154,26 +226,58 @@ impl Composer {
             Some(field) => vec![field],
         };
         // "Scored twice" and "scored 5 against" are about one match, unless something longer is named.
-        let by_match = matches!(target, Some(Field::Match) | None) && (self.ask != Ask::YesNo || per.is_empty())
-            || clause.has(Cue::Times) && counted.iter().any(|thing| thing.kinds & bit(Kind::Goal) != 0);
-        per.extend(clause.unit.or(by_match.then_some(Field::Match)).filter(|unit| !per.contains(unit)));
-        let denied_names: Vec<Filter> =
-            clause.names.iter().filter(|name| name.denied).map(|name| name.filter(name.field)).collect();
+        let by_match = matches!(target, Some(Field::Match) | None)
+            && (self.ask != Ask::YesNo || per.is_empty())
+            || clause.has(Cue::Times)
+                && counted
+                    .iter()
+                    .any(|thing| thing.kinds & bit(Kind::Goal) != 0);
+        per.extend(
+            clause
+                .unit
+                .or(by_match.then_some(Field::Match))
+                .filter(|unit| !per.contains(unit)),
+        );
+        let denied_names: Vec<Filter> = clause
+            .names
+            .iter()
+            .filter(|name| name.denied)
+            .map(|name| name.filter(name.field))
+            .collect();
         let inner_scope = scope.clone();
         let mut conditions = Vec::new();
         let mut add = |own: Subject, filter: Filter, per: Vec<Field>, span: Span| {
-            let filter = Filter::and([filter].into_iter().chain(
-                inner_scope.iter().filter(|part| own.level() == Level::Event || part.level() < Level::Event).cloned(),
-            ));
-            let own = if own == Subject::Matches && (per.contains(&Field::Player) || filter.level() == Level::Player) {
+            let filter = Filter::and(
+                [filter].into_iter().chain(
+                    inner_scope
+                        .iter()
+                        .filter(|part| own.level() == Level::Event || part.level() < Level::Event)
+                        .cloned(),
+                ),
+            );
+            let own = if own == Subject::Matches
+                && (per.contains(&Field::Player) || filter.level() == Level::Player)
+            {
                 Subject::Players
             } else {
                 own
             };
-            let filter =
-                if own == Subject::Players { Filter::and([filter, Filter::is(Field::Played, 1)]) } else { filter };
-            let per = if per.is_empty() { vec![Field::Match] } else { per };
-            conditions.push(Filter::Count(Box::new(Condition { subject: own, filter, per, span })));
+            let filter = if own == Subject::Players {
+                Filter::and([filter, Filter::is(Field::Played, 1)])
+            } else {
+                filter
+            };
+            let per = if per.is_empty() {
+                vec![Field::Match]
+            } else {
+                per
+            };
+            conditions.push(Filter::Count(Box::new(Condition {
+                subject: own,
+                filter,
+                per,
+                span,
+            })));
         };
         for thing in counted {
             let (own, filter) = self.counted_as(thing, &per);
@@ -189,7 +293,13 @@ impl Composer {
             }
             let per = per
                 .iter()
-                .map(|&field| if field == Field::Player && thing.is_event() { thing.roles[0] } else { field })
+                .map(|&field| {
+                    if field == Field::Player && thing.is_event() {
+                        thing.roles[0]
+                    } else {
+                        field
+                    }
+                })
                 .collect();
             add(own, filter.clone(), per, span);
             // Where the things themselves are the best evidence, they are the rows.
@@ -207,7 +317,10 @@ impl Composer {
             Some((Field::Match, Some(span))) => add(
                 Subject::Matches,
                 Filter::ALL,
-                per.iter().copied().filter(|&field| field != Field::Match).collect(),
+                per.iter()
+                    .copied()
+                    .filter(|&field| field != Field::Match)
+                    .collect(),
                 span,
             ),
             Some((field, Some(_))) => {
@@ -216,7 +329,9 @@ impl Composer {
                 ));
             }
             // The rows would be those of the other players, and not the matches that were asked for.
-            _ if per == [Field::Player, Field::Match] && self.names(Field::Player).iter().any(|name| name.denied) => {
+            _ if per == [Field::Player, Field::Match]
+                && self.names(Field::Player).iter().any(|name| name.denied) =>
+            {
                 return Err("pressbox cannot search for the matches that a player missed.".into());
             }
             _ if !denied_names.is_empty() && counted.is_empty() && per != [Field::Match] => {
@@ -228,15 +343,22 @@ impl Composer {
             _ => {}
         }
         if subject.is_none() && !conditions.is_empty() {
-            *subject = Some(if per.contains(&Field::Player) { Subject::Players } else { Subject::Matches });
+            *subject = Some(if per.contains(&Field::Player) {
+                Subject::Players
+            } else {
+                Subject::Matches
+            });
             let level = subject.map_or(Level::Side, Subject::level);
             // "Teams that never beat Brazil" includes those that never met Brazil.
-            let never = counted.iter().any(|thing| thing.is_denied() && !thing.is_event() && thing.filters.is_empty())
+            let never = counted
+                .iter()
+                .any(|thing| thing.is_denied() && !thing.is_event() && thing.filters.is_empty())
                 && !per.contains(&Field::Match);
             scope.retain(|part| {
                 part.level() <= level
                     && !denied_names.contains(part)
-                    && !(never && (part.level() == Level::Side || part.field() == Some(Field::Round)))
+                    && !(never
+                        && (part.level() == Level::Side || part.field() == Some(Field::Round)))
             });
         }
         Ok(conditions)

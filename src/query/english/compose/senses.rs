@@ -12,18 +12,26 @@ impl Composer {
     pub(super) fn settle_columns(&mut self) {
         let clause = &mut self.clause;
         let is_listed = |&(field, at): &(Field, usize)| {
-            matches!(field, Field::Year | Field::Season | Field::Date | Field::Minute)
-                && clause.cue_before(at) == Some(Cue::And)
+            matches!(
+                field,
+                Field::Year | Field::Season | Field::Date | Field::Minute
+            ) && clause.cue_before(at) == Some(Cue::And)
                 && !matches!(clause.tags.get(at + 1), Some(Tag::Cue(Cue::Most)))
         };
-        let Some(&(column, _)) = clause.nouns.iter().find(|noun| is_listed(noun)).filter(|_| clause.pick.is_none())
+        let Some(&(column, _)) = clause
+            .nouns
+            .iter()
+            .find(|noun| is_listed(noun))
+            .filter(|_| clause.pick.is_none())
         else {
             return;
         };
         if clause.tags.contains(&Tag::Field(Field::Match)) {
-            clause
-                .things
-                .retain(|thing| thing.kinds & GOALS != GOALS || !thing.filters.is_empty() || thing.threshold.is_some());
+            clause.things.retain(|thing| {
+                thing.kinds & GOALS != GOALS
+                    || !thing.filters.is_empty()
+                    || thing.threshold.is_some()
+            });
             (clause.nouns, clause.group, self.ask) = (vec![(Field::Match, 0)], None, Ask::List);
         } else if clause.nouns.len() == 1 && clause.things.iter().any(Thing::is_event) {
             clause.group = clause.group.is_none().then_some(column);
@@ -36,20 +44,32 @@ impl Composer {
         let won = Filter::is(Field::Result, Verdict::Won as i64);
         if self.clause.has(Cue::Concede) {
             let has_person = !self.names(Field::Player).is_empty() || self.speaks_of(Field::Player);
-            for thing in self.clause.things.iter_mut().filter(|thing| thing.is_event()) {
+            for thing in self
+                .clause
+                .things
+                .iter_mut()
+                .filter(|thing| thing.is_event())
+            {
                 if thing.has(Field::Penalty) && thing.kinds & bit(Kind::Attempt) != 0 {
                     (thing.kinds, thing.filters) = (bit(Kind::PenaltyAwarded), Vec::new());
                 }
                 let commits = thing.kinds & bit(Kind::Foul) != 0;
                 if has_person
                     && thing.kinds & bit(Kind::Goal) != 0
-                    && self.clause.names.iter().all(|name| name.field != Field::Team)
+                    && self
+                        .clause
+                        .names
+                        .iter()
+                        .all(|name| name.field != Field::Team)
                 {
                     return Err("pressbox counts goals conceded by teams, not by players.".into());
                 }
                 thing.is_suffered = !commits;
-                thing.roles =
-                    [if commits || thing.kinds & bit(Kind::Goal) != 0 { Field::Player } else { Field::Other }; 2];
+                thing.roles = [if commits || thing.kinds & bit(Kind::Goal) != 0 {
+                    Field::Player
+                } else {
+                    Field::Other
+                }; 2];
             }
         }
         // Corners, penalties and free kicks are won too.
@@ -58,11 +78,19 @@ impl Composer {
                 || thing.is_suffered && thing.kinds & bit(Kind::Foul) != 0
                 || thing.has(Field::Penalty) && thing.kinds & bit(Kind::Attempt) != 0
         };
-        let wins =
-            self.clause.things.iter().position(|thing| thing.filters == [won.clone()] && thing.roles[1] == Field::Team);
+        let wins = self
+            .clause
+            .things
+            .iter()
+            .position(|thing| thing.filters == [won.clone()] && thing.roles[1] == Field::Team);
         if let Some(wins) = wins.filter(|_| self.clause.things.iter().any(can_be_won)) {
             let threshold = self.clause.things.remove(wins).threshold;
-            for thing in self.clause.things.iter_mut().filter(|thing| can_be_won(thing)) {
+            for thing in self
+                .clause
+                .things
+                .iter_mut()
+                .filter(|thing| can_be_won(thing))
+            {
                 thing.threshold = thing.threshold.or(threshold);
                 if thing.has(Field::Penalty) {
                     (thing.kinds, thing.filters) = (bit(Kind::PenaltyAwarded), Vec::new());
@@ -80,9 +108,14 @@ impl Composer {
                 )
             });
             let is_edition = self.filters_on(Field::Year) || self.filters_on(Field::Season);
-            let names_tournament = (0..self.clause.tags.len()).any(|at| self.clause.names_tournament(at));
+            let names_tournament =
+                (0..self.clause.tags.len()).any(|at| self.clause.names_tournament(at));
             let is_noun = self.clause.cue_at(at) == Some(Cue::Winner);
-            let has_finals = || !lexicon.values(Field::Year, &Filter::is(Field::Finish, 1)).is_empty();
+            let has_finals = || {
+                !lexicon
+                    .values(Field::Year, &Filter::is(Field::Finish, 1))
+                    .is_empty()
+            };
             let of_matches = self.speaks_of(Field::Match)
                 || self.names(Field::Team).len() > 1
                 || self.clause.has(Cue::Against)
@@ -94,19 +127,20 @@ impl Composer {
                 || self.ask == Ask::When && self.clause.filters.is_empty())
                 && self.clause.pick.is_none()
                 && has_finals();
-            let takes_tournament = object.is_some_and(|object| self.clause.names_tournament(object))
-                || self
-                    .clause
-                    .nouns
-                    .iter()
-                    .any(|&(field, at)| field == Field::Season && self.clause.names_tournament(at));
+            let takes_tournament =
+                object.is_some_and(|object| self.clause.names_tournament(object))
+                    || self.clause.nouns.iter().any(|&(field, at)| {
+                        field == Field::Season && self.clause.names_tournament(at)
+                    });
             if !of_matches
                 && (takes_tournament
                     || asks_champion
                     || is_noun
                         && (names_tournament
                             || is_edition
-                            || self.clause.filters.is_empty() && self.clause.names.is_empty() && has_finals()))
+                            || self.clause.filters.is_empty()
+                                && self.clause.names.is_empty()
+                                && has_finals()))
             {
                 let threshold = self
                     .clause
@@ -114,7 +148,10 @@ impl Composer {
                     .take_if(|(field, _)| *field == Field::Season)
                     .and_then(|(_, threshold)| threshold);
                 let thing = &mut self.clause.things[wins];
-                (thing.filters, thing.threshold) = (vec![Filter::is(Field::Finish, 1)], thing.threshold.or(threshold));
+                (thing.filters, thing.threshold) = (
+                    vec![Filter::is(Field::Finish, 1)],
+                    thing.threshold.or(threshold),
+                );
             }
         }
         let is_of_matches = self.speaks_of(Field::Match)
@@ -122,7 +159,8 @@ impl Composer {
             || self.clause.has(Cue::Results)
             || self.ask == Ask::Count && self.names(Field::Player).is_empty();
         let bare_shootout = |thing: &&mut Thing| {
-            thing.kinds == bit(Kind::ShootoutKick) && thing.filters == [Filter::is(Field::Shootout, 1)]
+            thing.kinds == bit(Kind::ShootoutKick)
+                && thing.filters == [Filter::is(Field::Shootout, 1)]
         };
         self.clause
             .things
@@ -137,11 +175,17 @@ impl Composer {
     pub(super) fn settle_filters(&mut self, lexicon: &dyn Lexicon) -> Result<(), String> {
         let extra_time = Filter::Among(
             Field::Period,
-            [Period::ExtraFirst, Period::ExtraSecond].map(|period| Span::only(period as i64)).into(),
+            [Period::ExtraFirst, Period::ExtraSecond]
+                .map(|period| Span::only(period as i64))
+                .into(),
         );
         let has_event = self.event().is_some();
         let names_competition = !self.names(Field::Competition).is_empty();
-        let has_result = self.clause.things.iter().any(|thing| thing.has(Field::Result));
+        let has_result = self
+            .clause
+            .things
+            .iter()
+            .any(|thing| thing.has(Field::Result));
         for filter in &mut self.clause.filters {
             match &*filter {
                 _ if *filter == extra_time && !has_event => {
@@ -156,7 +200,9 @@ impl Composer {
                     && filter.level() == Level::Event
                     && filter.field() != Some(Field::Men) =>
                 {
-                    return Err("pressbox knows who won a match, but not who won a part of one.".into());
+                    return Err(
+                        "pressbox knows who won a match, but not who won a part of one.".into(),
+                    );
                 }
                 Filter::Among(Field::Year, spans)
                     if names_competition
@@ -169,11 +215,17 @@ impl Composer {
                     }
                 }
                 // People give the winner's goals first, whoever was at home.
-                Filter::Among(Field::Score, spans) if !self.clause.tags.contains(&Tag::Given(filter.clone())) => {
+                Filter::Among(Field::Score, spans)
+                    if !self.clause.tags.contains(&Tag::Given(filter.clone())) =>
+                {
                     let (a, b) = (spans[0].low / 100, spans[0].low % 100);
                     *filter = Filter::Among(
                         Field::Score,
-                        if a == b { spans.clone() } else { vec![spans[0], Span::only(b * 100 + a)] },
+                        if a == b {
+                            spans.clone()
+                        } else {
+                            vec![spans[0], Span::only(b * 100 + a)]
+                        },
                     );
                 }
                 Filter::Among(Field::Men, _) if !has_event && has_result => {
@@ -188,9 +240,13 @@ impl Composer {
                 _ => {}
             }
         }
-        let is_sub = self.event().is_some_and(|thing| thing.kinds == bit(Kind::Substitution));
+        let is_sub = self
+            .event()
+            .is_some_and(|thing| thing.kinds == bit(Kind::Substitution));
         if !is_sub && self.filters_on(Field::HalfTime) {
-            self.clause.filters.push(Filter::kinds([Kind::Substitution]));
+            self.clause
+                .filters
+                .push(Filter::kinds([Kind::Substitution]));
         }
         Ok(())
     }

@@ -22,9 +22,14 @@ impl Composer {
             field => Measure::Distinct(self.in_role(field)),
         };
         let measure = feats
-            .or(clause.counted.filter(|(_, threshold)| threshold.is_none()).map(|(field, _)| of_counted(field)))
+            .or(clause
+                .counted
+                .filter(|(_, threshold)| threshold.is_none())
+                .map(|(field, _)| of_counted(field)))
             .unwrap_or(Measure::Rows);
-        let ranked = clause.pick.filter(|(pick, _)| matches!(pick, Pick::Top | Pick::Bottom));
+        let ranked = clause
+            .pick
+            .filter(|(pick, _)| matches!(pick, Pick::Top | Pick::Bottom));
         query.pick = match clause.pick {
             Some((Pick::First, count)) if !is_event => Some((Pick::Oldest, count)),
             Some((Pick::Last, count)) if !is_event => Some((Pick::Newest, count)),
@@ -53,11 +58,19 @@ impl Composer {
         if clause.has(Cue::Margin) {
             let has_result = query.filter.fields().contains(&Field::Result);
             query.filter = Filter::and(
-                [query.filter].into_iter().chain((!has_result).then(|| Filter::is(Field::Result, Verdict::Won as i64))),
+                [query.filter]
+                    .into_iter()
+                    .chain((!has_result).then(|| Filter::is(Field::Result, Verdict::Won as i64))),
             );
-            let lost = query.filter.parts().contains(&Filter::is(Field::Result, Verdict::Lost as i64));
+            let lost = query
+                .filter
+                .parts()
+                .contains(&Filter::is(Field::Result, Verdict::Lost as i64));
             let by = target.unwrap_or(Field::Match);
-            let pick = Some((if lost { Pick::Bottom } else { Pick::Top }, clause.pick.map_or(1, |(_, count)| count)));
+            let pick = Some((
+                if lost { Pick::Bottom } else { Pick::Top },
+                clause.pick.map_or(1, |(_, count)| count),
+            ));
             return Ok(Query {
                 show: Show::Table(by),
                 measure: Measure::Sum(Field::Margin),
@@ -69,20 +82,30 @@ impl Composer {
         query.show = match (ranked, target, group, self.ask) {
             (Some(_), Some(field @ (Field::Attendance | Field::Minutes)), ..) => {
                 query.measure = Measure::Sum(field);
-                Show::Table(if field == Field::Minutes { Field::Player } else { Field::Match })
+                Show::Table(if field == Field::Minutes {
+                    Field::Player
+                } else {
+                    Field::Match
+                })
             }
             (Some(_), _, Some(by), _) if clause.unit.is_some() => {
                 (query.measure, query.per, query.pick) = (measure, clause.unit, None);
                 Show::Table(by)
             }
             (Some(_), Some(by), Some(other), _) if by != other => {
-                return Err("pressbox ranks within one group at a time; name the year or the team.".into());
+                return Err(
+                    "pressbox ranks within one group at a time; name the year or the team.".into(),
+                );
             }
             (Some(_), Some(by), ..) => {
                 query.measure = measure;
-                query.per = clause.unit.filter(|&unit| unit != by && !clause.feat && is_event);
-                query.leader =
-                    self.compared.filter(|_| self.ask == Ask::YesNo).map(|field| self.names(field)[0].text.clone());
+                query.per = clause
+                    .unit
+                    .filter(|&unit| unit != by && !clause.feat && is_event);
+                query.leader = self
+                    .compared
+                    .filter(|_| self.ask == Ask::YesNo)
+                    .map(|field| self.names(field)[0].text.clone());
                 if self.ask == Ask::YesNo && query.leader.is_none() {
                     return Err("Ask \"who has the most\" to see who leads.".into());
                 }
@@ -93,8 +116,9 @@ impl Composer {
                 Show::Table(by)
             }
             (_, _, Some(by), _) => {
-                query.measure =
-                    target.filter(|&field| self.ask == Ask::Count && field != by).map_or(measure, of_counted);
+                query.measure = target
+                    .filter(|&field| self.ask == Ask::Count && field != by)
+                    .map_or(measure, of_counted);
                 Show::Table(by)
             }
             // "French players and how many goals they scored".
@@ -105,16 +129,22 @@ impl Composer {
             }
             (.., Ask::YesNo) => Show::YesNo,
             (_, Some(Field::Match), ..) => Show::Matches,
-            (_, Some(_), _, Ask::List | Ask::Who) if clause.has(Cue::When) && clause.has(Cue::And) => {
+            (_, Some(_), _, Ask::List | Ask::Who)
+                if clause.has(Cue::When) && clause.has(Cue::And) =>
+            {
                 Query::listing(query.subject, Filter::ALL).show
             }
             (_, Some(field), ..) => Show::Values(field),
             _ if clause.has(Cue::Results) || self.ask == Ask::When && !is_event => Show::Matches,
-            _ if query.subject == Subject::Players && !self.names(Field::Player).is_empty() => Show::Matches,
+            _ if query.subject == Subject::Players && !self.names(Field::Player).is_empty() => {
+                Show::Matches
+            }
             _ => Query::usual_show(query.subject),
         };
         if ranked.is_some() && !matches!(query.show, Show::Table(_)) {
-            return Err("pressbox cannot tell what to rank; try \"which player\" or \"which team\".".into());
+            return Err(
+                "pressbox cannot tell what to rank; try \"which player\" or \"which team\".".into(),
+            );
         }
         if query.filter.fields().contains(&Field::Finish)
             && !self.filters_on(Field::Season)
@@ -123,9 +153,19 @@ impl Composer {
             notes.push("Places come from finals and third-place matches; an edition without them is left out.".into());
         }
         // The reading must be one that the field syntax accepts, and means the same.
-        let fields = query.shaping_fields().into_iter().chain(target).chain(group);
-        match fields.map(Field::level).fold(query.filter.level(), Level::max) {
-            Level::Player if query.subject == Subject::Matches => Ok(Query { subject: Subject::Players, ..query }),
+        let fields = query
+            .shaping_fields()
+            .into_iter()
+            .chain(target)
+            .chain(group);
+        match fields
+            .map(Field::level)
+            .fold(query.filter.level(), Level::max)
+        {
+            Level::Player if query.subject == Subject::Matches => Ok(Query {
+                subject: Subject::Players,
+                ..query
+            }),
             level if level > query.subject.level() => {
                 Err("pressbox cannot put those conditions together; try the field syntax.".into())
             }
