@@ -9,7 +9,9 @@ pub struct Error(#[from] pub(crate) Fault);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
-    /// A mistake in a query or an option.
+    #[error("{0}")]
+    Syntax(#[from] Box<crate::query::SyntaxError>),
+    /// A mistake in an option.
     #[error("{0}")]
     Usage(String),
     #[error(
@@ -29,6 +31,10 @@ pub(crate) enum Fault {
     /// The derived index cannot be used. Nothing is lost.
     #[error("the search index {0}; `pressbox rebuild` derives it again from the stored reports")]
     Underived(String),
+    #[error(
+        "the search index is damaged ({0}); `pressbox rebuild` derives it again from the stored reports"
+    )]
+    Damaged(String),
     #[error(
         "the index is whole, so this is a bug in pressbox ({0}); please report it with the command"
     )]
@@ -51,6 +57,6 @@ impl Fault {
     }
 
     pub fn damaged(cause: impl std::fmt::Display) -> Fault {
-        Fault::Underived(format!("is damaged ({cause})"))
+        Fault::Damaged(cause.to_string())
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::answer::{Engine, Page};
+use crate::answer::Page;
 use crate::archive::Keeper;
+use crate::engine::Engine;
 use crate::index::Snapshot;
 use crate::read::{Line, ReadOptions, Report};
 

@@ -18,11 +18,13 @@
 mod answer;
 mod archive;
 mod cli;
+mod engine;
 mod error;
 mod extract;
 mod index;
 mod model;
 mod names;
+mod plan;
 mod query;
 mod read;
 mod reconcile;
@@ -71,7 +73,7 @@ impl Archive {
     /// Answers a search or a question, in English or the field syntax, listing at most `limit` rows (0 lists all).
     pub fn ask(&self, question: &str, limit: usize) -> Result<Answer, Error> {
         Ok(archive::reading(&self.0, &(), |snapshot| {
-            answer::Engine::new(snapshot).ask(question, answer::Page::first(limit))
+            engine::Engine::new(snapshot).ask(question, answer::Page::first(limit))
         })?)
     }
 }

@@ -8,6 +8,7 @@
 mod generate;
 mod measure;
 mod queries;
+mod tables;
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -160,47 +161,6 @@ fn import_lines(reports: &Path, database: &Path) -> Result<f64> {
     )? / 1000.0)
 }
 
-fn load_events(archive: &Path, sqlite: &Path, duckdb: &Path, table: &Path) -> Result<()> {
-    pressbox(archive, &["export", "events", "--format", "csv"])
-        .stdout(File::create(table)?)
-        .status()?;
-    let indexes = [
-        "player, kind",
-        "assist, kind",
-        "team, kind",
-        "kind, minute",
-        "kind, player",
-        "kind, team",
-        "kind, match_id",
-    ];
-    let indexes: String = indexes
-        .iter()
-        .enumerate()
-        .map(|(number, columns)| format!("CREATE INDEX by{number} ON events ({columns});"))
-        .collect();
-    let columns = "id, match_id, date, home, away, kind, CAST(nullif(minute, '') AS INTEGER) AS minute, CAST(nullif(added, '') AS INTEGER) AS added, \
-        CAST(nullif(latest, '') AS INTEGER) AS latest, \
-        period, player, team, other, assist, body, outcome, situation, equaliser, source, quote";
-    let sql = format!(
-        "CREATE TABLE events AS SELECT {columns} FROM exported; DROP TABLE exported; {indexes} ANALYZE; VACUUM;"
-    );
-    output(
-        Command::new("sqlite3")
-            .arg(sqlite)
-            .arg(format!(".import --csv {} exported", table.display()))
-            .arg(sql),
-    )?;
-    output(&mut peer(
-        "duckdb",
-        duckdb,
-        &format!(
-            "CREATE TABLE events AS SELECT {columns} FROM read_csv('{}', all_varchar = true);",
-            table.display()
-        ),
-    ))?;
-    Ok(())
-}
-
 fn compare(reports: &Path, scratch: &Path) -> Result<()> {
     let [archive, grown, sqlite, duckdb] =
         ["archive", "grown", "lines.sqlite", "events.duckdb"].map(|name| scratch.join(name));
@@ -215,7 +175,7 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
         "index: {seconds:.1} s, {:.2} times sqlite3's {baseline:.1} s; peak memory {peak:.0} MB; on disk {size:.0} MB\n",
         seconds / baseline
     );
-    load_events(&archive, &sqlite, &duckdb, &scratch.join("events.csv"))?;
+    tables::load(&archive, &sqlite, &duckdb, scratch)?;
 
     println!(
         "| query | figure | pressbox ms | SQLite ms | DuckDB ms |\n| --- | ---: | ---: | ---: | ---: |"
@@ -224,7 +184,7 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
         (cases(&archive)?, [Vec::new(), Vec::new()], Vec::new());
     for Case {
         question,
-        figure,
+        check,
         sqlite: sqlite_sql,
         duckdb: duckdb_sql,
     } in &cases
@@ -235,24 +195,16 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
                 peer("duckdb", &duckdb, duckdb_sql),
             ]
         };
-        let ours = figure
-            .map(|figure| {
-                ask(&archive, question)
-                    .map(|answer| answer.pointer(figure).unwrap_or(&Value::Null).to_string())
-            })
-            .transpose()?;
+        let (answer, mut figure) = (ask(&archive, question)?, String::new());
         for mut command in peers() {
-            let theirs = output(&mut command)?
-                .split(['|', '\n'])
-                .next()
-                .unwrap_or_default()
-                .to_string();
-            disagreements.extend(ours.as_ref().filter(|ours| **ours != theirs).map(|ours| {
-                format!(
-                    "{question}: {ours}, but {:?} says {theirs}",
-                    command.get_program()
-                )
-            }));
+            let printed = output(&mut command)?;
+            let agrees;
+            let line = printed.lines().next().unwrap_or_default();
+            (figure, agrees) = check.apply(&answer, line);
+            if !agrees {
+                let (text, peer) = (&answer["text"], command.get_program());
+                disagreements.push(format!("{question}: {text}, but {peer:?} says {line}"));
+            }
         }
         let [lite, duck] = peers();
         // DuckDB runs apart, because it leaves the processor's caches cold for whichever program follows it.
@@ -260,10 +212,7 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
             race([pressbox(&archive, &["search", question]), lite])?,
             race([duck])?,
         );
-        println!(
-            "| {question} | {} | {own:.1} | {lite:.1} | {duck:.1} |",
-            ours.unwrap_or_default()
-        );
+        println!("| {question} | {figure} | {own:.1} | {lite:.1} | {duck:.1} |");
         ratios[0].push(own / lite);
         ratios[1].push(own / duck);
     }

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use crate::index::stems;
-use crate::query::{Field, Filter, Query, synonyms};
+use crate::plan::{Field, Filter, Plan};
+use crate::query::synonyms;
 
 pub(crate) struct Highlighter(Vec<String>);
 
 impl Highlighter {
-    pub fn new(query: Option<&Query>) -> Highlighter {
+    pub fn new(plan: Option<&Plan>) -> Highlighter {
         let mut words = Vec::new();
-        for leaf in query
+        for leaf in plan
             .iter()
-            .flat_map(|query| query.filter.parts())
+            .flat_map(|plan| plan.rows.conditions())
             .filter(|part| !matches!(part, Filter::Not(_)))
             .flat_map(Filter::leaves)
         {

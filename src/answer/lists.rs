@@ -1,21 +1,30 @@
-//! Answers that list or count rows. Matches are opened only for the rows shown.
+//! Answers that list rows or name their values. Matches are opened only for the rows shown.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::row::{Row, Value, match_order};
-use super::sieve::Selection;
-use super::{Answer, Cited, Engine, Page, Shape};
+use super::{Answer, Cited, Finding, Page, Shape, TableRow, wording};
+use crate::engine::{Cell, Doubts, Engine, Form, Row, Value};
+use crate::error::Result;
+use crate::model::Match;
 use crate::names::fold;
-use crate::query::{Field, Level, Measure, Pick, Query, Show};
+use crate::plan::{Field, Filter, Level, Measure, Output, Plan, Rows, Subject};
+
+const GUESSED: &str = "In a change of several players, the source guessed who replaced whom.";
+
+/// The longest list of results that is also spelt out as form.
+const LONGEST_FORM: usize = 10;
 
 impl Engine<'_> {
+    pub(super) fn game(&self, row: Row) -> Result<Arc<Match>> {
+        self.segment(row).game(row.head).map(Arc::new)
+    }
+
     /// The rows of each match, oldest match first, as far as the `wanted`th match.
     fn by_match<'r>(&self, rows: &'r [Row], wanted: usize) -> Vec<&'r [Row]> {
         let runs = rows.chunk_by(|a, b| a.block() == b.block());
         let mut runs: Vec<_> = runs
-            .map(|run| (match_order(self.segment(run[0]), run[0].head), run))
+            .map(|run| (self.segment(run[0]).match_order(run[0].head), run))
             .collect();
         if wanted < runs.len() {
             runs.select_nth_unstable_by_key(wanted, |(order, _)| *order);
@@ -25,250 +34,257 @@ impl Engine<'_> {
         runs.into_iter().map(|(_, run)| run).collect()
     }
 
-    /// Some rows of one match, with events in the order of play.
-    fn in_order_of_play(&self, run: &[Row]) -> Vec<Row> {
-        let mut rows = run.to_vec();
-        if run[0].level == Level::Event {
-            rows.sort_by_cached_key(|&row| self.segment(row).place(row.doc));
-        }
-        rows
-    }
-
-    /// Keeps the first or last few rows, by the clock or by date, with ties.
-    pub(super) fn pick(&self, query: &Query, found: &mut Selection) {
-        let Some((pick, count)) = query
-            .pick
-            .filter(|(pick, _)| !matches!(pick, Pick::Top | Pick::Bottom))
-        else {
-            return;
-        };
-        let by_clock = matches!(pick, Pick::First | Pick::Last);
-        let (field, sign) = (
-            if by_clock { Field::Clock } else { Field::Date },
-            if matches!(pick, Pick::First | Pick::Oldest) {
-                1
-            } else {
-                -1
-            },
-        );
-        let one_match =
-            found.rows.first().map(|row| row.block()) == found.rows.last().map(|row| row.block());
-        let (mut ranked, mut open) = (Vec::new(), Vec::new());
-        for run in found.rows.chunk_by(|a, b| a.block() == b.block()) {
-            for (at, row) in self.in_order_of_play(run).into_iter().enumerate() {
-                // Within a day only the order inside each match is known.
-                let within = if by_clock || row.level != Level::Event {
-                    0
-                } else if sign > 0 {
-                    at
-                } else {
-                    run.len() - 1 - at
-                };
-                match row.value(self.segment(row), field) {
-                    Value::Is(value) => ranked.push(((value * sign, within), row)),
-                    _ if !by_clock && one_match => ranked.push(((0, within), row)),
-                    Value::Between(low, high) => open.push((low * sign).min(high * sign)),
-                    Value::Unknown => open.push(i64::MIN),
-                    Value::Absent => {}
-                }
+    /// Attaches a page of the events or matches that the shown rows are.
+    pub(super) fn cite(
+        &self,
+        answer: &mut Answer,
+        rows: &[Row],
+        as_events: bool,
+        page: Page,
+    ) -> Result<()> {
+        let is_cited = |row: &Row| row.is_shown() && (row.form == Form::Listed || !as_events);
+        let cited: Vec<Row>;
+        let rows = if rows.iter().all(is_cited) {
+            rows
+        } else {
+            cited = rows.iter().copied().filter(is_cited).collect();
+            if let unlisted @ 1.. = rows.iter().filter(|row| row.is_shown()).count() - cited.len() {
+                answer.notes.push(format!(
+                    "{unlisted} of these are known only from the score."
+                ));
             }
-        }
-        ranked.sort_by_key(|(rank, _)| *rank);
-        let unit = match query.show {
-            Show::Values(field) if count > 1 && !by_clock => Some(field),
-            _ if query.subject.level() == Level::Event && query.show != Show::Matches => None,
-            _ => Some(Field::Match),
+            &cited
         };
-        let mut seen = FxHashSet::default();
-        let mut is_new =
-            |row| unit.is_none_or(|field| self.key(row, field).is_ok_and(|key| seen.insert(key)));
-        let cut = ranked
-            .iter()
-            .filter(|(_, row)| is_new(*row))
-            .nth(count - 1)
-            .map(|(rank, _)| *rank);
-        found.rows = ranked
-            .into_iter()
-            .take_while(|(rank, _)| cut.is_none_or(|cut| *rank <= cut))
-            .map(|(_, row)| row)
-            .collect();
-        found
-            .rows
-            .sort_unstable_by_key(|row| (row.block(), row.doc));
-        let rivals = open
-            .into_iter()
-            .filter(|&best| cut.is_none_or(|cut| best <= cut.0))
-            .count();
-        found.doubts.extend((rivals > 0).then_some((field, rivals)));
-    }
-
-    /// Attaches a page of the events or matches that the rows are.
-    pub(super) fn cite(&self, answer: &mut Answer, rows: &[Row], as_events: bool, page: Page) {
+        let runs = self.by_match(rows, page.end()).into_iter();
         if !as_events {
             answer.behind = rows.chunk_by(|a, b| a.block() == b.block()).count();
-            answer.matches = self
-                .by_match(rows, page.end())
-                .into_iter()
+            answer.matches = runs
                 .skip(page.skip)
                 .map(|run| self.game(run[0]))
-                .collect();
-            return;
+                .collect::<Result<_>>()?;
+            return Ok(());
         }
-        let listed: Vec<Row>;
-        let rows = if rows.iter().any(|row| row.unlisted) {
-            listed = rows.iter().copied().filter(|row| !row.unlisted).collect();
-            answer.notes.push(format!(
-                "{} of these are known only from the score.",
-                rows.len() - listed.len()
-            ));
-            &listed
-        } else {
-            rows
-        };
+
         answer.behind = rows.len();
-        let in_order = self
-            .by_match(rows, page.end())
-            .into_iter()
-            .flat_map(|run| self.in_order_of_play(run));
+        let in_order = runs.flat_map(|run| {
+            let mut run = run.to_vec();
+            run.sort_by_cached_key(|&row| self.place_of(row));
+            run
+        });
         let shown: Vec<Row> = in_order.skip(page.skip).take(page.limit).collect();
-        answer.events = shown
-            .chunk_by(|a, b| a.block() == b.block())
-            .flat_map(|run| self.cited(run))
-            .collect();
-        for Cited { game, place, event } in &answer.events {
-            answer.notes.extend(
-                game.notes
-                    .iter()
-                    .filter(|(about, _)| *about == Some(*place as u32))
-                    .map(|(_, note)| note.clone()),
-            );
+        for run in shown.chunk_by(|a, b| a.block() == b.block()) {
+            self.cite_events(answer, run)?;
+        }
+        Ok(())
+    }
+
+    /// Attaches some events of one match, with what its reports disagree on about them.
+    fn cite_events(&self, answer: &mut Answer, run: &[Row]) -> Result<()> {
+        let places: Vec<usize> = run.iter().map(|&row| self.place_of(row)).collect();
+        let (game, events) = self.segment(run[0]).excerpt(run[0].head, &places)?;
+        let game = Arc::new(game);
+        for (place, event) in places.into_iter().zip(events) {
+            let notes = game
+                .notes
+                .iter()
+                .filter(|(about, _)| *about == Some(place as u32));
+            answer.notes.extend(notes.map(|(_, note)| note.clone()));
             if event.other_guessed && !answer.notes.iter().any(|note| note == GUESSED) {
                 answer.notes.push(GUESSED.into());
             }
-        }
-    }
-
-    /// The events that some rows of one match are.
-    fn cited(&self, run: &[Row]) -> impl Iterator<Item = Cited> {
-        let (segment, head) = (self.segment(run[0]), run[0].head);
-        let places: Vec<usize> = run.iter().map(|row| segment.place(row.doc)).collect();
-        let (game, events) = segment.excerpt(head, &places);
-        let game = Arc::new(game);
-        places
-            .into_iter()
-            .zip(events)
-            .map(move |(place, event)| Cited {
+            answer.events.push(Cited {
                 game: game.clone(),
                 place,
                 event,
+            });
+        }
+        Ok(())
+    }
+
+    pub(super) fn list(
+        &self,
+        plan: &Plan,
+        rows: &[Row],
+        doubts: &mut Doubts,
+        page: Page,
+    ) -> Result<Finding> {
+        let shape = match plan.output {
+            Output::YesNo => Shape::YesNo,
+            Output::Record => Shape::Table,
+            Output::Matches => Shape::Matches,
+            _ => Shape::Events,
+        };
+        let as_events = plan.rows.subject.level() == Level::Event && shape != Shape::Matches;
+        let mut answer = Answer::new(shape, "");
+        self.cite(&mut answer, rows, as_events, page)?;
+
+        let is_one_each = as_events || plan.rows.subject == Subject::Matches;
+        let counted = if is_one_each {
+            Measure::COUNT
+        } else {
+            Measure::Distinct(Field::Match)
+        };
+        let mut cell = self.measure(rows, &counted, doubts);
+        answer.total = cell.shown.unwrap_or_default() as usize;
+        match plan.output {
+            Output::YesNo => {
+                answer.value = (answer.total > 0).into();
+                // One proof is enough for a yes.
+                cell = if cell.low > 0.0 {
+                    Cell::exactly(1.0)
+                } else {
+                    cell
+                };
+            }
+            // A goal that no report describes cannot be listed.
+            Output::Events if answer.behind < answer.total => cell.high = f64::INFINITY,
+            Output::Events if plan.rows.window.is_some() => {
+                let names = rows
+                    .iter()
+                    .filter(|row| row.is_shown())
+                    .map(|&row| self.label(row, Field::Player));
+                let names: BTreeSet<String> = names.filter(|name| !name.is_empty()).collect();
+                answer.value = names.into_iter().collect();
+            }
+            Output::Record => {
+                cell = self.add_record(&mut answer, &plan.rows, rows, doubts);
+                answer.total = answer.rows.len();
+            }
+            Output::Matches if answer.total > 1 && self.is_one_teams(&plan.rows, rows) => {
+                self.add_record(&mut answer, &plan.rows, rows, &mut Doubts::default());
+            }
+            _ => {}
+        }
+        let disagreements = answer
+            .sole_match()
+            .map(|game| game.notes.clone())
+            .unwrap_or_default();
+        answer
+            .notes
+            .extend(disagreements.into_iter().map(|(_, note)| note));
+        Ok(Finding::new(answer, cell))
+    }
+
+    /// Whether the rows are the matches of one team or one player, whom the query names.
+    fn is_one_teams(&self, of: &Rows, rows: &[Row]) -> bool {
+        let is_same = |field: Field| {
+            let mut keys = rows
+                .iter()
+                .filter(|row| row.is_shown())
+                .map(|&row| self.key(row, field));
+            keys.next()
+                .is_some_and(|first| first.is_ok() && keys.all(|key| key == first))
+        };
+        let mut named = of.conditions().filter_map(Filter::field);
+        of.subject.level() != Level::Event
+            && named.any(|field| {
+                matches!(field, Field::Team | Field::Player | Field::Manager) && is_same(field)
             })
     }
 
-    pub(super) fn list(&self, query: &Query, found: &mut Selection, page: Page) -> Answer {
-        let shape = match query.show {
-            Show::Count => Shape::Count,
-            Show::YesNo => Shape::YesNo,
-            Show::Matches => Shape::Matches,
-            _ => Shape::Events,
-        };
-        let mut answer = Answer::new(shape, "");
-        self.cite(
-            &mut answer,
-            &found.rows,
-            query.subject.level() == Level::Event && shape != Shape::Matches,
-            page,
-        );
-        answer.total = answer.behind;
-        match shape {
-            Shape::Count => {
-                let (count, lacking) = self.measure(&found.rows, query.measure);
-                if let (Measure::Distinct(field) | Measure::Sum(field), 1..) =
-                    (query.measure, lacking)
-                {
-                    if count == 0 {
-                        return not_given(field);
-                    }
-                    found.doubts.insert(field, lacking);
-                }
-                answer.value = count.into();
-            }
-            Shape::Events if query.pick.is_some() => {
-                answer.value = self
-                    .labels(Field::Player, &self.groups(&found.rows, Field::Player))
-                    .into_iter()
-                    .collect::<std::collections::BTreeSet<_>>()
-                    .into_iter()
-                    .collect()
-            }
-            Shape::YesNo => answer.value = (!found.rows.is_empty()).into(),
-            _ => answer.notes.extend(
-                answer
-                    .sole_match()
-                    .map(|game| {
-                        game.notes
-                            .iter()
-                            .map(|(_, note)| note.clone())
-                            .collect::<Vec<_>>()
-                    })
-                    .unwrap_or_default(),
-            ),
+    /// Adds won, drawn and lost as rows, and returns how many matches have a result.
+    pub(super) fn add_record(
+        &self,
+        answer: &mut Answer,
+        of: &Rows,
+        rows: &[Row],
+        doubts: &mut Doubts,
+    ) -> Cell {
+        let mut decided = Cell::ZERO;
+        for (label, points) in [("won", 3), ("drawn", 1), ("lost", 0)] {
+            let filter = Filter::is(Field::Points, points);
+            let passing = Measure::Where(Box::new(Measure::COUNT), filter.clone());
+            let cell = self.measure(rows, &passing, doubts);
+            let query = super::drill::plan_of(of.passing(filter), &Measure::COUNT, None);
+            answer.rows.push(TableRow {
+                section: Some("Record"),
+                ..TableRow::new(label, cell, &query)
+            });
+            decided = decided + cell;
         }
-        answer
+
+        let mut shown: Vec<Row> = rows.iter().copied().filter(Row::is_shown).collect();
+        shown.dedup_by_key(|row| row.block());
+        self.sort_by_time(&mut shown);
+        let letter = |&row: &Row| match self.value(row, Field::Points) {
+            Value::Is(points) | Value::Probably(points) => ['L', 'D', 'D', 'W'][points as usize],
+            _ => '?',
+        };
+        let form: String = shown.iter().map(letter).collect();
+        if let unknown @ 1.. = form.matches('?').count() {
+            let matches = wording::counted(unknown as i64, "match");
+            answer.notes.push(format!(
+                "The result of {matches} is unknown, and is none of won, drawn and lost."
+            ));
+        }
+        answer.form = Some(form).filter(|form| form.len() <= LONGEST_FORM);
+        decided
     }
 
     pub(super) fn names(
         &self,
-        query: &Query,
+        plan: &Plan,
         field: Field,
-        found: &mut Selection,
+        rows: Vec<Row>,
+        doubts: &mut Doubts,
         page: Page,
-    ) -> Answer {
-        let tally = self.tally(&found.rows, field, Measure::Rows, None);
-        if tally.unplaced > 0 {
-            if tally.groups.is_empty() {
-                return not_given(field);
-            }
-            found.doubts.insert(field, tally.unplaced);
-        }
-        let mut groups = tally.groups;
-        groups.sort_by_key(|group| group.key as i64);
-        let mut names = self.labels(field, &groups);
+    ) -> Result<Finding> {
+        let cell = self.measure(&rows, &Measure::Distinct(field), doubts);
+        let grouping = self.group(rows, &[field]);
+        let mut namers: Vec<Row> = grouping
+            .shown()
+            .map(|group| self.namer(&grouping, group))
+            .collect();
+        namers.sort_by_cached_key(|&row| self.number_of(row, field));
+        let mut names = namers
+            .iter()
+            .map(|&row| self.title(row, field))
+            .collect::<Result<Vec<_>>>()?;
         if field.is_text() {
             names.sort_by_cached_key(|name| (fold(name), name.clone()));
         }
+
         let mut answer = Answer {
             total: names.len(),
             ..Answer::new(Shape::Names, "")
         };
-        answer.value = match &groups[..] {
+        answer.value = match namers[..] {
             [only] if matches!(field, Field::Number | Field::Attendance) => {
-                (only.key as i64).into()
+                self.number_of(only, field).into()
             }
             _ => names.into(),
         };
-        found.rows.retain(|&row| {
-            super::tally::sources(&field)
-                .iter()
-                .any(|&through| self.key(row, through).is_ok())
-        });
+        let mut cited: Vec<Row> = grouping
+            .shown()
+            .flat_map(|group| grouping.rows_of(group))
+            .copied()
+            .collect();
+        cited.sort_by_key(|row| (row.block(), row.doc));
+        cited.dedup_by_key(|row| (row.segment, row.doc));
         self.cite(
             &mut answer,
-            &found.rows,
-            query.subject.level() == Level::Event,
+            &cited,
+            plan.rows.subject.level() == Level::Event,
             page,
-        );
-        answer
+        )?;
+        Ok(Finding::new(answer, cell))
     }
-}
 
-const GUESSED: &str = "In a change of several players, the source guessed who replaced whom.";
+    /// The value of a field that holds a number or a keyword, for putting rows in order.
+    pub(super) fn number_of(&self, row: Row, field: Field) -> Option<i64> {
+        match (!field.is_text()).then(|| self.value(row, field))? {
+            Value::Is(number) | Value::Probably(number) => Some(number),
+            _ => None,
+        }
+    }
 
-pub(super) fn not_given(field: Field) -> Answer {
-    Answer::new(
-        Shape::Declined,
-        format!(
-            "The reports do not give the {} for that.",
-            super::wording::noun(field)
-        ),
-    )
+    /// A row's value of a field, as a reader would call it.
+    pub(super) fn title(&self, row: Row, field: Field) -> Result<String> {
+        match field {
+            Field::Match => Ok(wording::match_title(
+                &self.segment(row).excerpt(row.head, &[])?.0,
+            )),
+            _ => Ok(self.label(row, field)),
+        }
+    }
 }

@@ -1,19 +1,16 @@
 //! Finds the sentence that someone half remembers: first the right match, then BM25 within it.
 
-use std::cell::Cell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexicon::{has_phrase, respellings};
-use super::row::{Row, match_order};
-use super::sieve::{Test, Truth};
-use super::{Answer, Engine, Page, Passage, Shape, wording};
+use super::{Answer, Page, Passage, Shape, wording};
+use crate::engine::{Engine, Row, Test, Truth, has_phrase, respellings};
+use crate::error::Result;
 use crate::extract::SentenceKind;
-use crate::index::bits::{head, passage};
-use crate::index::{Zone, stems};
+use crate::index::{PassageFacts, Zone, stems};
 use crate::model::{Section, Side};
 use crate::names::hash;
-use crate::query::{Field, Filter, Level, Lexicon, Query, synonyms};
+use crate::plan::{Field, Filter, Level, Output, Plan};
+use crate::query::{Lexicon, synonyms};
 
 const K1: f32 = 1.2;
 const B: f32 = 0.3;
@@ -55,14 +52,16 @@ fn text_of(filter: &Filter) -> Option<&str> {
 impl Engine<'_> {
     fn head_of_passage(&self, (segment, doc): Address) -> Row {
         Row::of_side(
-            segment,
-            self.snapshot.segments[usize::from(segment)].head_of(doc),
+            (
+                segment,
+                self.snapshot.segments[usize::from(segment)].head_of(doc),
+            ),
             Side::Home,
         )
     }
 
-    fn passage_facts(&self, (segment, doc): Address) -> u64 {
-        self.snapshot.segments[usize::from(segment)].facts(doc)
+    fn passage_facts(&self, (segment, doc): Address) -> PassageFacts {
+        self.snapshot.segments[usize::from(segment)].passage_facts(doc)
     }
 
     fn sentences_with(&self, text: &str) -> Vec<(Address, u32)> {
@@ -89,7 +88,7 @@ impl Engine<'_> {
             .map(|synonym| (synonym, SYNONYM));
         for (text, worth) in texts.iter().map(|text| (*text, 1.0)).chain(alike) {
             for (address, count) in self.sentences_with(text) {
-                let length = passage::WORDS.get(self.passage_facts(address)) as f32 / USUAL_WORDS;
+                let length = self.passage_facts(address).words() as f32 / USUAL_WORDS;
                 let strength = worth * count as f32 * (K1 + 1.0)
                     / (count as f32 + K1 * (1.0 - B + B * length));
                 let known = sentences.entry(address).or_default();
@@ -107,19 +106,22 @@ impl Engine<'_> {
 
     /// Whether the match of a row passes a test, seen from either side.
     fn match_fits(&self, test: &Test, row: Row) -> bool {
-        let is_match = head::IS_MATCH.is_set(self.segment(row).facts(row.head));
         let fits = |side| {
-            let doubt = Cell::new(None);
-            self.test(test, Row::of_side(row.segment, row.head, side), &doubt) != Truth::No
-                && doubt.get().is_none()
+            let mut gap = None;
+            let truth = self.test(test, Row::of_side(row.block(), side), &mut gap);
+            truth.is_shown() || truth == Truth::Maybe && gap.is_none()
         };
-        matches!(test, Test::All(parts) if parts.is_empty())
-            || is_match && Side::BOTH.into_iter().any(fits)
+        test.passes_all() || self.is_of_match(row) && Side::BOTH.into_iter().any(fits)
     }
 
-    pub(super) fn passages(&self, query: &mut Query, page: Page) -> Answer {
-        let notes = self.respell_text(query);
-        let (textual, others): (Vec<&Filter>, Vec<&Filter>) = query
+    fn is_of_match(&self, row: Row) -> bool {
+        self.segment(row).match_facts(row.head).is_match()
+    }
+
+    pub(super) fn passages(&self, plan: &mut Plan, page: Page) -> Result<Answer> {
+        let notes = self.respell_text(&mut plan.rows.filter);
+        let (textual, others): (Vec<&Filter>, Vec<&Filter>) = plan
+            .rows
             .filter
             .parts()
             .iter()
@@ -146,12 +148,14 @@ impl Engine<'_> {
             .iter()
             .map(|texts| self.wanted(&texts.iter().map(String::as_str).collect::<Vec<_>>(), all))
             .collect();
-        let within = self.compile(&Filter::and(others.into_iter().cloned()), false);
-        let preferred: Vec<Test> = query
-            .prefer
-            .iter()
-            .map(|filter| self.compile(filter, false))
-            .collect();
+        let within = self.compile_scope(&Filter::and(others.into_iter().cloned()));
+        let preferred: Vec<Test> = match &plan.output {
+            Output::Passages(preferred) => preferred
+                .iter()
+                .map(|filter| self.compile_scope(filter))
+                .collect(),
+            _ => Vec::new(),
+        };
 
         let mut ranked = self.rank(&wanted, &within, &preferred);
         ranked.retain(|(_, address)| !excluded.contains(address));
@@ -179,7 +183,7 @@ impl Engine<'_> {
             });
             taken.insert((segment, doc));
             if (page.skip..page.end()).contains(&answer.total) {
-                answer.passages.push(self.passage((segment, doc), around));
+                answer.passages.push(self.passage((segment, doc), around)?);
             }
             answer.total += 1;
         }
@@ -194,13 +198,13 @@ impl Engine<'_> {
                 )
             }
         };
-        answer
+        Ok(answer)
     }
 
     /// Corrects the words that no report uses.
-    fn respell_text(&self, query: &mut Query) -> Vec<String> {
+    fn respell_text(&self, filter: &mut Filter) -> Vec<String> {
         let mut notes = Vec::new();
-        for leaf in query.filter.clone().leaves() {
+        for leaf in filter.clone().leaves() {
             let Some(word) = text_of(leaf).filter(|word| {
                 !word.contains(' ') && !self.in_text(word) && synonyms(word).is_empty()
             }) else {
@@ -216,9 +220,7 @@ impl Engine<'_> {
             match near.first() {
                 Some((_, near)) => {
                     notes.push(format!("Read \"{word}\" as \"{near}\"."));
-                    query.filter = query
-                        .filter
-                        .replacing(leaf, &Filter::named(Field::Text, near));
+                    *filter = filter.replacing(leaf, &Filter::named(Field::Text, near));
                 }
                 None => notes.push(format!("No report has the word \"{word}\".")),
             }
@@ -240,7 +242,7 @@ impl Engine<'_> {
         let mut ranked = Vec::new();
         for ((segment, head), (has, docs)) in blocks {
             let (row, index) = (
-                Row::of_side(segment, head, Side::Home),
+                Row::of_side((segment, head), Side::Home),
                 &self.snapshot.segments[usize::from(segment)],
             );
             if !self.match_fits(within, row) {
@@ -260,16 +262,13 @@ impl Engine<'_> {
                         .count() as f32;
             let own = index.of_match(head, Zone::Passages);
             // Ties must not fall to a document's address, which an addition changes.
-            let tie = match head::IS_MATCH.is_set(index.facts(head)) {
-                true => match_order(index, head),
+            let tie = match self.is_of_match(row) {
+                true => index.match_order(head),
                 false => (
                     0,
                     index
                         .article(own.start)
-                        .0
-                        .sentences
-                        .first()
-                        .map_or(0, |first| hash(&first.text)),
+                        .map_or(0, |(article, place)| hash(&article.sentences[place].text)),
                 ),
             };
             for doc in docs {
@@ -300,7 +299,7 @@ impl Engine<'_> {
                     .iter()
                     .map(|word| word.rarity * strength(word, doc).max(near(word)))
                     .sum();
-                let is_body = passage::KIND.keyword(index.facts(doc)) == Some(SentenceKind::Body);
+                let is_body = index.passage_facts(doc).kind() == Some(SentenceKind::Body);
                 ranked.push((
                     of_match + score * if is_body { 1.0 } else { CAPTION },
                     (tie, doc - own.start),
@@ -316,9 +315,9 @@ impl Engine<'_> {
     }
 
     /// A sentence, with the one before and the one after where `around` allows and the text runs on.
-    fn passage(&self, address: Address, around: [bool; 2]) -> Passage {
+    fn passage(&self, address: Address, around: [bool; 2]) -> Result<Passage> {
         let row = self.head_of_passage(address);
-        let (article, place) = self.segment(row).article(address.1);
+        let (article, place) = self.segment(row).article(address.1)?;
         let sentences = &article.sentences;
         let mut quote = sentences[place].text.clone();
         let fits = |quote: &str, at: usize| {
@@ -335,13 +334,14 @@ impl Engine<'_> {
         if around[0] && place > 0 && sentences[place].runs_on && fits(&quote, place - 1) {
             quote = format!("{} {quote}", sentences[place - 1].text);
         }
-        Passage {
+        let game = self
+            .is_of_match(row)
+            .then(|| self.segment(row).excerpt(row.head, &[]));
+        Ok(Passage {
             origin: article.origin,
             quote,
-            game: head::IS_MATCH
-                .is_set(self.segment(row).facts(row.head))
-                .then(|| self.segment(row).excerpt(row.head, &[]).0.into()),
-        }
+            game: game.transpose()?.map(|(game, _)| game.into()),
+        })
     }
 
     /// Where no prose has the words, lines of commentary that have them all: one from each match, newest first.
@@ -357,12 +357,12 @@ impl Engine<'_> {
         let heads = (0..self.snapshot.segments.len()).flat_map(|place| {
             self.heads_quoting(place, &words.join(" "))
                 .into_iter()
-                .map(move |head| Row::of_side(place as u16, head, Side::Home))
+                .map(move |head| Row::of_side((place as u16, head), Side::Home))
         });
         let mut rows: Vec<Row> = heads.filter(|&row| self.match_fits(within, row)).collect();
-        rows.sort_by_cached_key(|&row| std::cmp::Reverse(match_order(self.segment(row), row.head)));
+        rows.sort_by_cached_key(|&row| std::cmp::Reverse(self.segment(row).match_order(row.head)));
         let line = |&row: &Row| {
-            let game = self.segment(row).game(row.head);
+            let game = self.segment(row).game(row.head).ok()?;
             let quotes = game
                 .events
                 .iter()
@@ -407,18 +407,18 @@ impl Engine<'_> {
     }
 
     /// The newest sentences that name a player, one from each of that player's matches.
-    pub(super) fn latest_passages(&self, name: &str, appearances: &[Row]) -> Vec<Passage> {
-        debug_assert!(appearances.iter().all(|row| row.level == Level::Player));
+    pub(super) fn latest_passages(&self, name: &str, appearances: &[Row]) -> Result<Vec<Passage>> {
+        debug_assert!(appearances.iter().all(|row| row.level() == Level::Player));
         let matches: FxHashSet<Address> = appearances.iter().map(|row| row.block()).collect();
         let mut found = self.sentences_with(name.rsplit(' ').next().unwrap_or(name));
         found.retain(|&(address, _)| {
-            passage::KIND.keyword(self.passage_facts(address)) == Some(SentenceKind::Body)
+            self.passage_facts(address).kind() == Some(SentenceKind::Body)
                 && matches.contains(&self.head_of_passage(address).block())
         });
         found.dedup_by_key(|(address, _)| self.head_of_passage(*address).block());
         found.sort_by_cached_key(|&(address, _)| {
             let row = self.head_of_passage(address);
-            std::cmp::Reverse(match_order(self.segment(row), row.head))
+            std::cmp::Reverse(self.segment(row).match_order(row.head))
         });
         found
             .into_iter()

@@ -1,16 +1,14 @@
 //! Who a name means. People are told apart when asked about, so that a new report never rewrites other matches.
 
-use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::row::{Row, Value, match_order};
-use super::sieve::Truth;
-use super::tally::{Group, LONGEST_ABSENCE};
-use super::{Candidate, Engine, wording};
+use super::{Candidate, wording};
+use crate::engine::{Engine, LONGEST_ABSENCE, Row, Truth, Value};
 use crate::index::Class;
-use crate::model::{Keyword, Side};
+use crate::model::Side;
 use crate::names::{fold, teams};
-use crate::query::{Field, Filter, Level, Lexicon, Query, Show, Span, Subject};
+use crate::plan::{Comparison, Field, Filter, Level, Operand, Output, Plan, Span, Versus};
+use crate::query::Lexicon;
 
 #[derive(Clone, Default)]
 pub(super) struct Person {
@@ -49,63 +47,98 @@ pub(super) enum Unsettled {
     Several(String, Vec<Candidate>),
 }
 
+/// A name in a plan, and the conditions around it that can tell namesakes apart.
+struct Mention {
+    name: Filter,
+    setting: Filter,
+}
+
+/// Each name once. One in a query of its own has that query's conditions, and not the outer ones.
+fn mentions(plan: &Plan) -> Vec<Mention> {
+    fn operand(comparison: &Comparison) -> Option<&Plan> {
+        if let Operand::Query(plan) = &comparison.against {
+            Some(plan)
+        } else {
+            None
+        }
+    }
+    let mut plans = Vec::new();
+    plan.clone().each_filter(&mut |filter| {
+        plans.extend(filter.leaves().into_iter().filter_map(|leaf| match leaf {
+            Filter::In(_, plan) => Some(Plan::clone(plan)),
+            Filter::Figure(_, comparison) => operand(comparison).cloned(),
+            _ => None,
+        }));
+    });
+    plans.extend(match &plan.versus {
+        Some(Versus::Minus(other)) => Some(Plan::clone(other)),
+        Some(Versus::Is(comparison)) => operand(comparison).cloned(),
+        None => None,
+    });
+
+    let mut mentions: Vec<Mention> = Vec::new();
+    for mut plan in plans.into_iter().chain([plan.clone()]) {
+        let is_setting = |part: &&Filter| part.level() < Level::Player && !part.has_subquery();
+        let setting = Filter::and(plan.rows.conditions().filter(is_setting).cloned());
+        plan.each_filter(&mut |filter| {
+            for leaf in filter.leaves() {
+                let is_name = matches!(leaf, Filter::Named { field, .. } if *field != Field::Text && !field.is_detail());
+                if is_name && mentions.iter().all(|known| known.name != *leaf) {
+                    mentions.push(Mention { name: leaf.clone(), setting: setting.clone() });
+                }
+            }
+        });
+    }
+    mentions
+}
+
+/// Whether the answer is a plain list, in which namesakes stand apart by themselves.
+fn lists_all(plan: &Plan, name: &Filter) -> bool {
+    let rows = &plan.rows;
+    let names_other = || {
+        rows.filter
+            .fields()
+            .iter()
+            .any(|&field| field.is_person() && field != Field::Player)
+    };
+    let is_list = match plan.output {
+        Output::Events | Output::Passages(_) => true,
+        Output::Matches => rows.subject.level() != Level::Player,
+        Output::Values(Field::Player) => !names_other(),
+        _ => false,
+    };
+    is_list && rows.window.is_none() && rows.filter.leaves().contains(&name)
+}
+
 impl Engine<'_> {
     /// The people behind some appearances.
     pub(super) fn people(&self, rows: &[Row]) -> Vec<Person> {
         // First each spell: one name at one team, spelt as in its latest match.
-        let mut spells: BTreeMap<(u64, u64), (Group, Person)> = BTreeMap::new();
-        let namesakes = self.namesakes(rows, Field::Player);
+        let mut spells: BTreeMap<(u64, u64), (Row, Person)> = BTreeMap::new();
+        let eras = self.eras(rows, &[Field::Player]);
+        let order = |row: Row| self.segment(row).match_order(row.head);
         for &row in rows {
-            let segment = self.segment(row);
-            let key = (
-                self.in_era(segment.facts(row.doc), row, &namesakes),
-                self.key(row, Field::Team).unwrap_or_default(),
-            );
-            let (latest, spell) = spells.entry(key).or_insert_with(|| {
-                (
-                    Group {
-                        key: 0,
-                        value: 0,
-                        row,
-                        through: Field::Player,
-                    },
-                    Person::default(),
-                )
-            });
-            if match_order(segment, row.head)
-                > match_order(self.segment(latest.row), latest.row.head)
-            {
-                latest.row = row;
+            let person = self.in_era(self.segment(row).identity(row.doc), row, &eras);
+            let key = (person, self.key(row, Field::Team).unwrap_or_default());
+            let (latest, spell) = spells
+                .entry(key)
+                .or_insert_with(|| (row, Person::default()));
+            if order(row) > order(*latest) {
+                *latest = row;
             }
-            spell
-                .years
-                .extend(self.key(row, Field::Year).map(|year| year as i64));
-            spell.played |= row.value(segment, Field::Played) != Value::Is(0);
+            spell.years.extend(self.number_of(row, Field::Year));
+            spell.played |= self.value(row, Field::Played) != Value::Is(0);
             spell.matches.insert(row.block());
         }
-        let (groups, mut spells): (Vec<Group>, Vec<Person>) = spells.into_values().unzip();
-        let teams = self.labels(
-            Field::Team,
-            &groups
-                .iter()
-                .map(|&group| Group {
-                    through: Field::Team,
-                    ..group
-                })
-                .collect::<Vec<_>>(),
-        );
-        for ((spell, name), team) in spells
-            .iter_mut()
-            .zip(self.labels(Field::Player, &groups))
-            .zip(teams)
-        {
-            spell.name = name;
+        let spells = spells.into_values().map(|(latest, mut spell)| {
+            spell.name = self.label(latest, Field::Player);
             spell
                 .teams
-                .extend(Some(team).filter(|team| !team.is_empty()));
-        }
+                .extend(Some(self.label(latest, Field::Team)).filter(|team| !team.is_empty()));
+            spell
+        });
+
         let (full, short): (Vec<_>, Vec<_>) = spells
-            .into_iter()
             .map(|spell| (fold(&spell.name), spell))
             .partition(|(name, _)| name.contains(' '));
         let mut people: Vec<(String, Person)> = Vec::new();
@@ -154,47 +187,19 @@ impl Engine<'_> {
     /// Corrects misspelt names, and makes each name of a question about one person or team mean just one.
     pub(super) fn settle_names(
         &self,
-        query: &mut Query,
+        plan: &mut Plan,
         notes: &mut Vec<String>,
     ) -> Result<(), Unsettled> {
-        let inner = query.filter.leaves().into_iter().flat_map(|leaf| {
-            if let Filter::Count(condition) = leaf {
-                condition.filter.leaves()
-            } else {
-                vec![leaf]
+        for Mention { name, .. } in mentions(plan) {
+            if let Some(respelt) = self.respelt(&name, notes)? {
+                *plan = plan.replacing(&name, &respelt);
             }
-        });
-        let mut leaves: Vec<Filter> = inner
-            .filter(|leaf| {
-                leaf.field().is_some_and(|field| {
-                    field.is_text() && field != Field::Text && !field.is_detail()
-                })
-            })
-            .cloned()
-            .collect();
-        leaves.dedup();
-        let lists_all = matches!(
-            query.show,
-            Show::Events | Show::Matches | Show::Passages | Show::Values(Field::Player)
-        ) && query.pick.is_none()
-            && (query.subject, query.show) != (Subject::Players, Show::Matches)
-            && (query.show != Show::Values(Field::Player)
-                || !query
-                    .filter
-                    .fields()
-                    .iter()
-                    .any(|&field| field.is_person() && field != Field::Player));
-        for mut leaf in leaves {
-            if let Some(respelt) = self.respelt(&leaf, notes)? {
-                query.filter = query.filter.replacing(&leaf, &respelt);
-                leaf = respelt;
-            }
-            match leaf.field() {
-                Some(field) if field.is_person() => {
-                    self.settle_person(query, &leaf, lists_all, notes)?
-                }
-                Some(field) if field.is_team() && !lists_all => {
-                    self.settle_team(query, &leaf, notes)?
+        }
+        for mention in mentions(plan) {
+            match mention.name.field() {
+                Some(field) if field.is_person() => self.settle_person(plan, &mention, notes)?,
+                Some(field) if field.is_team() && !lists_all(plan, &mention.name) => {
+                    self.settle_team(plan, &mention, notes)?;
                 }
                 _ => {}
             }
@@ -252,41 +257,31 @@ impl Engine<'_> {
 
     fn settle_person(
         &self,
-        query: &mut Query,
-        leaf: &Filter,
-        lists_all: bool,
+        plan: &mut Plan,
+        mention: &Mention,
         notes: &mut Vec<String>,
     ) -> Result<(), Unsettled> {
-        let Filter::Named { field, text, exact } = leaf else {
+        let leaf @ Filter::Named { field, text, exact } = &mention.name else {
             return Ok(());
         };
-        let rest = Filter::and(
-            query
-                .filter
-                .parts()
-                .iter()
-                .filter(|part| part.level() < Level::Player)
-                .cloned(),
+        let (test, docs) = (
+            self.compile_scope(&mention.setting),
+            self.docs(*field, text, *exact),
         );
-        let (test, docs) = (self.compile(&rest, false), self.docs(*field, text, *exact));
         let in_scope = |row: &Row| {
-            let fits = |side| {
-                self.test(
-                    &test,
-                    Row::of_side(row.segment, row.head, side),
-                    &Cell::new(None),
-                ) != Truth::No
-            };
-            Side::BOTH.into_iter().any(|side| {
-                (*field == Field::Other || row.side.is_none_or(|own| own == side)) && fits(side)
-            })
+            let fits =
+                |side| self.test(&test, Row::of_side(row.block(), side), &mut None) != Truth::No;
+            let is_own = |side| *field == Field::Other || row.side.is_none_or(|own| own == side);
+            Side::BOTH
+                .into_iter()
+                .any(|side| is_own(side) && fits(side))
         };
         let mut people = self.people(&self.player_rows(&docs).filter(in_scope).collect::<Vec<_>>());
         let fitted = people.len();
         if people.iter().any(|person| person.played) {
             people.retain(|person| person.played);
         }
-        if lists_all {
+        if lists_all(plan, leaf) {
             let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
             notes.extend((names.len() > 1).then(|| {
                 format!(
@@ -320,7 +315,7 @@ impl Engine<'_> {
                         wording::list(&person.teams.iter().collect::<Vec<_>>())
                     ));
                 }
-                query.filter = query.filter.replacing(leaf, &alone(person));
+                *plan = plan.replacing(leaf, &alone(person));
             }
             _ => {
                 let candidate = |person: &Person| {
@@ -357,11 +352,7 @@ impl Engine<'_> {
                         name: person.name.clone(),
                         teams: person.teams.iter().cloned().collect(),
                         years: person.years.iter().copied().collect(),
-                        query: Query {
-                            filter: query.filter.replacing(leaf, &narrowed),
-                            ..query.clone()
-                        }
-                        .to_string(),
+                        query: plan.replacing(leaf, &narrowed).to_string(),
                     }
                 };
                 return Err(Unsettled::Several(
@@ -375,15 +366,15 @@ impl Engine<'_> {
 
     fn settle_team(
         &self,
-        query: &Query,
-        leaf: &Filter,
+        plan: &Plan,
+        mention: &Mention,
         notes: &mut Vec<String>,
     ) -> Result<(), Unsettled> {
-        let Filter::Named {
+        let leaf @ Filter::Named {
             field,
             text,
             exact: false,
-        } = leaf
+        } = &mention.name
         else {
             return Ok(());
         };
@@ -404,20 +395,10 @@ impl Engine<'_> {
             );
             return Ok(());
         }
-        let others = query.filter.parts().iter().filter(|part| {
-            part.level() < Level::Player
-                && !part.leaves().contains(&leaf)
-                && !matches!(part, Filter::Count(_))
-        });
-        let rows = self
-            .select(
-                Subject::Matches,
-                &Filter::and(others.cloned().chain([leaf.clone()])),
-                false,
-            )
-            .rows;
-        let mut names = self.labels(*field, &self.groups(&rows, *field));
-        names.sort();
+        let others = mention
+            .setting
+            .keeping(|part| !part.leaves().contains(&leaf));
+        let mut names = self.values(*field, &Filter::and([others, leaf.clone()]));
         names.dedup();
         let candidate = |name: &String| Candidate {
             name: name.clone(),
@@ -427,11 +408,9 @@ impl Engine<'_> {
                 .iter()
                 .filter_map(|year| year.parse().ok())
                 .collect(),
-            query: Query {
-                filter: query.filter.replacing(leaf, &Filter::exactly(*field, name)),
-                ..query.clone()
-            }
-            .to_string(),
+            query: plan
+                .replacing(leaf, &Filter::exactly(*field, name))
+                .to_string(),
         };
         if names.len() > 1 {
             Err(Unsettled::Several(

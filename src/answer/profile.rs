@@ -1,237 +1,233 @@
-//! A player or a team at a glance. Every figure is a query, so each can be followed to its evidence.
+//! A player or a team at a glance. Every figure is a plan, so each can be followed to its evidence.
 
-use super::{Answer, Engine, Page, Shape, TableRow, coverage, wording};
+use super::{Answer, Page, Shape, TableRow, caveats, drill, wording};
+use crate::engine::{Cell, Doubts, Engine, Row};
+use crate::error::Result;
 use crate::model::{Kind, Role};
-use crate::query::{Field, Filter, Measure, Pick, Query, Show, Subject, Verdict};
+use crate::plan::{Field, Filter, Measure, Output, Plan, Rows, Subject};
 
-struct Sheet<'a, 'e> {
-    engine: &'a Engine<'e>,
+struct Sheet<'s, 'e> {
+    engine: &'s Engine<'e>,
+    /// Whose profile it is, and over which matches.
+    of: &'s Rows,
     rows: Vec<TableRow>,
+    doubts: Doubts,
 }
 
 impl Sheet<'_, '_> {
-    fn figure(&mut self, section: &'static str, label: &str, query: Query) -> i64 {
-        let value = self.engine.count(&query);
-        self.rows.push(TableRow {
-            label: label.into(),
-            value,
-            query: Query::listing(query.subject, query.filter).to_string(),
-            section: Some(section),
-        });
-        value
+    fn rows(&self, subject: Subject, more: Filter) -> Rows {
+        Rows {
+            subject,
+            ..self.of.passing(more)
+        }
     }
 
-    fn breakdown(&mut self, section: &'static str, query: Query, by: Field, top: Option<usize>) {
-        let query = Query {
-            show: Show::Table(by),
-            pick: top.map(|count| (Pick::Top, count)),
-            ..query
-        };
-        let rows = self.engine.rows(&query, top.map_or(0, |count| count * 2));
+    fn events(&self, kinds: &[Kind]) -> Rows {
+        self.rows(Subject::Events, Filter::kinds(kinds.iter().copied()))
+    }
+
+    /// A figure of which the reports show nothing is left out, rather than given as 0.
+    fn figure(&mut self, label: &str, rows: Rows, measure: Measure) -> i64 {
+        let cell: Cell = self.engine.figure(
+            &Plan::figure(rows.clone(), measure.clone()),
+            &mut self.doubts,
+        );
+        let shown = cell.shown.filter(|&shown| shown != 0.0 || cell.is_exact());
+        if shown.is_some() {
+            let row = TableRow::new(label, cell, &drill::plan_of(rows, &measure, None));
+            self.rows.push(TableRow {
+                section: Some("Record"),
+                ..row
+            });
+        }
+        shown.unwrap_or_default() as i64
+    }
+
+    fn count(&mut self, label: &str, rows: Rows) -> i64 {
+        self.figure(label, rows, Measure::COUNT)
+    }
+
+    fn breakdown(
+        &mut self,
+        section: &'static str,
+        rows: &Rows,
+        by: Field,
+        top: Option<u32>,
+    ) -> Result<()> {
+        let rows =
+            self.engine
+                .breakdown(rows, by, top, top.map_or(0, |count| count as usize * 2))?;
         self.rows.extend(rows.into_iter().map(|row| TableRow {
             section: Some(section),
+            rank: None,
             ..row
         }));
+        Ok(())
     }
 }
 
 impl Engine<'_> {
-    pub(super) fn profile(&self, query: &Query, page: Page) -> Answer {
+    pub(super) fn profile(&self, of: &Rows, page: Page) -> Result<Answer> {
         let named = |wanted: Field| {
-            query
-                .filter
+            of.filter
                 .parts()
                 .iter()
                 .find(|part| part.field() == Some(wanted))
         };
         let mut sheet = Sheet {
             engine: self,
+            of,
             rows: Vec::new(),
+            doubts: Doubts::default(),
         };
-        let (mut answer, need) = match (named(Field::Player), named(Field::Team)) {
-            (Some(player), _) => (
-                self.player_profile(&query.filter, player, &mut sheet),
-                coverage::need(Subject::Events, &Filter::ALL, &[]),
+        let mut answer = match (named(Field::Player), named(Field::Team)) {
+            _ if of.window.is_some() => Answer::new(
+                Shape::Declined,
+                "A profile cannot follow a pick; put a bar between them.",
             ),
-            (_, Some(_)) => (
-                self.team_profile(&query.filter, &mut sheet, page),
-                coverage::need(Subject::Goals, &Filter::ALL, &[]).listed(),
-            ),
-            _ => return Answer::new(Shape::Declined, "A profile needs one player or one team."),
+            (Some(player), _) => self.player_profile(player, &mut sheet)?,
+            (_, Some(_)) if of.filter.level() < crate::plan::Level::Player => {
+                self.team_profile(&mut sheet, page)?
+            }
+            _ => Answer::new(Shape::Declined, "A profile needs one player or one team."),
         };
-        answer.scope = self.scope(&query.filter, need);
-        answer.exact = answer.scope.covered == answer.scope.total;
-        if !answer.exact {
-            let matches = wording::counted(answer.scope.total as i64, "match");
-            answer.notes.push(format!(
-                "The figures may fall short: {} of {matches} have {}.",
-                answer.scope.covered,
-                need.in_words()
-            ));
+        if answer.shape == Shape::Declined {
+            return Ok(answer);
         }
-        Answer {
+
+        answer.scope = self.scope(of, &sheet.doubts);
+        answer.exact = sheet.doubts.gaps().is_empty();
+        answer.notes.extend(caveats::notes(
+            &sheet.rows(Subject::Events, Filter::ALL),
+            &sheet.doubts,
+            answer.scope,
+        ));
+        Ok(Answer {
             total: sheet.rows.len(),
             rows: sheet.rows,
             ..answer
-        }
+        })
     }
 
-    fn player_profile(&self, filter: &Filter, player: &Filter, sheet: &mut Sheet) -> Answer {
-        let of = |subject, more: &[Filter]| {
-            Query::listing(
-                subject,
-                Filter::and([filter.clone()].into_iter().chain(more.iter().cloned())),
-            )
+    fn shown_rows(&self, rows: &Rows) -> Vec<Row> {
+        self.select(rows, &Output::YesNo)
+            .into_iter()
+            .filter(Row::is_shown)
+            .collect()
+    }
+
+    fn player_profile(&self, player: &Filter, sheet: &mut Sheet) -> Result<Answer> {
+        let listed = self.shown_rows(&sheet.rows(Subject::Players, Filter::ALL));
+        let Some(person) = self.people(&listed).into_iter().next() else {
+            return Ok(Answer::new(
+                Shape::Declined,
+                "No player in the archive fits that.",
+            ));
         };
-        let kinds = |kinds: &[Kind]| of(Subject::Events, &[Filter::kinds(kinds.iter().copied())]);
-        let played = of(Subject::Players, &[Filter::is(Field::Played, 1)]);
-        let appearances = sheet.figure("Record", "appearances", played.clone());
-        sheet.figure(
-            "Record",
+
+        let played = sheet.rows(Subject::Appearances, Filter::ALL);
+        let appearances = sheet.count("appearances", played.clone());
+        sheet.count(
             "starts",
-            of(
+            sheet.rows(
                 Subject::Players,
-                &[Filter::is(Field::Role, Role::Starter as i64)],
+                Filter::is(Field::Role, Role::Starter as i64),
             ),
         );
-        let timed = of(
-            Subject::Players,
-            &[Filter::Among(
-                Field::Minutes,
-                vec![crate::query::Span::at_least(1)],
-            )],
-        );
-        if self.count(&timed) > 0 {
-            sheet.figure(
-                "Record",
-                "minutes",
-                Query {
-                    measure: Measure::Sum(Field::Minutes),
-                    ..timed
-                },
-            );
-        }
-        let goals = sheet.figure("Record", "goals", kinds(&[Kind::Goal]));
+        sheet.figure("minutes", played.clone(), Measure::sum(Field::Minutes));
+        let scored = sheet.events(&[Kind::Goal]);
+        let goals = sheet.count("goals", scored.clone());
         if let Filter::Named { text, exact, .. } = player {
-            let assisted = filter.replacing(
-                player,
-                &Filter::Named {
-                    field: Field::Assist,
-                    text: text.clone(),
-                    exact: *exact,
+            let assister = Filter::Named {
+                field: Field::Assist,
+                text: text.clone(),
+                exact: *exact,
+            };
+            sheet.count(
+                "assists",
+                Rows {
+                    filter: scored.filter.replacing(player, &assister),
+                    ..scored.clone()
                 },
             );
-            sheet.figure(
-                "Record",
-                "assists",
-                Query::listing(
-                    Subject::Events,
-                    Filter::and([Filter::kinds([Kind::Goal]), assisted]),
-                ),
-            );
         }
-        sheet.figure("Record", "shots", kinds(&[Kind::Goal, Kind::Attempt]));
-        sheet.figure(
-            "Record",
+        sheet.count("shots", sheet.events(&[Kind::Goal, Kind::Attempt]));
+        sheet.count(
             "yellow cards",
-            kinds(&[Kind::YellowCard, Kind::SecondYellow]),
+            sheet.events(&[Kind::YellowCard, Kind::SecondYellow]),
         );
-        sheet.figure(
-            "Record",
+        sheet.count(
             "red cards",
-            kinds(&[Kind::SecondYellow, Kind::RedCard]),
+            sheet.events(&[Kind::SecondYellow, Kind::RedCard]),
         );
-        sheet.breakdown(
-            "Goals by body part",
-            kinds(&[Kind::Goal]),
-            Field::Body,
-            None,
-        );
-        sheet.breakdown("Appearances by team", played.clone(), Field::Team, None);
-        sheet.breakdown("Appearances by season", played, Field::Season, None);
-        sheet.breakdown("Goals by season", kinds(&[Kind::Goal]), Field::Season, None);
+        sheet.breakdown("Goals by body part", &scored, Field::Body, None)?;
+        sheet.breakdown("Appearances by team", &played, Field::Team, None)?;
+        sheet.breakdown("Appearances by season", &played, Field::Season, None)?;
+        sheet.breakdown("Goals by season", &scored, Field::Season, None)?;
 
-        let rows = self.select(Subject::Players, filter, false).rows;
-        let Some(person) = self.people(&rows).into_iter().next() else {
-            return Answer::new(Shape::Declined, "No player in the archive fits that.");
-        };
-        let teams = if person.teams.is_empty() {
-            String::new()
-        } else {
-            format!(
+        let teams = match person.teams.is_empty() {
+            true => String::new(),
+            false => format!(
                 " ({})",
                 wording::list(&person.teams.iter().collect::<Vec<_>>())
-            )
+            ),
         };
-        let text = format!(
-            "{}{teams}: {} and {}.",
-            person.name,
+        let (appearances, goals) = (
             wording::counted(appearances, "known appearance"),
-            wording::counted(goals, "goal")
+            wording::counted(goals, "goal"),
         );
-        Answer {
-            passages: self.latest_passages(&person.name, &rows),
+        let text = format!("{}{teams}: {appearances} and {goals}.", person.name);
+        Ok(Answer {
+            passages: self.latest_passages(&person.name, &listed)?,
             value: vec![person.name].into(),
             ..Answer::new(Shape::Profile, text)
-        }
+        })
     }
 
-    fn team_profile(&self, filter: &Filter, sheet: &mut Sheet, page: Page) -> Answer {
-        let of =
-            |subject, more: Filter| Query::listing(subject, Filter::and([filter.clone(), more]));
-        let played = sheet.figure("Record", "played", of(Subject::Matches, Filter::ALL));
-        let [won, drawn, lost] = [
-            (Verdict::Won, "won"),
-            (Verdict::Drawn, "drawn"),
-            (Verdict::Lost, "lost"),
-        ]
-        .map(|(verdict, label)| {
-            sheet.figure(
-                "Record",
-                label,
-                of(Subject::Matches, Filter::is(Field::Result, verdict as i64)),
-            )
-        });
-        for (field, label) in [
-            (Field::Scored, "goals for"),
-            (Field::Conceded, "goals against"),
-        ] {
-            sheet.figure(
-                "Record",
-                label,
-                Query {
-                    measure: Measure::Sum(field),
-                    ..of(Subject::Matches, Filter::ALL)
-                },
-            );
-        }
+    fn team_profile(&self, sheet: &mut Sheet, page: Page) -> Result<Answer> {
+        let matches = sheet.rows(Subject::Matches, Filter::ALL);
+        let played = sheet.count("played", matches.clone());
+        let rows = self.select(&matches, &Output::YesNo);
+        let mut answer = Answer::new(Shape::Profile, "");
+        self.add_record(&mut answer, &matches, &rows, &mut sheet.doubts);
+        let [won, drawn, lost] = [0, 1, 2].map(|place| answer.rows[place].value);
+        sheet.rows.append(&mut answer.rows);
+        sheet.figure("goals for", matches.clone(), Measure::sum(Field::Scored));
         sheet.figure(
-            "Record",
+            "goals against",
+            matches.clone(),
+            Measure::sum(Field::Conceded),
+        );
+        sheet.count(
             "clean sheets",
-            of(Subject::Matches, Filter::is(Field::Conceded, 0)),
+            sheet.rows(Subject::Sides, Filter::is(Field::Conceded, 0)),
         );
         sheet.breakdown(
             "Top scorers",
-            of(Subject::Events, Filter::kinds([Kind::Goal])),
+            &sheet.events(&[Kind::Goal]),
             Field::Player,
             Some(5),
-        );
+        )?;
 
-        let mut answer = Answer::new(Shape::Profile, "");
-        let rows = self.select(Subject::Matches, filter, false).rows;
         let latest = Page {
-            skip: rows.len().saturating_sub(page.limit),
+            skip: (played as usize).saturating_sub(page.limit),
             ..page
         };
-        self.cite(&mut answer, &rows, false, latest);
-        let name = rows
-            .first()
-            .and_then(|&row| Some(self.game(row).team_of(row.side)?.to_string()))
+        self.cite(&mut answer, &rows, false, latest)?;
+        let namer = rows
+            .iter()
+            .filter(|row| row.is_shown())
+            .max_by_key(|&&row| self.segment(row).match_order(row.head));
+        let name = namer
+            .map(|&row| self.label(row, Field::Team))
             .unwrap_or_default();
+        answer
+            .notes
+            .extend(self.shootout_note(&Plan::new(matches, Output::Record), &rows));
         answer.text = format!("{name}: played {played}, won {won}, drew {drawn} and lost {lost}.");
-        Answer {
+        Ok(Answer {
             value: vec![name].into(),
             ..answer
-        }
+        })
     }
 }

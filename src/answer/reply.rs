@@ -1,13 +1,14 @@
 //! An answer, and its JSON. Programs depend on these names: add, but never rename or remove.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Scope;
+use crate::engine::{Bound, Cell, Scope};
 use crate::model::{Event, Match, Origin, Outline, keywords};
-use crate::query::Query;
+use crate::plan::{Measure, Output, Plan};
 
 keywords!(Shape {
     Events = "events",
@@ -22,7 +23,30 @@ keywords!(Shape {
     Declined = "declined",
 });
 
-keywords!(Bound { AtLeast = "at_least", AtMost = "at_most" });
+/// A number as it is given: whole where it is, else rounded. `None` is unknown.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(into = "Value")]
+pub(crate) struct Figure(pub Option<f64>);
+
+impl From<Figure> for Value {
+    fn from(figure: Figure) -> Value {
+        match figure.0 {
+            Some(whole) if whole.fract() == 0.0 => (whole as i64).into(),
+            other => other.map(|figure| (figure * 1e4).round() / 1e4).into(),
+        }
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.0 {
+            None => "?".into(),
+            Some(whole) if whole.fract() == 0.0 => (whole as i64).to_string(),
+            Some(small) if small.abs() < 10.0 => format!("{small:.2}"),
+            Some(figure) => format!("{figure:.1}"),
+        })
+    }
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Candidate {
@@ -35,12 +59,67 @@ pub(crate) struct Candidate {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct TableRow {
     pub label: String,
-    pub value: i64,
-    /// Lists what the row counts.
+    pub value: Figure,
+    /// Gives the figure again, with what it counts.
     pub query: String,
     /// The part of a profile that the row is in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub section: Option<&'static str>,
+    pub exact: bool,
+    pub bound: Option<Bound>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
+    /// The parts of the label, where there are several keys.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<String>,
+    /// One for each of the answer's columns.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "figures")]
+    pub cells: Vec<Cell>,
+}
+
+fn figures<S: serde::Serializer>(cells: &[Cell], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cells.iter().map(|cell| Figure(cell.shown)))
+}
+
+/// A figure for a reader, marked where it is not exact: "≥3", "≤3" or "~3".
+fn marked(figure: Figure, is_exact: bool, bound: Option<Bound>) -> String {
+    match bound {
+        _ if figure.0.is_none() && is_exact => "-".into(),
+        _ if figure.0.is_none() || is_exact => figure.to_string(),
+        Some(Bound::AtLeast) => format!("≥{figure}"),
+        Some(Bound::AtMost) => format!("≤{figure}"),
+        None => format!("~{figure}"),
+    }
+}
+
+impl TableRow {
+    pub(super) fn new(label: impl Into<String>, cell: Cell, query: &Plan) -> TableRow {
+        TableRow {
+            label: label.into(),
+            value: Figure(cell.shown),
+            query: query.to_string(),
+            section: None,
+            exact: cell.is_exact(),
+            bound: cell.bound(),
+            rank: None,
+            keys: Vec::new(),
+            cells: Vec::new(),
+        }
+    }
+
+    pub fn marked_value(&self) -> String {
+        marked(self.value, self.exact, self.bound)
+    }
+
+    pub fn marked_cells(&self) -> Vec<String> {
+        let one = |cell: &Cell| marked(Figure(cell.shown), cell.is_exact(), cell.bound());
+        self.cells.iter().map(one).collect()
+    }
+
+    /// How long its bar is.
+    pub fn size(&self) -> f64 {
+        self.value.0.unwrap_or_default().abs()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +141,7 @@ pub(crate) struct Cited {
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub(crate) question: String,
-    pub(crate) query: Option<Query>,
+    pub(crate) plan: Option<Plan>,
     pub(crate) shape: Shape,
     pub(crate) text: String,
     pub(crate) value: Value,
@@ -77,6 +156,12 @@ pub struct Answer {
     pub(crate) events: Vec<Cited>,
     pub(crate) matches: Vec<Arc<Match>>,
     pub(crate) rows: Vec<TableRow>,
+    /// The names of the rows' cells.
+    pub(crate) columns: Vec<String>,
+    /// A short record as letters, oldest first.
+    pub(super) form: Option<String>,
+    /// Whose run the answer is, and its dates.
+    pub(crate) stretch: Option<String>,
     pub(crate) passages: Vec<Passage>,
 }
 
@@ -84,7 +169,7 @@ impl Answer {
     pub(super) fn new(shape: Shape, text: impl Into<String>) -> Answer {
         Answer {
             question: String::new(),
-            query: None,
+            plan: None,
             shape,
             text: text.into(),
             value: Value::Null,
@@ -98,6 +183,9 @@ impl Answer {
             events: Vec::new(),
             matches: Vec::new(),
             rows: Vec::new(),
+            columns: Vec::new(),
+            form: None,
+            stretch: None,
             passages: Vec::new(),
         }
     }
@@ -109,9 +197,9 @@ impl Answer {
 
     /// How the question was understood, in the field syntax. Asked in turn, it gives the same answer.
     pub fn reading(&self) -> String {
-        self.query
+        self.plan
             .as_ref()
-            .map_or_else(|| self.question.clone(), Query::to_string)
+            .map_or_else(|| self.question.clone(), Plan::to_string)
     }
 
     /// False if nothing was found, or the question was ambiguous or declined. A count of 0 and a "no" are answers.
@@ -159,6 +247,7 @@ impl Answer {
             "total": self.total,
             "events": self.events.iter().map(|cited| cited.game.lone_event_json(cited.place, &cited.event)).collect::<Vec<_>>(),
             "matches": self.matches.iter().map(game).collect::<Vec<_>>(),
+            "columns": self.columns.iter().map(|name| json!({"name": name})).collect::<Vec<_>>(),
             "rows": self.rows,
             "passages": self.passages.iter().map(passage).collect::<Vec<_>>(),
         })
@@ -170,6 +259,21 @@ impl Answer {
             .first()
             .filter(|_| self.shape == Shape::Matches && self.total == 1)
             .map(|game| &**game)
+    }
+
+    /// The rows to show a reader. A list's record is in its sentence already.
+    pub(crate) fn listed_rows(&self) -> &[TableRow] {
+        let is_record = self
+            .plan
+            .as_ref()
+            .is_some_and(|plan| matches!(plan.output, Output::Matches | Output::Record));
+        if is_record { &[] } else { &self.rows }
+    }
+
+    /// Whether a reader is shown the matches. Under a table they are only worth it for a run.
+    pub(crate) fn lists_matches(&self) -> bool {
+        let table = self.plan.as_ref().and_then(Plan::table);
+        table.is_none_or(|table| matches!(table.ranked_by()[0], Measure::Run(..)))
     }
 
     /// The list of names that is the answer.

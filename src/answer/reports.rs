@@ -1,8 +1,7 @@
 //! What stands around an answer: whole reports, and every match.
 
-use super::Engine;
-use super::row::match_order;
-use crate::index::bits::passage;
+use crate::engine::Engine;
+use crate::error::Result;
 use crate::index::{Class, Zone};
 use crate::model::{Match, Origin, Outline};
 use crate::names::fold;
@@ -10,20 +9,22 @@ use crate::reconcile::Article;
 
 impl Engine<'_> {
     /// Every match, oldest first.
-    pub fn all_matches(&self) -> impl Iterator<Item = Match> {
+    pub fn all_matches(&self) -> impl Iterator<Item = Result<Match>> {
         let heads = self
             .snapshot
             .segments
             .iter()
             .flat_map(|segment| segment.matches().map(move |head| (segment, head)));
         let mut heads: Vec<_> = heads.collect();
-        heads.sort_by_cached_key(|(segment, head)| match_order(segment, *head));
+        heads.sort_by_cached_key(|(segment, head)| segment.match_order(*head));
         heads.into_iter().map(|(segment, head)| segment.game(head))
     }
 
     pub fn match_by_id(&self, id: &str) -> Option<Match> {
         self.snapshot.segments.iter().find_map(|segment| {
-            Some(segment.game(segment.with_words(Class::MatchId, &[&fold(id)]).next()?))
+            segment
+                .game(segment.with_words(Class::MatchId, &[&fold(id)]).next()?)
+                .ok()
         })
     }
 
@@ -40,14 +41,14 @@ impl Engine<'_> {
                     .passages_with_phrase(&opening)
                     .into_iter()
                     .take(500)
-                    .map(|(doc, _)| segment.article(doc).0)
+                    .filter_map(|(doc, _)| Some(segment.article(doc).ok()?.0))
                     .find(|article| article.origin == *origin);
             };
             let head = segment.with_words(Class::MatchId, &[&fold(id)]).next()?;
             segment
                 .of_match(head, Zone::Passages)
-                .filter(|&doc| passage::SENTENCE.get(segment.facts(doc)) == 0)
-                .map(|doc| segment.article(doc).0)
+                .filter(|&doc| segment.passage_facts(doc).sentence() == 0)
+                .filter_map(|doc| Some(segment.article(doc).ok()?.0))
                 .find(|article| article.origin == *origin)
         })
     }

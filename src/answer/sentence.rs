@@ -1,442 +1,425 @@
 //! An answer in one sentence.
 
-use super::wording::{capitalised, counted, list, match_title, noun, plural, some_of};
-use super::{Answer, Bound, Shape};
-use crate::model::{Body, Keyword, Kind};
-use crate::query::{Field, Filter, Measure, Pick, Query, Show, Span, Subject};
+use super::phrases::{self, measured, picked, placed, qualifiers, row_noun};
+use super::wording::{capitalised, counted, list, match_title, ordinal, plural, some_of};
+use super::{Answer, Figure, Shape};
+use crate::engine::Bound;
+use crate::plan::{
+    Amount, Columns, End, Field, Filter, Level, Measure, Output, Plan, Shown, Table, Versus,
+};
 
-/// What one row of a query is called.
-fn row_noun(query: &Query) -> String {
-    let kinds: Vec<Kind> = Kind::ALL
-        .iter()
-        .copied()
-        .filter(|&kind| query.filter.possible_kinds() >> kind as u32 & 1 == 1)
-        .collect();
-    let has = |field, value: i64| query.filter.parts().contains(&Filter::is(field, value));
-    let uses = |field| {
-        query.filter.fields().contains(&field)
-            || matches!(query.show, Show::Table(by) | Show::Values(by) if by == field)
+struct Speaker<'s> {
+    plan: &'s Plan,
+    answer: &'s Answer,
+    /// The fields that the rows are named or grouped by.
+    shown: Vec<Field>,
+}
+
+pub(super) fn sentence(plan: &Plan, answer: &Answer) -> String {
+    let shown = match &plan.output {
+        Output::Values(field) => vec![*field],
+        Output::Table(table) => table.keys.clone(),
+        _ => Vec::new(),
     };
-    let by_state = [
-        (Field::Opener, "opening goal"),
-        (Field::Equaliser, "equaliser"),
-        (Field::Winner, "winning goal"),
-    ]
-    .into_iter()
-    .find(|(field, _)| has(*field, 1));
-    let by_result = [(0, "win"), (1, "draw"), (2, "defeat")]
-        .into_iter()
-        .find(|(verdict, _)| has(Field::Result, *verdict));
-    match (query.subject, &kinds[..]) {
-        (Subject::Matches, _) if has(Field::Finish, 1) => "title",
-        (Subject::Matches, _) if has(Field::Trailed, 1) && has(Field::Result, 0) => "comeback win",
-        (Subject::Matches, _) if has(Field::Conceded, 0) && by_result.is_none() => "clean sheet",
-        (Subject::Matches, _) => by_result.map_or("match", |(_, noun)| noun),
-        (Subject::Players, _) if uses(Field::Played) || uses(Field::Role) => "appearance",
-        (Subject::Players, _) => "squad listing",
-        _ if by_state.is_some() => by_state.map_or("", |(_, noun)| noun),
-        (_, [Kind::Goal]) if uses(Field::Involved) => "goal involvement",
-        (_, [Kind::Goal]) if uses(Field::Assist) && !uses(Field::Player) => "assist",
-        (_, [Kind::Goal, Kind::Attempt]) if uses(Field::Assist) && !uses(Field::Player) => {
-            "created chance"
+    let speaker = Speaker {
+        plan,
+        answer,
+        shown,
+    };
+    let text = match (&plan.versus, &plan.output) {
+        (Some(versus), _) => speaker.versus(versus),
+        (_, Output::Table(table)) if answer.total > 0 || answer.shape != Shape::Table => {
+            speaker.table(table)
         }
-        (_, [Kind::Goal]) if has(Field::Penalty, 1) => "penalty goal",
-        (_, [Kind::Goal, Kind::Attempt] | [Kind::Attempt]) if has(Field::Penalty, 1) => "penalty",
-        (_, [Kind::Goal]) if has(Field::Body, Body::Head as i64) => "headed goal",
-        (Subject::Goals, _) | (_, [Kind::Goal, Kind::OwnGoal]) => "goal",
-        (_, [Kind::Goal, Kind::Attempt] | [Kind::Attempt])
-            if has(Field::Body, Body::Head as i64) =>
-        {
-            "header"
+        (_, Output::Figures(measures)) => speaker.figures(measures),
+        (_, Output::YesNo) => speaker.yes_or_no(),
+        _ if answer.total == 0 => speaker.nothing(),
+        (_, Output::Values(field)) => speaker.names(*field),
+        _ => speaker.list(),
+    };
+    capitalised(text) + "."
+}
+
+impl Speaker<'_> {
+    fn hedge(&self) -> &'static str {
+        if self.answer.exact {
+            ""
+        } else {
+            ", as far as the reports show"
         }
-        (_, [Kind::Goal, Kind::Attempt] | [Kind::Attempt]) => "shot",
-        (_, [Kind::YellowCard, Kind::SecondYellow]) => "yellow card",
-        (_, [Kind::SecondYellow, Kind::RedCard]) => "red card",
-        (_, [Kind::YellowCard, Kind::SecondYellow, Kind::RedCard]) => "card",
-        (_, [Kind::Foul, Kind::Handball]) => "free kick",
-        (_, [Kind::Foul]) if query.show == Show::Table(Field::Other) => "suffered foul",
-        (_, [Kind::ShootoutKick]) => "shoot-out kick",
-        (_, [Kind::PenaltyAwarded]) => "penalty award",
-        (_, [Kind::Var]) => "VAR decision",
-        (_, [kind]) if *kind != Kind::Other => return kind.in_words(),
-        _ => "event",
     }
-    .into()
-}
 
-fn amount(field: Field, span: Span) -> String {
-    let write = |value| field.write(value);
-    match (span.low, span.high) {
-        (low, high) if low == high => write(low),
-        (low, i64::MAX) => format!("{} or more", write(low)),
-        (i64::MIN, high) => format!("{} or fewer", write(high)),
-        (low, high) => format!("{} to {}", write(low), write(high)),
+    /// Words that start with a figure, with the way that it can err.
+    fn bounded(&self, words: String) -> String {
+        match self.answer.bound {
+            Some(Bound::AtLeast) => format!("at least {words}"),
+            Some(Bound::AtMost) => format!("at most {words}"),
+            None => words + self.hedge(),
+        }
     }
-}
 
-/// The two teams, if the choices are one fixture seen from each side.
-fn fixture(choices: &[Filter]) -> Option<[&str; 2]> {
-    fn teams(choice: &Filter) -> Option<[&str; 2]> {
-        let [
-            Filter::Named {
-                field: Field::Team,
-                text: a,
-                ..
-            },
-            Filter::Named {
-                field: Field::Opponent,
-                text: b,
-                ..
-            },
-        ] = choice.parts()
-        else {
-            return None;
-        };
-        Some([a, b])
+    fn noun(&self) -> String {
+        row_noun(&self.plan.rows, &self.shown)
     }
-    let [one, other] = choices else { return None };
-    teams(one).filter(|&[a, b]| teams(other) == Some([b, a]))
-}
 
-/// A part of a filter as a phrase, unless the noun already says it.
-fn phrase(part: &Filter, noun: &str) -> Option<String> {
-    Some(match part {
-        Filter::Named { field, text, .. } => match field {
-            Field::Player | Field::Involved => format!("by {text}"),
-            Field::Assist if matches!(noun, "assist" | "created chance") => format!("by {text}"),
-            Field::Assist => format!("set up by {text}"),
-            Field::Other if noun == "substitution" => format!("of {text}"),
-            Field::Other if noun == "foul" => format!("on {text}"),
-            Field::Other => format!("involving {text}"),
-            Field::Team => format!("for {text}"),
-            Field::Opponent => format!("against {text}"),
-            Field::Home | Field::Venue => format!("at {text}"),
-            Field::Manager => format!("under {text}"),
-            Field::Referee => format!("refereed by {text}"),
-            Field::Competition => format!("in the {text}"),
-            Field::Season | Field::Stage | Field::City | Field::Country => format!("in {text}"),
-            Field::From | Field::Situation | Field::Pass => format!("from {text}"),
-            Field::Reason => format!("for {text}"),
-            Field::Match => "in that match".into(),
-            field => format!("with {field} \"{text}\""),
-        },
-        Filter::Among(field, spans) => {
-            let values = spans
-                .iter()
-                .map(|&span| amount(*field, span).replace('_', " "))
-                .collect::<Vec<_>>()
-                .join(" or ");
-            match (field, spans[0]) {
-                (Field::Kind | Field::Played, _) => return None,
-                (Field::Shootout, _) if noun == "shoot-out kick" => return None,
-                (Field::Penalty, Span { high: 0, .. }) => "without penalties".into(),
-                (
-                    Field::Opener | Field::Equaliser | Field::Winner | Field::Finish,
-                    Span { low: 1, high: 1 },
-                ) if noun != "event" && noun != "squad listing" => {
-                    return None;
-                }
-                (Field::Penalty, _) if noun.starts_with("penalty") => return None,
-                (Field::Trailed, _) if noun == "comeback win" => return None,
-                (Field::Conceded, _) if noun == "clean sheet" => return None,
-                (Field::Trailed, Span { low: 1, .. }) => "after trailing".into(),
-                (Field::Led, Span { low: 1, .. }) => "after leading".into(),
-                (Field::ScoredFirst, Span { low: 1, .. }) => "scoring first".into(),
-                (Field::HalfTime, Span { low: 1, .. }) => "at half-time".into(),
-                (Field::Outcome, _) if values == "saved or missed or woodwork" => {
-                    "not scored".into()
-                }
-                (Field::Body, _) if noun.starts_with("head") => return None,
-                (Field::Result, _) if matches!(noun, "win" | "draw" | "defeat") => return None,
-                (
-                    Field::Clock,
-                    Span {
-                        low,
-                        high: i64::MAX,
-                    },
-                ) => format!("after {}'", field.write(low - 1)),
-                (
-                    Field::Minute,
-                    Span {
-                        low: i64::MIN,
-                        high,
-                    },
-                ) => format!("before {}'", high + 1),
-                (
-                    Field::Minute,
-                    Span {
-                        low,
-                        high: i64::MAX,
-                    },
-                ) => format!("from {low}' on"),
-                (Field::Minute, Span { low, high }) if low < high => {
-                    format!("from {low}' to {high}'")
-                }
-                (Field::Minute, _) => format!("in minute {values}"),
-                (
-                    Field::Added,
-                    Span {
-                        low: 1,
-                        high: i64::MAX,
-                    },
-                ) => "in stoppage time".into(),
-                (Field::Period, _) if values == "extra first or extra second" => {
-                    "in extra time".into()
-                }
-                (Field::Round, _) if spans.len() > 4 => "in the knockout rounds".into(),
-                (Field::Round, _) if values == "group" => "in the group stage".into(),
-                (Field::Period | Field::Round, _) => format!("in the {values}"),
-                (
-                    Field::Year | Field::Date,
-                    Span {
-                        low,
-                        high: i64::MAX,
-                    },
-                ) if *field == Field::Year => {
-                    format!("since {low}")
-                }
-                (
-                    Field::Year | Field::Date,
-                    Span {
-                        low: 1..,
-                        high: ..i64::MAX,
-                    },
-                ) => format!("in {values}"),
-                (Field::Body, _) => format!("with the {values}"),
-                (Field::Outcome, _) if values == "scored or saved" => "on target".into(),
-                (Field::Outcome | Field::Result, _) => format!("({values})"),
-                (Field::Penalty, Span { low: 1, .. }) => "from the spot".into(),
-                (Field::Role | Field::Position, _) => format!("as a {values}"),
-                (Field::State, _) => format!("while {values}"),
-                (Field::Side, _) => format!("as the {values} side"),
-                (Field::Goals | Field::Scored | Field::Conceded, _) => {
-                    format!("with {values} {}", self::noun(*field))
-                }
-                _ if values == "true" => format!("with {}", self::noun(*field)),
-                _ => format!("with {} {values}", self::noun(*field)),
+    fn things(&self) -> String {
+        picked(&self.plan.rows, &self.shown)
+    }
+
+    /// The conditions on the rows, to follow what was measured of them.
+    fn rest(&self) -> String {
+        match self.plan.rows.window {
+            Some(_) => format!(" in {}", self.things()),
+            None => qualifiers(&self.plan.rows, &self.shown),
+        }
+    }
+
+    fn so_many(&self, count: usize, noun: &str) -> String {
+        self.bounded(counted(count as i64, noun) + &qualifiers(&self.plan.rows, &self.shown))
+    }
+
+    /// What a measure counts, and the conditions on its rows.
+    fn what(&self, measure: &Measure, is_plural: bool) -> String {
+        let (rows, noun) = (&self.plan.rows, self.noun());
+        let is_plain = matches!(&*noun, "match" | "appearance" | "squad listing" | "event")
+            || rows.window.is_some();
+        match measure {
+            _ if *measure == Measure::COUNT => {
+                (if is_plural { plural(&noun) } else { noun }) + &self.rest()
             }
-        }
-        Filter::Or(choices)
-            if choices.len() > 2 && choices[0] == Filter::named(Field::From, "outside the box") =>
-        {
-            "from outside the box".into()
-        }
-        Filter::Or(choices) if let Some([a, b]) = fixture(choices) => format!("in {a} v {b}"),
-        Filter::Or(choices) => choices
-            .iter()
-            .filter_map(|choice| phrase(choice, noun))
-            .collect::<Vec<_>>()
-            .join(" or "),
-        Filter::And(parts) => parts
-            .iter()
-            .filter_map(|part| phrase(part, noun))
-            .collect::<Vec<_>>()
-            .join(" "),
-        Filter::Not(inner) => format!(
-            "not {}",
-            phrase(inner, noun).unwrap_or_else(|| plural(&row_noun(&Query::listing(
-                Subject::Events,
-                (**inner).clone()
-            ))))
-        ),
-        Filter::Count(condition) => {
-            let inner = plural(&row_noun(&Query::listing(
-                condition.subject,
-                condition.filter.clone(),
-            )));
-            let count = if condition.span.high == 0 {
-                "no".into()
-            } else {
-                amount(Field::Goals, condition.span)
-            };
-            match condition.per[..] {
-                [Field::Player, Field::Match] => {
-                    format!("by players with {count} {inner} in the match")
-                }
-                [Field::Match] => format!(
-                    "{}with {count} {inner}",
-                    if noun == "match" { "" } else { "in matches " }
-                ),
-                _ => format!(
-                    "with {count} {inner} per {}",
-                    list(
-                        &condition
-                            .per
-                            .iter()
-                            .map(|&field| self::noun(field))
-                            .collect::<Vec<_>>()
-                    )
-                ),
+            Measure::Share(_) => {
+                format!("{} among {}", measured(measure, rows, true), self.things())
             }
+            _ if is_plain => measured(measure, rows, is_plural) + &self.rest(),
+            _ => format!(
+                "{} in {}",
+                measured(measure, rows, is_plural),
+                self.things()
+            ),
         }
-    })
-}
-
-fn qualifiers(query: &Query) -> String {
-    let noun = row_noun(query);
-    let is_compared = |part: &&Filter| matches!(query.show, Show::Table(by) if part.choices().len() > 1 && part.fields().iter().all(|&field| field == by));
-    query
-        .filter
-        .parts()
-        .iter()
-        .filter(|part| !is_compared(part))
-        .filter_map(|part| phrase(part, &noun))
-        .map(|phrase| format!(" {phrase}"))
-        .collect()
-}
-
-/// "yellow cards for Serbia after 60'".
-pub(super) fn things(query: &Query) -> String {
-    plural(&row_noun(query)) + &qualifiers(query)
-}
-
-fn measured(query: &Query) -> String {
-    match query.measure {
-        Measure::Rows => row_noun(query),
-        Measure::Distinct(Field::Appearance) => "time".into(),
-        Measure::Distinct(field) => noun(field),
-        Measure::Sum(Field::Margin) => "clear goal".into(),
-        Measure::Sum(Field::Attendance) => "spectator".into(),
-        Measure::Sum(field) => field.in_words().trim_end_matches('s').into(),
     }
-}
 
-pub(super) fn sentence(query: &Query, answer: &Answer) -> String {
-    let at_least = if answer.bound == Some(Bound::AtLeast) {
-        "at least "
-    } else {
-        ""
-    };
-    let hedge = if answer.exact {
-        ""
-    } else {
-        ", as far as the reports show"
-    };
-    let (noun, rest) = (row_noun(query), qualifiers(query));
-    let so_many = |count: i64, noun: &str| {
+    fn figure(&self, figure: Figure, measure: &Measure) -> String {
+        let what = self.what(measure, figure.0 != Some(1.0));
         format!(
-            "{at_least}{}{rest}{}",
-            counted(count, noun),
-            if at_least.is_empty() { hedge } else { "" }
+            "{figure}{}{what}",
+            if what.starts_with('%') { "" } else { " " }
         )
-    };
-    let figure = |place: usize| answer.rows.get(place).map_or(0, |row| row.value);
-    let text = match (answer.shape, query.show) {
-        (Shape::YesNo, Show::Table(_)) => {
-            let figures: Vec<String> = answer
-                .rows
-                .iter()
-                .take(4)
-                .map(|row| format!("{} {}", row.label, row.value))
-                .collect();
-            format!(
-                "{}: {} ({}){hedge}",
-                if answer.value == true { "yes" } else { "no" },
-                figures.join(", "),
-                plural(&measured(query))
-            )
-        }
-        (Shape::YesNo, _) if answer.value == true => format!(
-            "yes: {}",
-            so_many(
-                answer.total.max(1) as i64,
-                if query.subject == Subject::Players {
-                    "match"
+    }
+
+    fn figures(&self, measures: &[Measure]) -> String {
+        let (answer, figure) = (self.answer, Figure(self.answer.value.as_f64()));
+        match measures {
+            [measure] if figure.0 == Some(0.0) && !answer.exact => {
+                format!("no {}{}", self.what(measure, true), self.hedge())
+            }
+            [Measure::Sum(Amount::Passing(Filter::And(none)))]
+                if none.is_empty() && self.plan.rows.window.is_some() =>
+            {
+                let things = self.things();
+                self.bounded(if things.starts_with("the ") {
+                    format!("{figure}: {things}")
                 } else {
-                    &noun
-                }
-            )
-        ),
-        (Shape::YesNo, _) => format!("no: there are no {}{hedge}", things(query)),
-        (Shape::Count, _) if answer.value == 0 && !answer.exact => {
-            format!("no {}{rest}{hedge}", plural(&measured(query)))
-        }
-        (Shape::Count, _) => so_many(answer.value.as_i64().unwrap_or_default(), &measured(query)),
-        _ if answer.total == 0 && query.filter.fields().contains(&Field::Finish) => {
-            format!(
-                "no final or third-place match in the archive fits: there are no {}",
-                things(query)
-            )
-        }
-        _ if answer.total == 0 => format!(
-            "no {} in the {} in scope{hedge}; try fewer conditions",
-            things(query),
-            counted(answer.scope.total as i64, "match")
-        ),
-        (Shape::Names, Show::Values(field)) if answer.value.is_number() => {
-            format!("the {} is {}", self::noun(field), answer.value)
-        }
-        (Shape::Names, Show::Values(field)) if answer.total > 12 => {
-            format!(
-                "{at_least}{}: {}",
-                counted(answer.total as i64, &self::noun(field)),
-                some_of(&answer.names())
-            )
-        }
-        (Shape::Names, _) => format!("{}{hedge}", list(&answer.names()).replace('_', " ")),
-        (Shape::Table, Show::Table(by)) => {
-            let per = query
-                .per
-                .map(|per| format!(" in one {}", self::noun(per)))
-                .unwrap_or_default();
-            let (names, what) = (answer.names(), plural(&measured(query)));
-            match query.pick {
-                Some((_, 1)) if query.measure == Measure::Sum(Field::Margin) => {
-                    format!(
-                        "{}: the biggest {noun}{rest}, by {}{hedge}",
-                        some_of(&names),
-                        counted(figure(0).abs(), "goal")
-                    )
-                }
-                Some((pick @ (Pick::Top | Pick::Bottom), 1)) => {
-                    let (extreme, each) = (
-                        if pick == Pick::Top { "most" } else { "fewest" },
-                        if names.len() > 1 { " each" } else { "" },
-                    );
-                    format!(
-                        "{}: the {extreme} {what}{per}{rest}, with {}{each}{hedge}",
-                        some_of(&names),
-                        figure(0).abs()
-                    )
-                }
-                Some((pick @ (Pick::Top | Pick::Bottom), count)) => {
-                    let ties = if names.len() > count {
-                        ", with ties"
-                    } else {
-                        ""
-                    };
-                    format!(
-                        "the {pick} {count} for {what}{per}{rest}{ties}: {}{hedge}",
-                        some_of(&names)
-                    )
-                }
-                _ => format!("{what}{per}{rest}, by {}{hedge}", self::noun(by)),
+                    format!("{figure} {things}")
+                })
+            }
+            [measure] => {
+                let stretch = answer.stretch.as_ref().map(|stretch| format!(",{stretch}"));
+                self.bounded(self.figure(figure, measure) + &stretch.unwrap_or_default())
+            }
+            _ => {
+                let figures: Vec<String> = answer
+                    .rows
+                    .iter()
+                    .map(|row| format!("{} {}", row.value, row.label))
+                    .collect();
+                format!("{}: {}{}", self.things(), list(&figures), self.hedge())
             }
         }
-        _ => match (answer.sole_match(), &answer.events[..]) {
-            (Some(game), _) => match_title(game),
-            (_, [cited]) if answer.total == 1 => {
-                let (game, happened) = (&cited.game, &cited.event);
+    }
+
+    fn verdict(&self) -> &'static str {
+        if self.answer.value == true {
+            "yes"
+        } else {
+            "no"
+        }
+    }
+
+    fn versus(&self, versus: &Versus) -> String {
+        let figures: Vec<String> = self
+            .answer
+            .rows
+            .iter()
+            .map(|row| format!("{} ({})", row.value, row.label))
+            .collect();
+        match versus {
+            Versus::Minus(_) => self.bounded(format!(
+                "{}: {}",
+                Figure(self.answer.value.as_f64()),
+                figures.join(" less ")
+            )),
+            Versus::Is(_) => format!(
+                "{}: {}{}",
+                self.verdict(),
+                figures.join(" against "),
+                self.hedge()
+            ),
+        }
+    }
+
+    fn yes_or_no(&self) -> String {
+        let is_of_players = self.plan.rows.subject.level() == Level::Player;
+        match self.answer.value == true {
+            true if self.plan.rows.window.is_some() => {
+                format!("yes: there is {}{}", self.things(), self.hedge())
+            }
+            true => format!(
+                "yes: {}",
+                self.so_many(
+                    self.answer.total,
+                    &if is_of_players {
+                        "match".into()
+                    } else {
+                        self.noun()
+                    }
+                )
+            ),
+            false => format!(
+                "no: there are no {}{}",
+                self.things().trim_start_matches("the "),
+                self.hedge()
+            ),
+        }
+    }
+
+    fn nothing(&self) -> String {
+        let matches = counted(self.answer.scope.total as i64, "match");
+        let things = match self
+            .plan
+            .table()
+            .filter(|table| table.cuts.iter().any(|cut| cut.filter != Filter::ALL))
+        {
+            Some(table) => format!(
+                "{}{} for {}",
+                plural(&table.keys[0].noun()),
+                phrases::cuts(table),
+                self.things()
+            ),
+            None => self.things(),
+        };
+        format!(
+            "no {} in the {matches} in scope{}; try fewer conditions",
+            things.trim_start_matches("the "),
+            self.hedge()
+        )
+    }
+
+    fn names(&self, field: Field) -> String {
+        let (answer, names) = (self.answer, self.answer.names());
+        match answer.total {
+            _ if answer.value.is_number() => format!("the {} is {}", field.noun(), answer.value),
+            13.. => {
+                let noun = if field.is_person() {
+                    "player".into()
+                } else {
+                    field.noun()
+                };
+                let at_least = if answer.bound == Some(Bound::AtLeast) {
+                    "at least "
+                } else {
+                    ""
+                };
+                format!(
+                    "{at_least}{}: {}",
+                    counted(answer.total as i64, &noun),
+                    some_of(&names)
+                )
+            }
+            _ => list(&names).replace('_', " ") + self.hedge(),
+        }
+    }
+
+    fn list(&self) -> String {
+        let (answer, rows) = (self.answer, &self.plan.rows);
+        let total = if answer.shape == Shape::Table {
+            answer.behind
+        } else {
+            answer.total
+        };
+        let head = match rows.window {
+            Some(_) => self.things() + self.hedge(),
+            None if answer.shape == Shape::Events => self.so_many(total, &self.noun()),
+            None if rows.subject.level() == Level::Side && self.noun() != "clean sheet" => {
+                self.so_many(total, &self.noun())
+            }
+            None => self.bounded(format!(
+                "{} with {}",
+                counted(total as i64, "match"),
+                self.things()
+            )),
+        };
+        match (answer.sole_match(), &answer.events[..], &answer.rows[..]) {
+            (Some(game), ..) => match_title(game) + self.hedge(),
+            (_, [cited], _) if total == 1 => {
+                let (game, event) = (&cited.game, &cited.event);
                 let who = game
-                    .name_of(happened.player)
-                    .or(game.team_of(happened.side))
+                    .name_of(event.player)
+                    .or(game.team_of(event.side))
                     .unwrap_or("unknown");
-                let when = happened
+                let when = event
                     .when
                     .clock
                     .map(|clock| format!(", {clock}"))
                     .unwrap_or_default();
-                format!("{}: {who}{when}, in {}", so_many(1, &noun), game.fixture)
+                format!("{head}: {who}{when}, in {}", game.fixture)
             }
-            _ if answer.shape == Shape::Matches && query.subject != Subject::Matches => {
+            (.., [won, drawn, lost])
+                if !rows.filter.fields().contains(&Field::Result)
+                    || answer.shape == Shape::Table =>
+            {
+                let form = answer
+                    .form
+                    .as_ref()
+                    .map(|form| format!(" ({form}, oldest first)"))
+                    .unwrap_or_default();
                 format!(
-                    "{at_least}{} with {}",
-                    counted(answer.total as i64, "match"),
-                    things(query)
+                    "{head}: won {}, drew {} and lost {}{form}",
+                    won.value, drawn.value, lost.value
                 )
             }
-            _ => so_many(answer.total as i64, &noun),
-        },
-    };
-    capitalised(text) + "."
+            _ => head,
+        }
+    }
+
+    fn table(&self, table: &Table) -> String {
+        let (answer, hedge, measure) = (self.answer, self.hedge(), &table.ranked_by()[0]);
+        let figure = Figure(answer.value.as_f64());
+        let first = answer.rows.first();
+        let label = first.map(|row| row.label.as_str()).unwrap_or_default();
+        let whom = plural(&table.keys[0].noun());
+        match (&table.shown, answer.shape) {
+            (Shown::Leader(_), _) => {
+                let figures: Vec<String> = answer
+                    .rows
+                    .iter()
+                    .take(4)
+                    .map(|row| format!("{} {}", row.label, row.value))
+                    .collect();
+                format!(
+                    "{}: {} ({}){hedge}",
+                    self.verdict(),
+                    figures.join(", "),
+                    self.what(measure, true)
+                )
+            }
+            (Shown::YesNo, _) => {
+                let count = if answer.total == 0 {
+                    "no".into()
+                } else {
+                    answer.total.to_string()
+                };
+                format!(
+                    "{}: {count} {whom}{} for {}{hedge}",
+                    self.verdict(),
+                    phrases::cuts(table),
+                    self.what(measure, true)
+                )
+            }
+            (Shown::Count, _) => self.bounded(format!(
+                "{figure} {whom}{} for {}",
+                phrases::cuts(table),
+                self.what(measure, true)
+            )),
+            (Shown::Rank, Shape::Count) => {
+                let (place, own) = (
+                    ordinal(figure.0.unwrap_or_default() as i64),
+                    first.map_or(figure, |row| row.value),
+                );
+                format!(
+                    "{label}: {place}, with {}{hedge}",
+                    self.figure(own, measure)
+                )
+            }
+            (Shown::Value, Shape::Count) => {
+                format!("{label}: {}", self.bounded(self.figure(figure, measure)))
+            }
+            (Shown::Values(key), _) if answer.total > 0 => self.names(*key),
+            (Shown::Values(_), _) => self.nothing(),
+            _ => self.ranking(table, measure),
+        }
+    }
+
+    fn ranking(&self, table: &Table, measure: &Measure) -> String {
+        let (answer, hedge, names) = (self.answer, self.hedge(), self.answer.names());
+        let nouns = |keys: &[Field]| list(&keys.iter().map(|key| key.noun()).collect::<Vec<_>>());
+        let per = table
+            .per
+            .map(|per| format!(" in one {}", per.noun()))
+            .unwrap_or_default();
+        let each = if table.each.is_empty() {
+            String::new()
+        } else {
+            format!(", in each {}", nouns(&table.each))
+        };
+        let conditions: String = (table
+            .cuts
+            .iter()
+            .filter_map(|cut| phrases::phrase(&cut.filter, "")))
+        .map(|said| format!(", {said}"))
+        .collect();
+        let is_league = table.columns == Columns::League;
+        let what = match *measure == Measure::COUNT {
+            _ if is_league => format!("the table{}", self.rest()),
+            true => format!("{}{per}{}", plural(&self.noun()), self.rest()),
+            false => self.what(measure, true) + &per,
+        } + &each
+            + &conditions;
+        let figure = answer.rows.first().map_or(Figure(None), |row| row.value);
+
+        match table.rank() {
+            None if is_league && table.cuts.is_empty() => format!("{what}{hedge}"),
+            None if table.cuts.is_empty() => format!("{what}, by {}{hedge}", nouns(&table.keys)),
+            None => format!("{what}: {}{hedge}", some_of(&names)),
+            Some((end, places)) if places.to == 1 && table.each.is_empty() => {
+                let (names, apiece) = (some_of(&names), if names.len() > 1 { " each" } else { "" });
+                let is_decided = self.plan.rows.filter.fields().contains(&Field::Result);
+                let extreme = [["most", "fewest"], ["highest", "lowest"]][usize::from(!matches!(
+                    measure,
+                    Measure::Sum(_) | Measure::Distinct(_) | Measure::Run(..)
+                ))];
+                match *measure == Measure::sum(Field::Margin) && is_decided {
+                    true => {
+                        let margin = counted(figure.0.unwrap_or_default().abs() as i64, "goal");
+                        format!(
+                            "{names}: the biggest {}{}, by {margin}{hedge}",
+                            self.noun(),
+                            self.rest()
+                        )
+                    }
+                    false if is_league => {
+                        format!("{names}: {end} of {what}, with {figure} points{hedge}")
+                    }
+                    false => format!(
+                        "{names}: the {} {what}, with {figure}{apiece}{hedge}",
+                        extreme[usize::from(end == End::Bottom)]
+                    ),
+                }
+            }
+            Some((end, places)) => {
+                let has_ties =
+                    table.each.is_empty() && names.len() > (places.to - places.from + 1) as usize;
+                let (ties, link) = (
+                    if has_ties { ", with ties" } else { "" },
+                    if is_league { "of" } else { "for" },
+                );
+                let head = if places.from == 1 {
+                    format!("the {end} {}", placed(places))
+                } else {
+                    format!("{} from the {end}", placed(places))
+                };
+                format!("{head} {link} {what}{ties}: {}{hedge}", some_of(&names))
+            }
+        }
+    }
 }

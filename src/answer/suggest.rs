@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Engine;
-use super::row::class_of;
-use crate::model::Keyword;
+use crate::engine::{Engine, class_of};
 use crate::names::fold;
-use crate::query::Field;
+use crate::plan::Field;
+use crate::query::DIRECTIVES;
 
 const MOST: usize = 12;
 
@@ -55,8 +54,11 @@ impl Engine<'_> {
         }
         let fields = Field::ALL
             .iter()
-            .filter(|field| field.word().starts_with(word))
-            .map(|field| format!("{field}:"));
+            .map(|field| field.word())
+            .chain(DIRECTIVES.iter().copied());
+        let fields = fields
+            .filter(|name| name.starts_with(word))
+            .map(|name| format!("{name}:"));
         (start, fields.chain(names).collect())
     }
 

@@ -1,325 +1,320 @@
-//! Rankings, breakdowns and comparisons.
+//! Rankings, breakdowns, comparisons and league tables.
 
-use rustc_hash::FxHashSet;
-
-use super::coverage::Need;
-use super::lists::not_given;
-use super::row::{Row, match_order};
-use super::sieve::Selection;
-use super::tally::{Group, sources};
-use super::{Answer, Engine, Page, Shape, TableRow};
+use super::{Answer, Figure, Finding, Page, Shape, TableRow, drill, phrases};
+use crate::engine::{Cell, Doubts, Engine, Entry, Row, Tabulation, Truth};
+use crate::error::Result;
 use crate::names::fold;
-use crate::query::{Field, Filter, Level, Measure, Pick, Query, Show, Subject};
+use crate::plan::{Columns, End, Field, Filter, Level, Measure, Output, Plan, Rows, Shown, Table};
 
-/// The part of the filter that names what is compared: `(team:Spain OR team:Germany)`.
-fn compared(query: &Query, by: Field) -> Option<&Filter> {
-    query.filter.parts().iter().find(|part| {
-        part.choices().len() > 1
-            && part
-                .choices()
-                .iter()
-                .all(|choice| choice.field() == Some(by))
-    })
+/// Past this many matches that tie, only their number is of use, and each costs a read.
+const MOST_MATCHES_NAMED: usize = 100;
+
+/// A table that has been run, being made into an answer.
+struct Layout<'l, 'e> {
+    engine: &'l Engine<'e>,
+    rows: &'l Rows,
+    table: &'l Table,
+    found: &'l Tabulation,
 }
 
-impl Engine<'_> {
-    /// Adds the groups that have no rows: those in scope, in matches that would show it if they had any.
-    fn add_zeros(&self, query: &Query, by: Field, need: Need, groups: &mut Vec<Group>) {
-        let (subject, as_seen) = if by.is_person() {
-            (Subject::Players, Field::Player)
-        } else {
-            (Subject::Matches, by)
-        };
-        if as_seen.level() > subject.level() || matches!(query.measure, Measure::Sum(_)) {
-            return;
-        }
-        let is_scope = |part: &&Filter| {
-            part.fields()
-                .iter()
-                .all(|&field| field < Field::Result && field != Field::Goals)
-                && !matches!(part, Filter::Count(_))
-        };
-        let people = compared(query, by).filter(|_| by.is_person()).map(|names| {
-            Filter::or(names.choices().iter().filter_map(|name| {
-                if let Filter::Named { text, exact, .. } = name {
-                    Some(Filter::Named {
-                        field: as_seen,
-                        text: text.clone(),
-                        exact: *exact,
-                    })
-                } else {
-                    None
-                }
-            }))
-        });
-        let people = people.or((subject == Subject::Players).then(|| Filter::is(Field::Played, 1)));
-        let mut rows = self
-            .select(
-                subject,
-                &Filter::and(
-                    query
-                        .filter
-                        .parts()
-                        .iter()
-                        .filter(is_scope)
-                        .cloned()
-                        .chain(people),
-                ),
-                false,
-            )
-            .rows;
-        rows.retain(|&row| need.is_met(self.segment(row), row.head));
-        let counted: FxHashSet<u64> = groups.iter().map(|group| group.key).collect();
-        let all = self.groups(&rows, as_seen);
-        groups.extend(
-            all.into_iter()
-                .filter(|group| !counted.contains(&group.key))
-                .map(|group| Group { value: 0, ..group }),
-        );
+impl<'l> Layout<'l, '_> {
+    fn namer(&self, entry: &Entry) -> Row {
+        self.engine
+            .namer(&self.found.grouping, self.found.group(entry))
     }
 
-    /// The table, and the groups at its head if it is a ranking.
-    pub(super) fn table(
-        &self,
-        query: &Query,
-        by: Field,
-        found: &mut Selection,
-        need: Need,
-        page: Page,
-    ) -> (Answer, Vec<Group>) {
-        let rank = query
-            .pick
-            .filter(|(pick, _)| matches!(pick, Pick::Top | Pick::Bottom));
-        let fewest = matches!(rank, Some((Pick::Bottom, _)));
-        if fewest {
-            found
-                .rows
-                .retain(|&row| need.is_met(self.segment(row), row.head));
-        }
-        if let Measure::Sum(field) = query.measure {
-            let before = found.rows.len();
-            found.rows.retain(|&row| self.key(row, field).is_ok());
-            match before - found.rows.len() {
-                0 => {}
-                lacking if lacking == before => return (not_given(field), Vec::new()),
-                lacking => _ = found.doubts.insert(field, lacking),
-            }
-        }
-        let tally = self.tally(&found.rows, by, query.measure, query.per);
-        if tally.unplaced > 0 {
-            // With most of the rows unplaced, a leader would be a guess.
-            if tally.groups.is_empty()
-                || rank.is_some() && by == Field::Other && tally.unplaced * 2 > found.rows.len()
-            {
-                return (not_given(by), Vec::new());
-            }
-            found.doubts.insert(by, tally.unplaced);
-        }
-        let is_comparison = compared(query, by).is_some();
-
+    /// Puts the first `wanted` lines in order, and may drop those after them.
+    fn in_order(&self, mut entries: Vec<&'l Entry>, wanted: usize) -> Vec<&'l Entry> {
+        let (table, engine) = (self.table, self.engine);
+        let is_league = table.columns == Columns::League;
+        let end = table
+            .rank()
+            .filter(|_| !is_league)
+            .map_or(End::Top, |(end, _)| end);
         // Minutes, periods and years keep their own order, unless they are ranked.
-        let in_own_order = rank.is_none() && (!by.is_text() || by == Field::Season);
-        let standing = |group: &Group| {
-            if in_own_order {
-                0
-            } else if fewest {
-                group.value
-            } else {
-                -group.value
-            }
-        };
-        // Only the head of a long table is spelt and put in order.
-        let mut standings: Vec<i64> = tally.groups.iter().map(standing).collect();
-        let (wanted, has_zeros) = (
-            rank.map_or(page.end(), |(_, count)| count).max(1),
-            fewest || is_comparison,
+        let in_own_order =
+            table.rank().is_none() && (!table.keys[0].is_text() || table.keys[0] == Field::Season);
+        let standing = |entry: &Entry| if in_own_order { 0 } else { entry.standing(end) };
+
+        // Only the head of a long table is spelt.
+        if table.each.is_empty() && (1..entries.len()).contains(&wanted) {
+            let mut standings: Vec<u128> = entries.iter().map(|entry| standing(entry)).collect();
+            let cut = *standings.select_nth_unstable(wanted - 1).1;
+            entries.retain(|entry| standing(entry) <= cut);
+        }
+        entries.sort_by_cached_key(|entry| {
+            let row = self.namer(entry);
+            let place_of = |&key: &Field| match key {
+                Field::Match => (
+                    engine.number_of(row, Field::Date),
+                    String::new(),
+                    engine.key(row, key).ok(),
+                ),
+                _ if key.is_text() => (None, fold(&engine.label(row, key)), None),
+                _ => (engine.number_of(row, key), String::new(), None),
+            };
+            let places = |keys: &[Field]| keys.iter().map(place_of).collect::<Vec<_>>();
+            (
+                places(&table.each),
+                standing(entry),
+                places(&table.keys),
+                self.found.group(entry).key,
+            )
+        });
+        entries
+    }
+
+    fn title(&self, row: Row, key: Field) -> Result<String> {
+        let title = self.engine.title(row, key)?;
+        Ok(match self.engine.category(row).filter(|_| key.is_team()) {
+            Some(category) => format!("{title} ({category})"),
+            None => title,
+        })
+    }
+
+    fn line(&self, entry: &Entry, is_placed: bool) -> Result<TableRow> {
+        let (table, keys, namer) = (self.table, self.table.all_keys(), self.namer(entry));
+        let titles = keys
+            .iter()
+            .map(|&key| self.title(namer, key))
+            .collect::<Result<Vec<_>>>()?;
+        let rows = self.engine.rows_of_group(
+            self.rows,
+            &keys,
+            &self.found.grouping,
+            self.found.group(entry),
         );
-        let cut = if wanted < standings.len() && !has_zeros {
-            *standings.select_nth_unstable(wanted - 1).1
+        let query = drill::plan_of(rows, &table.ranked_by()[0], table.per);
+        Ok(TableRow {
+            rank: self
+                .found
+                .place(entry)
+                .shown
+                .filter(|_| is_placed)
+                .map(|place| place as usize),
+            keys: if keys.len() > 1 {
+                titles.clone()
+            } else {
+                Vec::new()
+            },
+            ..TableRow::new(titles.join(", "), self.found.figure(entry), &query)
+        })
+    }
+
+    /// Gives the answer a page of lines, and returns the figures of all of them.
+    fn fill(&self, answer: &mut Answer, doubts: &mut Doubts, page: Page) -> Result<Vec<Cell>> {
+        let (table, found) = (self.table, self.found);
+        // A comparison shows both, whichever leads.
+        let is_compared =
+            !found.compared.is_empty() && table.cuts.iter().all(|cut| cut.filter == Filter::ALL);
+        let all: Vec<&Entry> = if is_compared {
+            found.compared.iter().collect()
         } else {
-            i64::MAX
+            found.shown().collect()
         };
-        let mut groups = tally.groups;
-        groups.retain(|group| standing(group) <= cut);
-        if has_zeros {
-            self.add_zeros(query, by, need, &mut groups);
+        let mut figures: Vec<Cell> = all.iter().map(|entry| found.figure(entry)).collect();
+        answer.total = all.len();
+
+        let measures = table.measures();
+        let listed = self.in_order(all.clone(), page.end());
+        let listed = &listed[page.skip.min(listed.len())..page.end().min(listed.len())];
+        answer.rows = listed
+            .iter()
+            .map(|entry| self.line(entry, !is_compared))
+            .collect::<Result<_>>()?;
+        if measures.len() == 1 {
+            return Ok(figures);
         }
-        let everyone = groups.len().max(standings.len());
-        groups.sort_unstable_by_key(standing);
-        let through_ties = |count: usize| {
-            groups.get(count - 1).map_or(groups.len(), |last| {
-                groups.partition_point(|group| standing(group) <= standing(last))
-            })
+
+        answer.columns = match table.columns {
+            Columns::League => Measure::league().map(|(name, _)| name.to_string()).into(),
+            Columns::Measures(_) => measures
+                .iter()
+                .map(|one| phrases::measured(one, self.rows, true))
+                .collect(),
         };
-        let leaders = rank.map_or(0, |(_, count)| through_ties(count));
-        let total = if rank.is_some() && !is_comparison {
-            leaders
-        } else {
-            everyone
-        };
-        groups.truncate(through_ties(page.end().min(total).max(leaders).max(1)));
-        let mut labelled: Vec<(Group, String)> = match by {
-            Field::Match => {
-                groups.sort_by_cached_key(|group| {
-                    (
-                        standing(group),
-                        match_order(self.segment(group.row), group.row.head),
-                    )
-                });
-                groups.truncate(page.end().max(leaders.min(100)));
-                groups
-                    .iter()
-                    .copied()
-                    .zip(self.labels(by, &groups))
-                    .collect()
+        for measure in &measures {
+            let mut cells =
+                self.engine
+                    .cells(found, &[listed, &all].concat(), measure, table.per, doubts);
+            figures.extend(cells.split_off(listed.len()));
+            for (row, cell) in answer.rows.iter_mut().zip(cells) {
+                row.cells.push(cell);
             }
-            _ => groups
-                .iter()
-                .copied()
-                .zip(self.labels(by, &groups))
-                .collect(),
-        };
-        if by != Field::Match {
-            labelled.sort_by_cached_key(|(group, label)| {
-                (
-                    standing(group),
-                    if by.is_text() {
-                        fold(label)
-                    } else {
-                        String::new()
-                    },
-                    group.key as i64,
-                )
-            });
         }
-        (
-            self.ranking(query, by, &labelled, [leaders, total], page),
-            labelled
-                .iter()
-                .take(leaders)
-                .map(|(group, _)| *group)
-                .collect(),
+        Ok(figures)
+    }
+
+    /// The names of the lines that are left, each once.
+    fn names(&self, key: Field) -> Result<Vec<String>> {
+        let most = if key == Field::Match {
+            MOST_MATCHES_NAMED
+        } else {
+            usize::MAX
+        };
+        let entries = self.in_order(self.found.shown().collect(), most);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let namers = entries
+            .into_iter()
+            .take(most)
+            .map(|entry| self.namer(entry));
+        let is_new = |row: &Row| {
+            self.table.all_keys().len() == 1 || seen.insert(self.engine.key(*row, key).ok())
+        };
+        namers
+            .filter(is_new)
+            .map(|row| self.engine.title(row, key))
+            .collect()
+    }
+
+    /// Attaches the matches of a ranking of matches, or the rows that the lines' figures count.
+    fn cite(&self, answer: &mut Answer, page: Page) -> Result<()> {
+        let (engine, found) = (self.engine, self.found);
+        if self.table.keys == [Field::Match] {
+            let entries = self.in_order(found.shown().collect(), page.end());
+            let games = entries.into_iter().skip(page.skip).take(page.limit);
+            answer.matches = games
+                .map(|entry| engine.game(found.group(entry).sample))
+                .collect::<Result<_>>()?;
+            answer.behind = found.shown().count();
+            return Ok(());
+        }
+
+        let sets: Vec<&[Row]> = found.shown().map(|entry| found.rows_of(entry)).collect();
+        let all = sets.concat();
+        let mut rows = engine
+            .runs_in(&all, &sets, &self.table.ranked_by()[0])
+            .map_or(all, |runs| runs.concat());
+        rows.sort_by_key(|row| (row.block(), row.doc));
+        rows.dedup_by_key(|row| (row.segment, row.doc));
+        // A long list would bury the table, so few are shown unless more than usual are asked for.
+        let limit = if page.limit <= 20 {
+            page.limit.min(5)
+        } else {
+            page.limit
+        };
+        engine.cite(
+            answer,
+            &rows,
+            self.rows.subject.level() == Level::Event,
+            Page { skip: 0, limit },
         )
     }
 
-    fn ranking(
+    fn leads_alone(&self, name: &str) -> Cell {
+        let named = self
+            .engine
+            .compile(&Filter::named(self.table.keys[0], name));
+        let is_named = |entry| {
+            self.engine
+                .test(&named, self.found.group(entry).sample, &mut None)
+                .is_shown()
+        };
+        let leads = self.found.sole().is_some_and(is_named);
+        Cell::of_truth(if self.found.is_settled() {
+            leads.into()
+        } else {
+            Truth::seemingly(leads)
+        })
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn table(
         &self,
-        query: &Query,
-        by: Field,
-        labelled: &[(Group, String)],
-        [leaders, total]: [usize; 2],
+        plan: &Plan,
+        table: &Table,
+        rows: Vec<Row>,
+        doubts: &mut Doubts,
         page: Page,
-    ) -> Answer {
-        let shown = || labelled.iter().take(total).skip(page.skip).take(page.limit);
-        let row = |(group, label): &(Group, String)| {
-            let others = query
-                .filter
-                .parts()
-                .iter()
-                .filter(|&part| Some(part) != compared(query, by))
-                .cloned();
-            let filter = Filter::and(others.chain([self.filter_of(by, group, label)]));
-            let label = self
-                .category(by, group)
-                .map_or_else(|| label.clone(), |category| format!("{label} ({category})"));
-            let listing = Query::listing(query.subject, filter);
-            let listing = if by == Field::Match && query.subject == Subject::Players {
-                Query {
-                    show: Show::Values(Field::Player),
-                    ..listing
-                }
-            } else {
-                listing
-            };
-            TableRow {
-                label,
-                value: group.value,
-                query: listing.to_string(),
-                section: None,
-            }
+    ) -> Result<Finding> {
+        let notes = self.league_notes(table, &rows);
+        let found = &self.tabulate(&plan.rows, rows, table, doubts);
+        let layout = Layout {
+            engine: self,
+            rows: &plan.rows,
+            table,
+            found,
         };
         let mut answer = Answer {
-            total,
-            rows: shown().map(row).collect(),
+            notes,
             ..Answer::new(Shape::Table, "")
         };
-        if leaders == 0 {
-            return answer;
+        let figures = layout.fill(&mut answer, doubts, page)?;
+        if !table.cuts.is_empty() {
+            answer.value = layout
+                .names(plan.named_field().unwrap_or(table.keys[0]))?
+                .into();
+            layout.cite(&mut answer, page)?;
         }
-        let heads = &labelled[..leaders.min(labelled.len())];
-        answer.value = heads.iter().map(|(_, label)| label.as_str()).collect();
-        if let Some(name) = &query.leader {
-            let named = self.compile(&Filter::named(heads[0].0.through, name), false);
-            let leads = leaders == 1
-                && self.test(&named, heads[0].0.row, &Default::default())
-                    == super::sieve::Truth::Yes;
-            (answer.shape, answer.value) = (Shape::YesNo, leads.into());
-        }
-        answer
+
+        let mut answered = |shape, cell: Cell| {
+            answer.shape = shape;
+            answer.value = match shape {
+                Shape::YesNo => (cell.shown == Some(1.0)).into(),
+                _ => Figure(cell.shown).into(),
+            };
+            cell
+        };
+        let cell = match (&table.shown, found.sole(), found.common_value()) {
+            (Shown::Count, ..) => answered(Shape::Count, found.count()),
+            (Shown::YesNo, ..) => answered(Shape::YesNo, Cell::of_truth(found.any())),
+            (Shown::Leader(name), ..) => answered(Shape::YesNo, layout.leads_alone(name)),
+            (Shown::Rank, Some(entry), _) => answered(Shape::Count, found.place(entry)),
+            (Shown::Value, _, Some(value)) => answered(Shape::Count, value),
+            (Shown::Values(key), ..) => {
+                let names = layout.names(*key)?;
+                (answer.shape, answer.total, answer.value) =
+                    (Shape::Names, names.len(), names.into());
+                found.count()
+            }
+            _ => {
+                let mut finding = Finding::of_all(answer, &figures);
+                if !found.is_settled() {
+                    // More lines may belong in a plain table, but a ranking could be another altogether.
+                    finding.cell.high += 1.0;
+                }
+                if !table.cuts.is_empty() && !finding.cell.is_exact() {
+                    finding.cell = Cell::about(finding.cell.shown);
+                }
+                return Ok(finding);
+            }
+        };
+        let is_blank = found.shown().next().is_none() || cell.shown.is_none();
+        Ok(Finding {
+            answer,
+            cell,
+            is_blank,
+        })
     }
 
-    /// Attaches the matches of a ranking, or the rows that its leaders' figures count.
-    pub(super) fn cite_leaders(
+    /// Rows counted by one field, for a profile, a filter or a picture. With `top`, the most first.
+    pub fn breakdown(
         &self,
-        answer: &mut Answer,
+        rows: &Rows,
         by: Field,
-        leaders: &[Group],
-        found: &Selection,
-        page: Page,
-    ) {
-        if by == Field::Match {
-            answer.matches = leaders
-                .iter()
-                .skip(page.skip)
-                .take(page.limit)
-                .map(|group| self.game(group.row))
-                .collect();
-            answer.behind = leaders.len();
-        } else if let Some(first) = found.rows.first().filter(|_| !leaders.is_empty()) {
-            let keys: FxHashSet<u64> = leaders.iter().map(|group| group.key).collect();
-            let namesakes = self.namesakes(&found.rows, by);
-            let leads = |row: &Row| {
-                sources(&by).iter().any(|&through| {
-                    self.key(*row, through)
-                        .is_ok_and(|key| keys.contains(&self.in_era(key, *row, &namesakes)))
-                })
-            };
-            // A few leaders are found sooner by name than by going through every row again.
-            let by_name = (leaders.len() <= 20 && (by.is_person() || by.is_team())).then(|| {
-                let names = Filter::or(
-                    self.labels(by, leaders)
-                        .into_iter()
-                        .map(|name| Filter::exactly(by, name)),
-                );
-                let test = self.compile(&names, false);
-                (0..self.snapshot.segments.len())
-                    .map(|place| self.narrowed_heads(&test, place).unwrap_or_default())
-                    .collect::<Vec<_>>()
-            });
-            let is_near = |row: &&Row| {
-                by_name.as_ref().is_none_or(|heads| {
-                    heads[usize::from(row.segment)]
-                        .binary_search(&row.head)
-                        .is_ok()
-                })
-            };
-            let theirs: Vec<Row> = found
-                .rows
-                .iter()
-                .filter(is_near)
-                .copied()
-                .filter(leads)
-                .collect();
-            // A long list would bury the table, so few are shown unless more than usual are asked for.
-            let page = Page {
-                skip: 0,
-                limit: if page.limit <= 20 {
-                    page.limit.min(5)
-                } else {
-                    page.limit
-                },
-            };
-            self.cite(answer, &theirs, first.level == Level::Event, page);
+        top: Option<u32>,
+        limit: usize,
+    ) -> Result<Vec<TableRow>> {
+        let table = Table::new(by, Measure::COUNT);
+        let table = if let Some(count) = top {
+            table.top(count)
+        } else {
+            table
+        };
+        let (found, mut doubts) = (
+            self.select(rows, &Output::Table(table.clone())),
+            Doubts::default(),
+        );
+        let found = &self.tabulate(rows, found, &table, &mut doubts);
+        let mut answer = Answer::new(Shape::Table, "");
+        Layout {
+            engine: self,
+            rows,
+            table: &table,
+            found,
         }
+        .fill(&mut answer, &mut doubts, Page::first(limit))?;
+        Ok(answer.rows)
     }
 }

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use crate::model::{
     Body, Detail, Event, Keyword, Kind, Match, Origin, Outcome, Role, ScoreBasis, Side,
 };
-use crate::query::Field;
 
 /// "a, b and c".
 pub(crate) fn list(items: &[impl Display]) -> String {
@@ -49,17 +48,15 @@ pub(crate) fn counted(count: i64, noun: &str) -> String {
     )
 }
 
-pub(crate) fn noun(field: Field) -> String {
-    match field {
-        Field::Other | Field::Assist | Field::Involved => "player".into(),
-        Field::Home | Field::Away => format!("{field} team"),
-        Field::Number => "shirt number".into(),
-        Field::Body => "body part".into(),
-        Field::From => "zone".into(),
-        Field::Interval => "15 minutes".into(),
-        Field::Scored | Field::Conceded => format!("goals {field}"),
-        _ => field.in_words(),
-    }
+pub(crate) fn ordinal(place: i64) -> String {
+    let ending = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{place}{ending}")
 }
 
 pub(crate) fn match_title<Events>(game: &Match<Events>) -> String {

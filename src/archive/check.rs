@@ -82,7 +82,9 @@ fn check_index(folder: &Folder, state: Option<State>) -> Result<()> {
         ));
     }
     for segment in &snapshot.segments {
-        segment.matches().for_each(|head| drop(segment.game(head)));
+        segment
+            .matches()
+            .try_for_each(|head| segment.game(head).map(drop))?;
     }
-    Ok(())
+    snapshot.intact()
 }

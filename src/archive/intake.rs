@@ -13,6 +13,7 @@ use super::{Progress, on_all_cores};
 use crate::error::{Fault, Result};
 use crate::extract::extract;
 use crate::index::blob;
+use crate::model::Marks;
 use crate::names::{Aliases, hash};
 use crate::read::{self, ReadOptions, Report, Unread};
 
@@ -218,6 +219,36 @@ fn read_into(
     options: &ReadOptions,
     aliases: &Aliases,
 ) -> Result<std::result::Result<Tally, Unread>> {
+    // What a file marks is nearly always plain from its first reports. If not, it is read again.
+    let mut marks = Marks::default();
+    loop {
+        let (read, first_used) = read_once(store, file, bytes, options, aliases, &mut marks)?;
+        if first_used == marks {
+            return Ok(read);
+        }
+        store.drop_accounts(file.id)?;
+    }
+}
+
+/// Adds to `marks` those that the file has, and also returns those that its first reports were given.
+fn read_once(
+    store: &Store,
+    file: &StoredFile,
+    bytes: &mut SpooledTempFile,
+    options: &ReadOptions,
+    aliases: &Aliases,
+    marks: &mut Marks,
+) -> Result<(std::result::Result<Tally, Unread>, Marks)> {
+    let mut first_used = None;
+    let mut marked = |mut batch: Vec<Report>| {
+        *marks = batch
+            .iter()
+            .map(Report::own_marks)
+            .fold(*marks, Marks::union);
+        first_used.get_or_insert(*marks);
+        batch.iter_mut().for_each(|report| report.marks = *marks);
+        batch
+    };
     let mut tally = Tally {
         files: 1,
         ..Tally::default()
@@ -229,7 +260,13 @@ fn read_into(
             held += report.text.len() + report.commentary.len() * 100;
             batch.push(report);
             if batch.len() == BATCH || held > HELD_IN_MEMORY {
-                stored = store_batch(store, file, std::mem::take(&mut batch), aliases, &mut tally);
+                stored = store_batch(
+                    store,
+                    file,
+                    marked(std::mem::take(&mut batch)),
+                    aliases,
+                    &mut tally,
+                );
                 held = 0;
             }
         }
@@ -239,7 +276,7 @@ fn read_into(
             errors.extend((broken <= ERRORS_NAMED).then_some(cause));
         }
     });
-    stored.and_then(|()| store_batch(store, file, batch, aliases, &mut tally))?;
+    stored.and_then(|()| store_batch(store, file, marked(batch), aliases, &mut tally))?;
     errors.extend(
         (broken > ERRORS_NAMED)
             .then(|| format!("and {} more rows like those", broken - ERRORS_NAMED)),
@@ -247,7 +284,7 @@ fn read_into(
     tally
         .errors
         .extend(errors.into_iter().map(|cause| (file.source.clone(), cause)));
-    Ok(read.map(|()| tally))
+    Ok((read.map(|()| tally), first_used.unwrap_or_default()))
 }
 
 fn store_batch(

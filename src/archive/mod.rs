@@ -25,7 +25,7 @@ use crate::names::Aliases;
 use crate::read::ReadOptions;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
-const DERIVATION: u32 = 2;
+const DERIVATION: u32 = 3;
 
 /// Hears how a long job is getting on.
 pub(crate) trait Progress: Sync {
@@ -41,7 +41,7 @@ fn derivation(aliases: &Aliases) -> String {
     format!("{DERIVATION}-{:x}", aliases.digest)
 }
 
-/// Runs a reading of the index. tantivy trusts its files, so damage can surface anywhere as a panic.
+/// Runs a reading of the index. tantivy trusts its files, so damage in them can surface as a panic.
 pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     caught(read).unwrap_or_else(|cause| Err(Fault::damaged(cause)))
 }
@@ -95,7 +95,12 @@ pub(crate) fn reading<T>(
     read: impl Fn(&Snapshot) -> Result<T>,
 ) -> Result<T> {
     let snapshot = open(path, progress)?;
-    let cause = match caught(|| read(&snapshot)) {
+    let checked = |snapshot: &Snapshot| {
+        let outcome = read(snapshot);
+        snapshot.intact().and(outcome)
+    };
+    let cause = match caught(|| checked(&snapshot)) {
+        Ok(Err(Fault::Damaged(cause))) => cause,
         Ok(outcome) => return outcome,
         Err(cause) => cause,
     };
@@ -114,7 +119,7 @@ pub(crate) fn reading<T>(
     let mut keeper = Keeper::locked(folder, lock, progress)?;
     keeper.published = None;
     let snapshot = keeper.finish()?;
-    guarded(|| read(&snapshot))
+    guarded(|| checked(&snapshot))
 }
 
 /// The one writer of an archive.
@@ -186,6 +191,7 @@ impl<'a> Keeper<'a> {
         let stamp = guarded(|| Snapshot::open(&index)).map(|snapshot| snapshot.stamp);
         let unusable = match &stamp {
             Err(Fault::Underived(cause)) => Some(cause.as_str()),
+            Err(Fault::Damaged(_)) => Some("is damaged"),
             Err(_) => Some("cannot be opened"),
             Ok(stamp) if stamp.archive != state.archive || stamp.generation > state.generation => {
                 Some("is not of these reports")
@@ -268,10 +274,9 @@ impl<'a> Keeper<'a> {
             })
         };
         match publish(self.published, self.index_opens) {
-            Err(Fault::Underived(cause)) if self.index_opens => {
-                self.progress.tell(&format!(
-                    "the search index {cause}; deriving it again from the stored reports"
-                ));
+            Err(Fault::Underived(_) | Fault::Damaged(_)) if self.index_opens => {
+                self.progress
+                    .tell("the search index is damaged; deriving it again from the stored reports");
                 publish(None, false)?;
             }
             published => published?,

@@ -33,7 +33,9 @@ pub(super) fn publish(
     store.steady(|| {
         let mut pairs = store.pairs_since(published)?;
         if published.is_some() {
-            pairs.extend(Snapshot::open(index)?.groups_to_gather(pairs.len()));
+            let snapshot = Snapshot::open(index)?;
+            pairs.extend(snapshot.groups_to_gather(pairs.len()));
+            snapshot.intact()?;
         }
         let groups = groups(store, pairs)?;
         match published {

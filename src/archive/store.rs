@@ -286,6 +286,10 @@ impl Store {
 
     fn forget_accounts(&self, file: i64) -> Result<()> {
         self.touch(file)?;
+        self.drop_accounts(file)
+    }
+
+    pub fn drop_accounts(&self, file: i64) -> Result<()> {
         self.write("DELETE FROM accounts WHERE file = ?", [file])
             .map(drop)
     }

@@ -8,8 +8,9 @@ use super::args::{Common, Documents, Export, Format};
 use super::progress::Bar;
 use super::sheet::{self, Sheet};
 use super::{Status, text};
-use crate::answer::{Engine, Page, wording};
+use crate::answer::{Page, wording};
 use crate::archive;
+use crate::engine::Engine;
 use crate::error::{Fault, Result};
 use crate::model::Match;
 
@@ -64,8 +65,10 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
     let snapshot = archive::open(&common.index, &Bar::default())?;
     archive::guarded(|| {
         let engine = Engine::new(&snapshot);
+        // A match that cannot be read ends the export, and `intact` says why.
         let mut documents = engine
             .all_matches()
+            .map_while(Result::ok)
             .flat_map(documents)
             .take(Page::first(common.limit.unwrap_or(0)).limit);
         if as_csv {
@@ -73,6 +76,6 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
         } else {
             documents.try_for_each(|document| writeln!(out, "{}", text::json_line(&document)))?;
         }
-        Ok(Status::Answered)
+        snapshot.intact().map(|()| Status::Answered)
     })
 }

@@ -6,8 +6,9 @@ use super::args::{Common, Format, Search};
 use super::progress::Bar;
 use super::text::{self, Printer};
 use super::{Status, complain, sheet, upkeep};
-use crate::answer::{Engine, Page};
+use crate::answer::Page;
 use crate::archive::{self, Keeper};
+use crate::engine::Engine;
 use crate::error::{Fault, Result};
 use crate::index::Snapshot;
 
@@ -72,7 +73,7 @@ pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> R
                 )?;
             }
             let (bytes, own) = match answer(snapshot, question, common, search.context) {
-                Err(Fault::Usage(mistake)) => {
+                Err(Fault::Syntax(mistake)) => {
                     complain(&format!("line {}: {mistake}", number + 1));
                     (Vec::new(), Status::Failed)
                 }

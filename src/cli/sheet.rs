@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, Shape};
+use crate::plan::{Field, Plan, Table};
 
 /// Each column is a JSON field's name, or `heading=/a/json/pointer`.
 pub(super) struct Sheet<'a>(pub &'a str);
@@ -43,28 +44,66 @@ impl Sheet<'_> {
                     (heading, pointer.into())
                 })
         });
-        let (headings, pointers): (Vec<&str>, Vec<String>) = columns.unzip();
-        // The crate's own conversion hides a closed pipe.
-        let plain = |error: csv::Error| {
-            if let csv::ErrorKind::Io(error) = error.into_kind() {
-                error
-            } else {
-                io::ErrorKind::InvalidData.into()
-            }
-        };
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(headings).map_err(plain)?;
-        for row in rows {
-            writer
-                .write_record(
-                    pointers
-                        .iter()
-                        .map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default()),
-                )
-                .map_err(plain)?;
-        }
-        writer.flush()
+        write_columns(columns.collect(), rows, out)
     }
+}
+
+/// Each column is a heading and a JSON pointer.
+fn write_columns(
+    columns: Vec<(&str, String)>,
+    rows: impl Iterator<Item = Value>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (headings, pointers): (Vec<&str>, Vec<String>) = columns.into_iter().unzip();
+    // The crate's own conversion hides a closed pipe.
+    let plain = |error: csv::Error| {
+        if let csv::ErrorKind::Io(error) = error.into_kind() {
+            error
+        } else {
+            io::ErrorKind::InvalidData.into()
+        }
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    writer
+        .write_record(headings.into_iter().map(|heading| cell(&heading.into())))
+        .map_err(plain)?;
+    for row in rows {
+        writer
+            .write_record(
+                pointers
+                    .iter()
+                    .map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default()),
+            )
+            .map_err(plain)?;
+    }
+    writer.flush()
+}
+
+/// Where rows have several keys or figures, those follow the three columns that every table has.
+fn table_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+    let keys = answer
+        .plan
+        .as_ref()
+        .and_then(Plan::table)
+        .map(Table::all_keys);
+    let keys: Vec<String> = keys
+        .iter()
+        .filter(|keys| keys.len() > 1)
+        .flatten()
+        .map(Field::to_string)
+        .collect();
+    let mut columns: Vec<(&str, String)> = ["label", "value", "query"]
+        .map(|name| (name, format!("/{name}")))
+        .into();
+    for (names, list) in [(&keys, "keys"), (&answer.columns, "cells")] {
+        columns.extend(
+            names
+                .iter()
+                .enumerate()
+                .map(|(place, name)| (name.as_str(), format!("/{list}/{place}"))),
+        );
+    }
+    write_columns(columns, answer.rows.iter().map(|row| json!(row)), out)
 }
 
 /// One object as a header and a row.
@@ -85,7 +124,7 @@ pub(crate) fn answer_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()>
         Shape::Events => (EVENT_COLUMNS, json["events"].take()),
         Shape::Matches => (MATCH_COLUMNS, json["matches"].take()),
         Shape::Passages => (PASSAGE_COLUMNS, json["passages"].take()),
-        Shape::Table => ("label value query", json["rows"].take()),
+        Shape::Table => return table_csv(answer, out),
         Shape::Profile => ("section label value query", json["rows"].take()),
         Shape::Ambiguous => ("name teams years query", json["candidates"].take()),
         Shape::Names if answer.value.is_array() => (

@@ -11,8 +11,8 @@ use rustyline::{CompletionType, Config, Context, Editor};
 use super::args::Common;
 use super::progress::Bar;
 use super::{Status, complain, search, text};
-use crate::answer::Engine;
 use crate::archive;
+use crate::engine::Engine;
 use crate::error::{Fault, Result};
 
 struct Names<'a>(&'a Path);
@@ -85,7 +85,7 @@ pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
             search::answer(snapshot, &line, common, false)
         }) {
             Ok((printed, _)) => out.write_all(&printed)?,
-            Err(Fault::Usage(mistake)) => complain(&mistake),
+            Err(mistake @ (Fault::Syntax(_) | Fault::Usage(_))) => complain(&mistake.to_string()),
             Err(fault) => return Err(fault),
         }
     }

@@ -6,14 +6,15 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::answer::wording::source;
-use crate::answer::{Answer, Engine, Highlighter, Shape, TableRow, wording};
+use crate::answer::{Answer, Highlighter, Shape, TableRow, wording};
+use crate::engine::Engine;
 use crate::model::{Event, Match, Origin, Outline, Player, Side};
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 const MATCHED: Style = AnsiColor::Yellow.on_default().bold();
 const BAR: Style = AnsiColor::Green.on_default();
-const BAR_WIDTH: i64 = 24;
+const BAR_WIDTH: f64 = 24.0;
 
 fn is_unsafe(c: char) -> bool {
     c.is_control()
@@ -110,7 +111,7 @@ impl<'a> Printer<'a> {
     pub fn new(answer: &'a Answer, context: Option<&'a Engine<'a>>) -> Printer<'a> {
         let colours =
             anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-        let highlighter = colours.then(|| Highlighter::new(answer.query.as_ref()));
+        let highlighter = colours.then(|| Highlighter::new(answer.plan.as_ref()));
         Printer {
             answer,
             context,
@@ -139,21 +140,39 @@ impl<'a> Printer<'a> {
             self.line(&printable(&answer.names().join(", ")));
         }
         self.candidates();
-        answer
-            .rows
-            .chunk_by(|a, b| a.section == b.section)
-            .for_each(|rows| self.table(rows));
+        match answer.columns.is_empty() {
+            true => answer
+                .listed_rows()
+                .chunk_by(|a, b| a.section == b.section)
+                .for_each(|rows| self.bars(rows)),
+            false => self.grid(),
+        }
         match answer.sole_match() {
             Some(game) => self.whole_match(game),
-            None if answer.shape != Shape::Table || answer.rows.is_empty() => self.matches(),
+            None if answer.lists_matches() => self.matches(),
             None => {}
         }
         self.events();
         self.passages();
         let listed = [
-            (answer.rows.len(), answer.total),
+            (
+                if answer.shape == Shape::Table {
+                    answer.rows.len()
+                } else {
+                    0
+                },
+                answer.total,
+            ),
             (answer.passages.len(), answer.total),
-            (answer.events.len() + answer.matches.len(), answer.behind),
+            (
+                answer.events.len()
+                    + if answer.lists_matches() {
+                        answer.matches.len()
+                    } else {
+                        0
+                    },
+                answer.behind,
+            ),
         ];
         self.line("");
         if let Some((shown, all)) = listed
@@ -175,7 +194,7 @@ impl<'a> Printer<'a> {
             .notes
             .iter()
             .for_each(|note| self.line(&format!("Note: {}", printable(note))));
-        if answer.query.is_some() {
+        if answer.plan.is_some() {
             self.line(&self.paint(FAINT, &format!("Read as: {}", answer.reading())));
         }
         self.out.truncate(self.out.trim_end().len());
@@ -205,39 +224,95 @@ impl<'a> Printer<'a> {
         self.out.extend((rows > 0).then_some('\n'));
     }
 
-    fn table(&mut self, rows: &[TableRow]) {
+    fn bars(&mut self, rows: &[TableRow]) {
         self.line("");
         rows[0]
             .section
             .inspect(|section| self.line(&self.paint(STRONG, section)));
         let most = rows
             .iter()
-            .map(|row| row.value.abs())
-            .max()
-            .unwrap_or(0)
-            .max(1);
+            .map(TableRow::size)
+            .fold(f64::MIN_POSITIVE, f64::max);
+        let are_whole = rows.iter().all(|row| row.size().fract() == 0.0);
+        let longest = if are_whole {
+            BAR_WIDTH.min(most * 4.0)
+        } else {
+            BAR_WIDTH
+        };
         let digits = rows
             .iter()
-            .map(|row| row.value.to_string().len())
+            .map(|row| row.marked_value().width())
             .max()
             .unwrap_or(0);
-        for (row, [label]) in rows.iter().zip(aligned(
-            &rows
-                .iter()
-                .map(|row| [row.label.replace('_', " ")])
-                .collect::<Vec<_>>(),
-        )) {
+
+        let labels: Vec<_> = rows
+            .iter()
+            .map(|row| [row.label.replace('_', " ")])
+            .collect();
+        for (row, [label]) in rows.iter().zip(aligned(&labels)) {
             // A record's figures are of different things, and bars would compare them.
             let length = if row.section == Some("Record") {
-                0
+                0.0
             } else {
-                (row.value.abs() * BAR_WIDTH.min(most * 4) + most - 1) / most
+                (row.size() * longest / most).ceil()
             };
+            let bar = self.paint(BAR, &"▇".repeat(length as usize));
             self.line(&format!(
-                "  {label}  {:>digits$}  {}",
-                row.value,
-                self.paint(BAR, &"▇".repeat(length as usize))
+                "  {label}  {:>digits$}  {bar}",
+                row.marked_value()
             ));
+        }
+    }
+
+    /// Rows of several figures, under their headings.
+    fn grid(&mut self) {
+        let (rows, headings) = (&self.answer.rows, &self.answer.columns);
+        let names = rows.iter().map(|row| {
+            [
+                row.rank
+                    .map(|rank| format!("{rank:>2}  "))
+                    .unwrap_or_default(),
+                row.label.replace('_', " "),
+            ]
+        });
+        let names = aligned(
+            &[<[String; 2]>::default()]
+                .into_iter()
+                .chain(names)
+                .collect::<Vec<_>>(),
+        );
+        let headings: Vec<String> = headings.iter().map(|heading| printable(heading)).collect();
+        let lines: Vec<Vec<String>> = [headings]
+            .into_iter()
+            .chain(rows.iter().map(TableRow::marked_cells))
+            .collect();
+        let width = |column: usize| {
+            lines
+                .iter()
+                .map(|line| line[column].width())
+                .max()
+                .unwrap_or(0)
+        };
+        let widths: Vec<usize> = (0..lines[0].len()).map(width).collect();
+
+        self.gap(rows.len());
+        for (place, ([rank, name], cells)) in names
+            .iter()
+            .zip(&lines)
+            .enumerate()
+            .filter(|_| !rows.is_empty())
+        {
+            let cells: String = cells
+                .iter()
+                .zip(&widths)
+                .map(|(cell, width)| format!("  {cell:>width$}"))
+                .collect();
+            let line = format!("  {rank}{name}{cells}");
+            self.line(&if place == 0 {
+                self.paint(FAINT, &line)
+            } else {
+                line
+            });
         }
     }
 

@@ -9,13 +9,14 @@ use super::args::{Common, Format};
 use super::progress::Bar;
 use super::text::printable;
 use super::{Status, complain, sheet};
-use crate::answer::Engine;
 use crate::answer::wording::counted;
 use crate::archive::{self, Keeper, Tally};
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::index::{Snapshot, Zone};
 use crate::model::{Keyword, Kind};
-use crate::query::{Field, Filter, Lexicon};
+use crate::plan::{Field, Filter};
+use crate::query::Lexicon;
 use crate::read::ReadOptions;
 
 const SKIPS_NAMED: usize = 10;

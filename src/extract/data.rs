@@ -39,6 +39,9 @@ pub(super) fn telling(report: &Report, teams: [&str; 2]) -> Telling {
     }
     for listed in &report.events {
         let mut event = listed.event.clone();
+        if !listed.marks_stated {
+            event.marks = event.marks.union(report.marks);
+        }
         let [player, other, assist] = listed.people.each_ref().map(Option::as_deref);
         event.player = player.and_then(|name| telling.enlist(name, side_of(&listed.team)));
         event.side = side_of(&listed.team).or_else(|| telling.players[event.player?.place()].side);

@@ -1,4 +1,5 @@
-//! How each document's facts are packed into the two words of its row, `facts` and `link`.
+//! How each document's facts are packed into the words of its row: `facts`, `link` and, for a head or a
+//! side, `more`. A layout that does not fit its word does not compile.
 
 use crate::model::Keyword;
 
@@ -19,21 +20,35 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub fn get(self, word: u64) -> u64 {
         word >> self.shift & ((1 << self.width) - 1)
     }
 
+    #[inline]
     pub fn is_set(self, word: u64) -> bool {
         self.get(word) != 0
     }
 
     /// A value written by `put_option`.
+    #[inline]
     pub fn option(self, word: u64) -> Option<u64> {
         self.get(word).checked_sub(1)
     }
 
+    #[inline]
     pub fn keyword<T: Keyword>(self, word: u64) -> Option<T> {
         T::ALL.get(self.option(word)? as usize).copied()
+    }
+
+    #[inline]
+    pub fn flag(self, word: u64) -> Option<bool> {
+        self.option(word).map(|flag| flag == 1)
+    }
+
+    /// Fails to compile, in a constant, if `put_option` could not write every keyword.
+    const fn fits<T: Keyword>(self) {
+        assert!(T::ALL.len() < 1 << self.width);
     }
 
     /// A value too large for its bits is held at the largest.
@@ -66,27 +81,24 @@ pub(crate) mod head {
     // facts
     layout!(Bits::NONE;
         IS_MATCH 1, DATE 25, HOME_GOALS 7, AWAY_GOALS 7,
-        /// A `Coverage`, and above it `STATED_SCORE`.
-        COMPLETE 6,
-        HOME_KNOWN 1, EXTRA_TIME 2, SHOOTOUT 1, SHOOTOUT_WINNER 2, CATEGORY 2, ROUND 4,
+        COMPLETE 5, SCORE_BASIS 2, HOME_KNOWN 1, EXTRA_TIME 2, SHOOTOUT 1, SHOOTOUT_WINNER 2,
+        CATEGORY 2, ROUND 4, LACKS_KICKS 1, SIDELESS_GOALS 1,
     );
     // link
     layout!(Bits::NONE; PLAYERS 11,
         /// Counted from the start of the players' zone.
         FIRST_PLAYER 29, ATTENDANCE 24,
     );
-
-    pub(crate) const STATED_SCORE: u8 = 1 << 5;
 }
 
 /// `facts` is a hash of the team.
 pub(crate) mod side {
     use super::{Bits, HEAD};
 
-    layout!(HEAD; TRAILED 2, LED 2, SCORED_FIRST 2,
-        /// The two sides hold the halves of a hash of the match's id.
-        HALF_KEY 32,
-    );
+    // link: the two sides hold the halves of a hash of the match's id
+    layout!(HEAD; HALF_KEY 32,);
+    // more
+    layout!(Bits::NONE; LEAD_AT_LEAST 7, LEAD_AT_MOST 8, SCORED_FIRST 2, LISTED_GOALS 7,);
 }
 
 /// `facts` is a hash of the person.
@@ -109,7 +121,7 @@ pub(crate) mod event {
         UNLISTED 1,
     );
     // link: places among the match's players
-    layout!(HEAD; PLAYER 11, OTHER 11, ASSIST 11,);
+    layout!(HEAD; PLAYER 11, OTHER 11, ASSIST 11, MARKS 3, DESCRIBED 1,);
 }
 
 pub(crate) mod passage {
@@ -118,3 +130,20 @@ pub(crate) mod passage {
     // facts
     layout!(Bits::NONE; SENTENCE 24, ARTICLE 24, KIND 2, WORDS 8,);
 }
+
+const _: () = {
+    use crate::model::{Body, Category, Kind, Outcome, Period, Position, Role, ScoreBasis};
+
+    head::SCORE_BASIS.fits::<ScoreBasis>();
+    head::CATEGORY.fits::<Category>();
+    head::ROUND.fits::<crate::names::Round>();
+    player::ROLE.fits::<Role>();
+    player::POSITION.fits::<Position>();
+    event::KIND.fits::<Kind>();
+    event::PERIOD.fits::<Period>();
+    event::BODY.fits::<Body>();
+    event::OUTCOME.fits::<Outcome>();
+    passage::KIND.fits::<crate::extract::SentenceKind>();
+    assert!(crate::model::Listing::ALL.len() <= head::COMPLETE.width as usize);
+    assert!(crate::model::Mark::ALL.len() <= event::MARKS.width as usize);
+};

@@ -81,7 +81,10 @@ pub(super) fn unpack_match(
     };
     let mut wanted: Vec<(bool, usize)> = sizes.into_iter().map(start).collect();
     if let Some(places) = places {
-        wanted = places.iter().map(|&place| wanted[place]).collect();
+        let chosen = places.iter().map(|&place| wanted.get(place).copied());
+        wanted = chosen
+            .collect::<Option<_>>()
+            .ok_or(io::ErrorKind::InvalidData)?;
     }
     let plays = if wanted.iter().any(|&(is_play, _)| is_play) {
         decompress(&packed[length..])?

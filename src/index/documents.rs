@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::rows::Row;
 use super::schema::{Class, Zone};
 use crate::model::{
-    Category, Detail, Event, Keyword, Kind, Match, Period, PlayerId, Role, ScoreBasis, Section,
+    Category, Detail, Event, Keyword, Kind, Listing, Mark, Match, Period, PlayerId, Role, Section,
     Side,
 };
 use crate::names::{Round, fold, fold_word, hash, teams};
@@ -84,29 +84,38 @@ pub(super) fn add(dossier: &Dossier, draft: &mut Draft) -> io::Result<()> {
     Ok(())
 }
 
-/// The side that gained by each goal that is in the score, and in no event of known side.
-fn unlisted_goals(game: &Match) -> Vec<Side> {
+fn sideless_goals(game: &Match) -> usize {
+    let goals = game.events.iter().filter(|event| event.kind.is_goal());
+    goals.filter(|goal| goal.side.is_none()).count()
+}
+
+fn listed_goals(game: &Match, side: Side) -> usize {
+    game.events
+        .iter()
+        .filter(|event| event.gainer() == Some(side))
+        .count()
+}
+
+/// The side that gained by each goal that is in the score, and in no event of known side. Where
+/// some events have no side, the goals that are in no event at all follow, with none either.
+fn unlisted_goals(game: &Match) -> Vec<Option<Side>> {
     let missing = |side: Side| {
-        let listed = game
-            .events
-            .iter()
-            .filter(|event| event.gainer() == Some(side))
-            .count();
-        std::iter::repeat_n(
-            side,
-            usize::from(game.fixture.score.map_or(0, |score| score[side])).saturating_sub(listed),
-        )
+        let scored = usize::from(game.fixture.score.map_or(0, |score| score[side]));
+        std::iter::repeat_n(Some(side), scored.saturating_sub(listed_goals(game, side)))
     };
-    Side::BOTH.into_iter().flat_map(missing).collect()
+    let mut gainers: Vec<_> = Side::BOTH.into_iter().flat_map(missing).collect();
+    if let sideless @ 1.. = sideless_goals(game) {
+        gainers.extend(std::iter::repeat_n(
+            None,
+            gainers.len().saturating_sub(sideless),
+        ));
+    }
+    gainers
 }
 
 fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
     let fixture = &game.fixture;
-    let stated = if game.score_basis == Some(ScoreBasis::Stated) {
-        head::STATED_SCORE
-    } else {
-        0
-    };
+    let has = |kind| game.events.iter().any(|event| event.kind == kind);
     let shootout_winner = fixture.shootout.and_then(|kicks| {
         Side::BOTH
             .into_iter()
@@ -116,7 +125,10 @@ fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
         | head::DATE.put(fixture.date.map_or(0, |date| date.number()))
         | head::HOME_GOALS.put_option(fixture.score.map(|score| score[0]))
         | head::AWAY_GOALS.put_option(fixture.score.map(|score| score[1]))
-        | head::COMPLETE.put(game.complete.0 | stated)
+        | head::COMPLETE.put(game.complete.0)
+        | head::SCORE_BASIS.put_option(game.score_basis.map(|basis| basis as u8))
+        | head::LACKS_KICKS.put(fixture.shootout.is_some() && !has(Kind::ShootoutKick))
+        | head::SIDELESS_GOALS.put(sideless_goals(game) > 0)
         | head::HOME_KNOWN.put(game.home_known)
         | head::EXTRA_TIME.put_option(game.extra_time)
         | head::SHOOTOUT.put(fixture.shootout.is_some())
@@ -179,16 +191,15 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
     let all_known = game.fixture.score.is_some_and(|[a, b]| {
         goals().filter(|goal| goal.score.is_some()).count() == usize::from(a) + usize::from(b)
     });
-    let ever = |leader: Side| {
-        let mut scores = goals()
-            .filter_map(|goal| goal.score)
-            .chain(game.fixture.score);
-        let never_scored = game.fixture.score.is_some_and(|score| score[leader] == 0);
-        if scores.any(|score| score[leader] > score[leader.other()]) {
-            Some(true)
-        } else {
-            (all_known || never_scored).then_some(false)
-        }
+    let scores = goals()
+        .filter_map(|goal| goal.score)
+        .chain(game.fixture.score);
+    let leads = scores.map(|score| score[of].saturating_sub(score[of.other()]));
+    let lead = leads.max().unwrap_or_default();
+    let most_lead = if all_known {
+        Some(lead)
+    } else {
+        game.fixture.score.map(|score| score[of].max(lead))
     };
     let scored_first = match game
         .fixture
@@ -203,10 +214,11 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
             .map(|gainer| gainer == of),
     };
     let half_key = hash(&game.id) >> (32 * of as u8) & u64::from(u32::MAX);
-    let link = side::TRAILED.put_option(ever(of.other()))
-        | side::LED.put_option(ever(of))
+    let link = side::HALF_KEY.put(half_key);
+    let more = side::LEAD_AT_LEAST.put(lead)
+        | side::LEAD_AT_MOST.put_option(most_lead)
         | side::SCORED_FIRST.put_option(scored_first)
-        | side::HALF_KEY.put(half_key);
+        | side::LISTED_GOALS.put(listed_goals(game, of) as u64);
     let name = game.fixture.team(of);
     let key = teams::key(name);
     let team = hash(&key) ^ game.fixture.category.unwrap_or(Category::Men) as u64;
@@ -215,6 +227,7 @@ fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
         .map(|manager| (Class::Manager, manager));
     let names: Vec<_> = [(Class::Team, name)].into_iter().chain(manager).collect();
     block.start_labelled(Zone::Heads, team, link, &names, &[])?;
+    block.draft.rows.widen(more);
     block.draft.add_term(Class::TeamKey, &key);
     Ok(team)
 }
@@ -303,6 +316,13 @@ fn add_events(block: &mut Block, game: &Match) {
         let link = people.fold(0, |link, (bits, id)| {
             link | bits.put_option(id.map(|id| id.place() as u64))
         });
+        let has_plays = game.complete.has(Listing::Plays);
+        let settled = Mark::ALL
+            .iter()
+            .filter(|&&mark| has_plays || happening.settles(mark));
+        let link = link
+            | event::MARKS.put(settled.fold(0u8, |marks, &mark| marks | 1 << mark as u8))
+            | event::DESCRIBED.put(has_plays || happening.is_described());
         block.start(Zone::Events(happening.kind), facts, link, place);
         for (detail, words) in &happening.details {
             let class = Class::ALL[Class::From as usize + *detail as usize - Detail::From as usize];
@@ -324,7 +344,7 @@ fn add_events(block: &mut Block, game: &Match) {
     }
     for (place, gainer) in (game.events.len() as u32..).zip(unlisted_goals(game)) {
         let facts = event::KIND.put_option(Some(Kind::Goal as u8))
-            | event::SIDE.put_option(Some(gainer as u8))
+            | event::SIDE.put_option(gainer.map(|side| side as u8))
             | event::LATEST.put(crate::model::Clock::LAST_MINUTE)
             | event::UNLISTED.put(true);
         block.start(Zone::Events(Kind::Goal), facts, 0, place);

@@ -9,11 +9,12 @@
 //! So a question about corners reads one short stretch of rows. Every document holds the number of its
 //! match's head, and an event reaches its side and player by arithmetic: no join needs a look-up.
 
-pub(crate) mod bits;
+mod bits;
 pub(crate) mod blob;
 mod directory;
 mod documents;
 mod draft;
+mod facts;
 mod plugin;
 mod rows;
 mod schema;
@@ -22,6 +23,7 @@ mod snapshot;
 mod writer;
 
 pub(crate) use directory::Location;
+pub(crate) use facts::{EventFacts, MatchFacts, PassageFacts, side_doc};
 pub(crate) use schema::{Class, Stamp, Zone, stems};
 pub(crate) use segment::Segment;
 pub(crate) use snapshot::Snapshot;

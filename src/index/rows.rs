@@ -1,7 +1,7 @@
 //! pressbox's own files in each segment: a row of fixed width for each document, and the blobs that rows point to.
 //!
 //! ```text
-//! labels | rows | where the rows start, and where each zone does
+//! labels | rows | one more word for each head and side | where the rows start, and where each zone does
 //! ```
 //!
 //! tantivy's fast fields would hold the same, but it chooses their codec, and for rows in zones it chooses one that
@@ -22,12 +22,12 @@ const WIDTH: usize = 20;
 const FOOTER: usize = 8 * (2 + Zone::COUNT);
 
 /// [`bits`](super::bits) says what `facts` and `link` hold.
-#[derive(Clone, Copy)]
-pub(crate) struct Row {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row {
     pub facts: u64,
     pub link: u64,
     /// An event's place in its match. For any other document, where its labels are.
-    pub(super) place: u32,
+    pub place: u32,
 }
 
 impl Row {
@@ -66,6 +66,7 @@ pub(super) struct RowWriter {
     /// Where labels are, by their hash: a player's name is kept once, however many matches have it.
     known: FxHashMap<u64, u32>,
     zones: [Vec<[u8; WIDTH]>; Zone::COUNT],
+    more: Vec<[u8; 8]>,
 }
 
 impl RowWriter {
@@ -77,6 +78,7 @@ impl RowWriter {
             labels: Vec::new(),
             known: FxHashMap::default(),
             zones: Default::default(),
+            more: Vec::new(),
         }
     }
 
@@ -100,6 +102,15 @@ impl RowWriter {
 
     pub fn push(&mut self, zone: Zone, row: Row) {
         self.zones[zone.number()].push(row.to_bytes());
+        self.more.resize(self.count(Zone::Heads) as usize, [0; 8]);
+    }
+
+    /// Gives the latest head or side its third word.
+    pub fn widen(&mut self, more: u64) {
+        self.more
+            .last_mut()
+            .into_iter()
+            .for_each(|word| *word = more.to_le_bytes());
     }
 
     pub fn count(&self, zone: Zone) -> u32 {
@@ -122,6 +133,7 @@ impl RowWriter {
             self.file.write_all(rows.as_flattened())?;
             starts.push(starts[starts.len() - 1] + rows.len());
         }
+        self.file.write_all(self.more.as_flattened())?;
         starts
             .into_iter()
             .try_for_each(|start| self.file.write_all(&(start as u64).to_le_bytes()))?;
@@ -134,6 +146,7 @@ pub(super) struct Rows {
     blobs: FileSlice,
     labels: OwnedBytes,
     rows: OwnedBytes,
+    more: OwnedBytes,
     zones: [u32; Zone::COUNT + 1],
 }
 
@@ -145,24 +158,41 @@ impl Rows {
             .ok_or(io::ErrorKind::UnexpectedEof)?;
         let (body, footer) = file.read_bytes()?.split(end);
         let start = |number: usize| u64::from_le_bytes(footer.as_chunks().0[number]) as usize;
-        if end
-            .checked_sub(start(0))
-            .is_none_or(|length| length / WIDTH != start(1 + Zone::COUNT))
-        {
+        let starts: [usize; Zone::COUNT + 1] = std::array::from_fn(|zone| start(1 + zone));
+        let [rows, heads] = [starts[Zone::COUNT], starts[1]].map(|count| count as u32 as usize);
+        if !starts.is_sorted() || end.checked_sub(start(0)) != Some(rows * WIDTH + heads * 8) {
             return Err(io::ErrorKind::InvalidData.into());
         }
-        let (labels, rows) = body.split(start(0));
+
+        let (labels, rest) = body.split(start(0));
+        let (rows, more) = rest.split(rows * WIDTH);
         Ok(Rows {
             blobs,
             labels,
             rows,
-            zones: std::array::from_fn(|zone| start(1 + zone) as u32),
+            more,
+            zones: starts.map(|start| start as u32),
         })
     }
 
+    /// `None` where a damaged row has pointed outside the segment.
     #[inline]
-    pub fn get(&self, doc: u32) -> Row {
-        Row::from_bytes(&self.rows.as_chunks().0[doc as usize])
+    pub fn get(&self, doc: u32) -> Option<Row> {
+        self.rows
+            .as_chunks()
+            .0
+            .get(doc as usize)
+            .map(Row::from_bytes)
+    }
+
+    #[inline]
+    pub fn more(&self, doc: u32) -> Option<u64> {
+        self.more
+            .as_chunks()
+            .0
+            .get(doc as usize)
+            .copied()
+            .map(u64::from_le_bytes)
     }
 
     #[inline]
@@ -174,10 +204,8 @@ impl Rows {
         &'a self,
         doc: u32,
     ) -> io::Result<(Labels<Names>, &'a [u8])> {
-        let labels = self
-            .labels
-            .get(self.get(doc).place as usize..)
-            .unwrap_or_default();
+        let place = self.get(doc).ok_or(io::ErrorKind::InvalidData)?.place;
+        let labels = self.labels.get(place as usize..).unwrap_or_default();
         postcard::take_from_bytes(labels).map_err(io::Error::other)
     }
 

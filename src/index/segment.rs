@@ -1,26 +1,22 @@
 //! Reads one segment.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tantivy::postings::{Postings, SegmentPostings, TermInfo};
 use tantivy::query::{EnableScoring, PhraseQuery, Query};
-use tantivy::schema::IndexRecordOption;
+use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocSet, InvertedIndexReader, SegmentReader, TERMINATED, Term};
 
-use super::bits::{HEAD, head, passage};
+use super::bits::{HEAD, head, side};
 use super::blob;
+use super::facts::{EventFacts, MatchFacts, PassageFacts, PlayerFacts, SideFacts, side_doc};
 use super::plugin::{BLOBS, ROWS, file};
-use super::rows::Rows;
+use super::rows::{Row, Rows};
 use super::schema::{Class, TAG, TERM, TEXT, Tag, Zone};
-use crate::model::{Event, Match, Outline};
+use crate::error::{Fault, Result};
+use crate::model::{Event, Match, Outline, Side};
 use crate::reconcile::Article;
-
-/// Reading a term's postings fails only in a damaged index. That is caught where a search starts, and is kept out of
-/// the types of every step between.
-fn sound<T, E: std::fmt::Display>(read: std::result::Result<T, E>) -> T {
-    read.unwrap_or_else(|error| std::panic::resume_unwind(Box::new(error.to_string())))
-}
 
 /// The first of `docs` that is not before the goal, found by steps that double away from `guess`.
 fn gallop(docs: Range<u32>, guess: u32, is_before: impl Fn(u32) -> bool) -> u32 {
@@ -46,6 +42,9 @@ pub(crate) struct Segment {
     reader: SegmentReader,
     terms: Arc<InvertedIndexReader>,
     rows: Rows,
+    /// Why a read failed. Rows and terms are read in the tightest loops, so there a failure gives
+    /// nothing and is kept here, for `intact` to return before any answer is given.
+    damage: OnceLock<String>,
 }
 
 impl Segment {
@@ -58,22 +57,78 @@ impl Segment {
                 segment.open_read(file(BLOBS))?,
             )?,
             reader,
+            damage: OnceLock::new(),
         })
     }
 
-    #[inline]
-    pub fn facts(&self, doc: u32) -> u64 {
-        self.rows.get(doc).facts
+    /// An error if any read of this segment has failed.
+    pub(super) fn intact(&self) -> Result<()> {
+        self.damage
+            .get()
+            .map_or(Ok(()), |cause| Err(Fault::damaged(cause)))
+    }
+
+    fn sound<T, E: std::fmt::Display>(&self, read: std::result::Result<T, E>) -> Option<T> {
+        read.map_err(|cause| self.damage.get_or_init(|| cause.to_string()))
+            .ok()
+    }
+
+    #[cold]
+    fn astray<T: Default>(&self) -> T {
+        self.sound(Err("a row points outside its segment"))
+            .unwrap_or_default()
     }
 
     #[inline]
-    pub fn link(&self, doc: u32) -> u64 {
-        self.rows.get(doc).link
+    fn row(&self, doc: u32) -> Row {
+        self.rows.get(doc).unwrap_or_else(|| self.astray())
     }
 
-    /// An event's place in its match.
-    pub fn place(&self, doc: u32) -> usize {
-        self.rows.get(doc).place as usize
+    #[inline]
+    pub fn match_facts(&self, head: u32) -> MatchFacts {
+        MatchFacts(self.row(head))
+    }
+
+    #[inline]
+    pub fn side_facts(&self, head: u32, side: Side) -> SideFacts {
+        SideFacts(
+            self.rows
+                .more(side_doc(head, side))
+                .unwrap_or_else(|| self.astray()),
+        )
+    }
+
+    #[inline]
+    pub fn player_facts(&self, doc: u32) -> PlayerFacts {
+        PlayerFacts(self.row(doc).link)
+    }
+
+    #[inline]
+    pub fn event_facts(&self, doc: u32) -> EventFacts {
+        EventFacts(self.row(doc))
+    }
+
+    pub fn passage_facts(&self, doc: u32) -> PassageFacts {
+        PassageFacts(self.row(doc).facts)
+    }
+
+    /// A hash of a side's team, or of a player, that is the same in every segment.
+    #[inline]
+    pub fn identity(&self, doc: u32) -> u64 {
+        self.row(doc).facts
+    }
+
+    /// A hash of a match's id.
+    #[inline]
+    pub fn match_key(&self, head: u32) -> u64 {
+        let half = |of| side::HALF_KEY.get(self.row(side_doc(head, of)).link);
+        half(Side::Home) | half(Side::Away) << 32
+    }
+
+    /// Orders matches by date and then by id: never by their place in the index, which an
+    /// addition changes.
+    pub fn match_order(&self, head: u32) -> (u64, u64) {
+        (head::DATE.get(self.row(head).facts), self.match_key(head))
     }
 
     pub fn living(&self, docs: Range<u32>) -> impl Iterator<Item = u32> {
@@ -81,16 +136,18 @@ impl Segment {
     }
 
     /// The head of the match that a side, player, event or passage is of.
+    #[inline]
     pub fn head_of(&self, doc: u32) -> u32 {
-        HEAD.get(self.link(doc)) as u32
+        HEAD.get(self.row(doc).link) as u32
     }
 
     pub fn zone(&self, zone: Zone) -> Range<u32> {
         self.rows.zone(zone)
     }
 
+    #[inline]
     pub fn players_of(&self, head: u32) -> Range<u32> {
-        let link = self.link(head);
+        let link = self.row(head).link;
         let start = self.zone(Zone::Players).start + head::FIRST_PLAYER.get(link) as u32;
         start..start + head::PLAYERS.get(link) as u32
     }
@@ -100,13 +157,15 @@ impl Segment {
         let docs = self.zone(zone);
         // Matches are spread through a zone about evenly, and a search that starts near its goal touches few pages.
         let guess = docs.start
-            + (docs.len() as u64 * u64::from(head) / self.zone(Zone::Heads).len() as u64) as u32;
+            + (docs.len() as u64 * u64::from(head) / self.zone(Zone::Heads).len().max(1) as u64)
+                as u32;
         let start = gallop(docs.clone(), guess, |doc| self.head_of(doc) < head);
         start..gallop(start..docs.end, start, |doc| self.head_of(doc) == head)
     }
 
     fn postings(&self, term: &Term, record: IndexRecordOption) -> Option<SegmentPostings> {
-        sound(sound(self.reader.inverted_index(term.field())).read_postings(term, record))
+        let index = self.sound(self.reader.inverted_index(term.field()))?;
+        self.sound(index.read_postings(term, record))?
     }
 
     fn alive(&self, mut docs: impl DocSet) -> impl Iterator<Item = u32> {
@@ -140,29 +199,30 @@ impl Segment {
 
     /// How many groups were written here, deleted ones included.
     pub(super) fn count_groups(&self) -> usize {
-        sound(self.reader.inverted_index(TAG)).terms().num_terms()
-            - usize::from(self.matches().next().is_some())
+        let tags = self
+            .sound(self.reader.inverted_index(TAG))
+            .map_or(0, |index| index.terms().num_terms());
+        tags.saturating_sub(self.matches().next().is_some().into())
     }
 
     /// The groups that still live here.
     pub(super) fn groups(&self) -> Vec<i64> {
-        let index = sound(self.reader.inverted_index(TAG));
-        let (mut terms, mut groups) = (sound(index.terms().stream()), Vec::new());
-        while terms.advance() {
-            let group = Tag::group(u64::from_be_bytes(sound(terms.key().try_into())));
+        let mut groups = Vec::new();
+        self.stream(TAG, "", &mut |term, _| {
+            let group = self
+                .sound(term.try_into())
+                .map(u64::from_be_bytes)
+                .and_then(Tag::group);
             groups.extend(group.filter(|&group| self.tagged(Tag::Group(group)).next().is_some()));
-        }
+        });
         groups
     }
 
     /// Where each word's postings are, rarest last, if the segment has them all.
     fn term_infos(&self, class: Class, words: &[&str]) -> Option<Vec<TermInfo>> {
         let info = |word: &&str| {
-            sound(
-                self.terms
-                    .terms()
-                    .get([&[class.letter() as u8], word.as_bytes()].concat()),
-            )
+            let term = [&[class.letter() as u8], word.as_bytes()].concat();
+            self.sound(self.terms.terms().get(term))?
         };
         let mut infos: Vec<TermInfo> = words.iter().map(info).collect::<Option<_>>()?;
         infos.sort_by_key(|info| std::cmp::Reverse(info.doc_freq));
@@ -177,13 +237,13 @@ impl Segment {
     ) -> impl Iterator<Item = u32> + use<'a> {
         // Boxed, because each is a kilobyte that every adapter would copy.
         let open = |info| {
-            Box::new(sound(
-                self.terms
-                    .read_postings_from_terminfo(info, IndexRecordOption::Basic),
-            ))
+            let postings = self
+                .terms
+                .read_postings_from_terminfo(info, IndexRecordOption::Basic);
+            self.sound(postings).map(Box::new)
         };
         let infos = self.term_infos(class, words).unwrap_or_default();
-        let mut lists: Vec<Box<SegmentPostings>> = infos.iter().map(open).collect();
+        let mut lists: Vec<Box<SegmentPostings>> = infos.iter().filter_map(open).collect();
         let rarest = lists
             .pop()
             .into_iter()
@@ -204,34 +264,36 @@ impl Segment {
 
     /// Visits the terms of a class that start with `prefix`, each with its number of documents.
     pub fn each_term(&self, class: Class, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
-        Self::stream(
-            &self.terms,
+        self.stream(
+            TERM,
             &format!("{}{prefix}", class.letter()),
-            &mut |term, count| visit(&term[1..], count),
+            &mut |term, count| {
+                if let Some(term) =
+                    self.sound(std::str::from_utf8(term.get(1..).unwrap_or_default()))
+                {
+                    visit(term, count);
+                }
+            },
         );
     }
 
     /// Visits the stems of the passages that start with `prefix`.
     pub fn each_stem(&self, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
-        let index: Arc<InvertedIndexReader> = sound(self.reader.inverted_index(TEXT));
-        Self::stream(&index, prefix, visit);
+        self.stream(TEXT, prefix, &mut |stem, count| {
+            if let Some(stem) = self.sound(std::str::from_utf8(stem)) {
+                visit(stem, count);
+            }
+        });
     }
 
-    fn stream(index: &InvertedIndexReader, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
-        let mut terms = sound(
-            index
-                .terms()
-                .range()
-                .ge(prefix)
-                .lt([prefix.as_bytes(), &[0xff]].concat())
-                .into_stream(),
-        );
+    fn stream(&self, field: Field, prefix: &str, visit: &mut dyn FnMut(&[u8], u32)) -> Option<()> {
+        let index = self.sound(self.reader.inverted_index(field))?;
+        let end = [prefix.as_bytes(), &[0xff]].concat();
+        let mut terms = self.sound(index.terms().range().ge(prefix).lt(end).into_stream())?;
         while terms.advance() {
-            visit(
-                sound(std::str::from_utf8(terms.key())),
-                terms.value().doc_freq,
-            );
+            visit(terms.key(), terms.value().doc_freq);
         }
+        Some(())
     }
 
     /// The passages that have a stem, and how often.
@@ -264,36 +326,45 @@ impl Segment {
                         .map(|stem| Term::from_field_text(TEXT, stem))
                         .collect(),
                 );
-                let weight =
-                    sound(phrase.weight(EnableScoring::disabled_from_schema(self.reader.schema())));
-                self.alive(sound(weight.scorer(&self.reader, 1.0)))
-                    .map(|doc| (doc, 1))
-                    .collect()
+                let scoring = EnableScoring::disabled_from_schema(self.reader.schema());
+                let scorer = phrase
+                    .weight(scoring)
+                    .and_then(|weight| weight.scorer(&self.reader, 1.0));
+                let docs = self
+                    .sound(scorer)
+                    .into_iter()
+                    .flat_map(|docs| self.alive(docs));
+                docs.map(|doc| (doc, 1)).collect()
             }
         }
     }
 
     pub fn name(&self, class: Class, doc: u32) -> Option<&str> {
-        sound(self.rows.name(class, doc))
+        self.sound(self.rows.name(class, doc))?
     }
 
-    fn stored<T>(&self, doc: u32, unpack: impl Fn(&[u8]) -> std::io::Result<T>) -> T {
-        sound(unpack(&sound(self.rows.blob(doc))))
+    fn stored<T>(&self, doc: u32, unpack: impl Fn(&[u8]) -> std::io::Result<T>) -> Result<T> {
+        let stored = self.rows.blob(doc).and_then(|packed| unpack(&packed));
+        stored.map_err(|cause| Fault::damaged(self.damage.get_or_init(|| cause.to_string())))
     }
 
-    pub fn game(&self, head: u32) -> Match {
-        let (outline, events) = self.stored(head, |packed| blob::unpack_match(packed, None));
-        outline.with_events(events)
+    pub fn game(&self, head: u32) -> Result<Match> {
+        let (outline, events) = self.stored(head, |packed| blob::unpack_match(packed, None))?;
+        Ok(outline.with_events(events))
     }
 
     /// A match's outline, and its events at these places.
-    pub fn excerpt(&self, head: u32, places: &[usize]) -> (Outline, Vec<Event>) {
+    pub fn excerpt(&self, head: u32, places: &[usize]) -> Result<(Outline, Vec<Event>)> {
         self.stored(head, |packed| blob::unpack_match(packed, Some(places)))
     }
 
     /// The article that a passage is from, and its place there.
-    pub fn article(&self, doc: u32) -> (Article, usize) {
-        let place = passage::SENTENCE.get(self.facts(doc)) as u32;
-        (self.stored(doc - place, blob::unpack), place as usize)
+    pub fn article(&self, doc: u32) -> Result<(Article, usize)> {
+        let place = self.passage_facts(doc).sentence();
+        let article: Article = self.stored(doc.saturating_sub(place), blob::unpack)?;
+        match (place as usize) < article.sentences.len() {
+            true => Ok((article, place as usize)),
+            false => Err(Fault::damaged("a passage is not in its article")),
+        }
     }
 }

@@ -73,6 +73,11 @@ impl Snapshot {
             != Some(&self.stamp)
     }
 
+    /// An error if any read of its segments has failed.
+    pub fn intact(&self) -> Result<()> {
+        self.segments.iter().try_for_each(Segment::intact)
+    }
+
     /// The files whose checksums are wrong.
     pub fn damaged_files(&self) -> Result<Vec<String>> {
         let damaged = self.index.validate_checksum().map_err(Fault::damaged)?;

@@ -59,6 +59,11 @@ impl Clock {
         })
     }
 
+    /// Time can be added to this minute.
+    pub fn ends_period(self) -> bool {
+        matches!(self.minute, 45 | 90 | 105 | 120)
+    }
+
     /// Reads `61`, `61'`, `90+2`, `90'+2'`, `61.0` or a stopwatch's `60:14`, with nothing after it.
     pub fn parse(text: &str) -> Option<Clock> {
         let text = text.trim();

@@ -68,6 +68,18 @@ impl Date {
         self.0
     }
 
+    /// The day whose `number` this is. 0 stands for none.
+    #[inline]
+    pub fn from_number(number: u32) -> Option<Date> {
+        (number != 0).then_some(Date(number))
+    }
+
+    /// Monday is 0.
+    pub fn weekday(self) -> Option<u8> {
+        self.civil()
+            .map(|day| day.weekday().to_monday_zero_offset() as u8)
+    }
+
     pub fn year(self) -> u32 {
         self.0 / 10_000
     }

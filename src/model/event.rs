@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Name, Period, PlayerId, Score, Side, When, keywords};
+use super::{Listing, Marks, Name, Period, PlayerId, Score, Side, When, keywords};
 
 keywords!(Kind {
     Goal = "goal",
@@ -111,6 +111,8 @@ pub(crate) struct Event {
     pub state: State,
     /// The source itself guessed who went off, in a change of several players.
     pub other_guessed: bool,
+    /// What its sources mark on other events, and so would have marked on this one.
+    pub marks: Marks,
     pub evidence: Vec<Evidence>,
 }
 
@@ -130,6 +132,7 @@ impl Event {
             score: None,
             state: State::default(),
             other_guessed: false,
+            marks: Marks::default(),
             evidence: Vec::new(),
         }
     }

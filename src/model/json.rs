@@ -84,6 +84,7 @@ impl<Events> Match<Events> {
             "equaliser": event.state.equaliser,
             "winner": event.state.winner,
             "prose_only": event.rests_on_prose(),
+            "unmarked": event.unmarked(),
             "evidence": evidence.collect::<Vec<_>>(),
         })
     }

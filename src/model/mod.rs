@@ -5,6 +5,7 @@ mod date;
 mod event;
 mod fixture;
 mod json;
+mod marks;
 mod player;
 
 pub(crate) use clock::{Clock, Period, When};
@@ -13,6 +14,7 @@ pub(crate) use event::{Body, Detail, Event, Kind, Outcome, Section, State};
 pub(crate) use fixture::{
     Category, Coverage, Fixture, Listing, Match, Origin, Outline, Score, ScoreBasis, Side,
 };
+pub(crate) use marks::{Mark, Marks};
 pub(crate) use player::{Player, PlayerId, Position, Role};
 
 /// A name or another short label. Most fit inline, so copies are cheap.

@@ -2,8 +2,8 @@
 
 use super::{Listed, ReadOptions, Report};
 use crate::model::{
-    Body, Category, Clock, DateOrder, Detail, Event, Keyword, Kind, Outcome, Period, Score, When,
-    keywords,
+    Body, Category, Clock, DateOrder, Detail, Event, Keyword, Kind, Mark, Marks, Outcome, Period,
+    Score, When, keywords,
 };
 use crate::names::{clean, fold, table_rows, tidy};
 
@@ -252,6 +252,20 @@ impl<'a> Cells<'a> {
             period.or(event.when.period)
         };
         event.penalty = self.flag(Column::Penalty)?;
+        let marked = [
+            (Mark::Penalty, self.get(Column::Penalty).is_some()),
+            (Mark::Assist, self.get(Column::Assist).is_some()),
+            (
+                Mark::Added,
+                event.when.clock.is_some_and(|clock| clock.added > 0)
+                    || self.get(Column::Added).is_some(),
+            ),
+        ];
+        event.marks = Marks::of(
+            marked
+                .into_iter()
+                .filter_map(|(mark, is)| is.then_some(mark)),
+        );
         event.body = self.keyword::<Body>(Column::Body)?;
         event.outcome = self.keyword::<Outcome>(Column::Outcome)?;
         for (&detail, column) in Detail::ALL.iter().zip([
@@ -273,6 +287,7 @@ impl<'a> Cells<'a> {
             event,
             team: name(Column::Team),
             people,
+            marks_stated: false,
         })
     }
 }

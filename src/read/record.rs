@@ -6,7 +6,8 @@ use super::columns::{self, Column};
 use super::json::Flat;
 use super::{Line, Listed, Report};
 use crate::model::{
-    Coverage, DateOrder, Keyword, Listing, Player, Position, Role, Score, Section, Side, State,
+    Coverage, DateOrder, Keyword, Listing, Mark, Marks, Player, Position, Role, Score, Section,
+    Side, State,
 };
 use crate::names::{clean, tidy};
 
@@ -145,6 +146,11 @@ fn event(object: &Object, flat: &mut Flat) -> Result<Listed, String> {
         equaliser: flag("equaliser"),
         winner: flag("winner"),
     };
+    if let Some(unmarked) = object.get("unmarked").and_then(Value::as_array) {
+        let is_marked = |mark: &Mark| !unmarked.contains(&mark.word().into());
+        event.marks = Marks::of(Mark::ALL.iter().copied().filter(is_marked));
+        listed.marks_stated = true;
+    }
     // An exported event keeps the rank of its evidence, so that a reading of prose does not come back as data.
     for evidence in list(object, "evidence")? {
         if let (Some(section), Some(quote)) = (

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Clock, Coverage, Event, Fixture, Name, Origin, Player, Side};
+use crate::model::{Clock, Coverage, Event, Fixture, Marks, Name, Origin, Player, Side};
 use crate::names::teams;
 
 /// A line of commentary.
@@ -19,6 +19,8 @@ pub(crate) struct Listed {
     pub team: Option<Name>,
     /// The player, the second player and the assister.
     pub people: [Option<Name>; 3],
+    /// It says what is unmarked itself, so the rest of its file has no say.
+    pub marks_stated: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -48,6 +50,9 @@ pub(crate) struct Report {
     pub complete: Coverage,
     /// Facts from flags and the file's path, which give way to whatever the report says.
     pub supplied: Fixture,
+    /// The details that any event of the report's file has.
+    #[serde(skip)]
+    pub marks: Marks,
 }
 
 impl Report {
@@ -58,6 +63,14 @@ impl Report {
             let stated = self.fixture.teams[side.other()].as_deref().map(teams::key);
             self.supplied.teams[side].take_if(|team| Some(teams::key(team)) == stated);
         }
+    }
+
+    /// The details that its own events have.
+    pub fn own_marks(&self) -> Marks {
+        let inferred = self.events.iter().filter(|listed| !listed.marks_stated);
+        inferred.fold(Marks::default(), |marks, listed| {
+            marks.union(listed.event.marks)
+        })
     }
 
     pub(super) fn is_blank(&self) -> bool {

@@ -290,6 +290,7 @@ impl Ledger {
             event.kind = Kind::SecondYellow;
         }
         if !clash(event.player, mention.player) {
+            event.marks = event.marks.union(mention.marks);
             fill(&mut event.player, &mention.player);
             fill(&mut event.side, &mention.side);
             fill(&mut event.other, &mention.other);

@@ -20,7 +20,8 @@ fn figure(class: &str, caption: &str, [width, height]: [i64; 2], shapes: Markup)
 pub(super) fn by_minute(rows: &[TableRow]) -> Markup {
     let mut bars = [0; 24];
     for row in rows {
-        bars[(row.label.parse::<usize>().unwrap_or(1).saturating_sub(1) / 5).min(23)] += row.value;
+        bars[(row.label.parse::<usize>().unwrap_or(1).saturating_sub(1) / 5).min(23)] +=
+            row.size() as i64;
     }
     let Some(last) = bars.iter().rposition(|&count| count > 0) else {
         return Markup::default();
@@ -98,8 +99,8 @@ pub(super) fn pitch(rows: &[TableRow]) -> Markup {
         ))
     }) {
         match spots.iter_mut().find(|(known, ..)| *known == spot) {
-            Some((_, count, _)) => *count += row.value,
-            None => spots.push((spot, row.value, row)),
+            Some((_, count, _)) => *count += row.size() as i64,
+            None => spots.push((spot, row.size() as i64, row)),
         }
     }
     let most = spots.iter().map(|spot| spot.1).max().unwrap_or(1) as f64;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::answer::Highlighter;
-use crate::query::{Field, Filter, Query, Show};
+use crate::plan::{Field, Filter, Output, Plan, Rows, Setting, Subject};
 
 #[derive(Default)]
 pub(super) struct Markup(pub(super) String);
@@ -100,10 +100,8 @@ pub(super) fn player_link(player: &str, team: Option<&str>) -> Markup {
 }
 
 fn profile_link(filter: Filter, label: &str) -> Markup {
-    ask(
-        &Query::new(Query::usual_subject(&filter), filter, Show::Profile).to_string(),
-        &label,
-    )
+    let rows = Rows::new(Subject::usual(&filter, Setting::default()), filter);
+    ask(&Plan::new(rows, Output::Profile).to_string(), &label)
 }
 
 pub(super) fn match_link(id: &str, label: &dyn Piece) -> Markup {

@@ -13,8 +13,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde_json::json;
 use tiny_http::{Header, Method, Request, Response};
 
-use crate::answer::{Engine, Page};
+use crate::answer::Page;
 use crate::archive::{self, Progress};
+use crate::engine::Engine;
 use crate::error::{Fault, Result};
 use crate::index::Snapshot;
 
@@ -180,12 +181,10 @@ impl Server {
     fn route(&self, path: &str, form: &Form) -> Result<Reply> {
         let snapshot = self.snapshot()?;
         let (engine, question) = (Engine::new(&snapshot), form.text("q"));
-        Ok(match path {
-            "/" if question.trim().is_empty() => Reply::new(
-                200,
-                HTML,
-                html::page("", &results::welcome(&engine, &snapshot)),
-            ),
+        let reply = match path {
+            "/" if question.trim().is_empty() => {
+                Reply::new(200, HTML, html::page("", &results::welcome(&engine)?))
+            }
             "/" => {
                 let page = Page {
                     skip: form
@@ -199,7 +198,7 @@ impl Server {
                     HTML,
                     html::page(
                         question,
-                        &results::answer(&engine, &engine.ask(question, page)?, page),
+                        &results::answer(&engine, &engine.ask(question, page)?, page)?,
                     ),
                 )
             }
@@ -253,17 +252,21 @@ impl Server {
                 HTML,
                 html::page("", &html::problem("There is no such page.")),
             ),
-        })
+        };
+        snapshot.intact().map(|()| reply)
     }
 }
 
 fn failure(path: &str, form: &Form, fault: &Fault) -> Reply {
-    let status = if matches!(fault, Fault::Usage(_)) {
+    let status = if matches!(fault, Fault::Syntax(_) | Fault::Usage(_)) {
         400
     } else {
         503
     };
     match path.starts_with("/api/") {
+        true if let Fault::Syntax(mistake) = fault => {
+            Reply::new(status, JSON, mistake.json().to_string())
+        }
         true => Reply::new(
             status,
             JSON,

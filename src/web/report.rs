@@ -2,7 +2,8 @@
 
 use super::Form;
 use super::html::{Markup, html, match_link};
-use crate::answer::{Engine, wording};
+use crate::answer::wording;
+use crate::engine::Engine;
 use crate::model::{Origin, Section};
 
 pub(super) fn report(engine: &Engine, form: &Form) -> Option<Markup> {

@@ -2,14 +2,15 @@
 
 use super::charts;
 use super::html::{Markup, Url, ask, highlighted, html, match_link, player_link, team_link};
-use crate::answer::{Answer, Engine, Highlighter, Page, Shape, TableRow, wording};
-use crate::index::Snapshot;
-use crate::model::{Event, Match, Origin, Role, Side};
-use crate::query::{Field, Filter, Level, Measure, Pick, Query, Show, Subject};
+use crate::answer::{Answer, Highlighter, Page, Shape, TableRow, wording};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::model::{Event, Kind, Match, Origin, Role, Side};
+use crate::plan::{Columns, Field, Filter, Level, Output, Plan, Rows, Subject};
 
-const FACET_VALUES: usize = 6;
+const FACET_VALUES: u32 = 6;
 
-pub(super) fn welcome(engine: &Engine, snapshot: &Snapshot) -> Markup {
+pub(super) fn welcome(engine: &Engine) -> Result<Markup> {
     let examples = [
         "top 10 scorers",
         "yellow cards after 60'",
@@ -25,39 +26,38 @@ pub(super) fn welcome(engine: &Engine, snapshot: &Snapshot) -> Markup {
         .collect();
     let teams = breakdown(
         engine,
-        &Query::listing(Subject::Matches, Filter::ALL),
+        &Rows::new(Subject::Matches, Filter::ALL),
         Field::Team,
         Some(12),
-    );
+    )?;
     let teams: Markup = teams
         .iter()
         .map(|row| html!("<li>{}</li>", team_link(&row.label)))
         .collect();
-    let matches = wording::counted(snapshot.count_matches() as i64, "match");
-    html!(
+    let matches = wording::counted(engine.snapshot.count_matches() as i64, "match");
+    Ok(html!(
         r#"<h1>Ask {}.</h1><p class="faint">Each event once, and every answer with the words that prove it.</p><h2>Try</h2><ul class="chips">{}</ul><h2>Teams</h2><ul class="chips">{}</ul>"#,
         matches,
         examples,
         teams
-    )
+    ))
 }
 
 /// The rows of a query, counted by one field.
-fn breakdown(engine: &Engine, query: &Query, by: Field, top: Option<usize>) -> Vec<TableRow> {
-    let table = Query {
-        show: Show::Table(by),
-        measure: Measure::Rows,
-        per: None,
-        pick: top.map(|top| (Pick::Top, top)),
-        leader: None,
-        ..query.clone()
-    };
-    engine.rows(&table, top.unwrap_or(0))
+fn breakdown(engine: &Engine, rows: &Rows, by: Field, top: Option<u32>) -> Result<Vec<TableRow>> {
+    engine.breakdown(rows, by, top, top.unwrap_or(0) as usize)
 }
 
-pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
-    let highlighter = Highlighter::new(answer.query.as_ref());
-    let reading = answer.query.as_ref().map(|_| {
+fn pictures(engine: &Engine, rows: &Rows) -> Result<Markup> {
+    let shots = rows.passing(Filter::kinds([Kind::Goal, Kind::Attempt]));
+    let minutes = charts::by_minute(&breakdown(engine, rows, Field::Minute, None)?);
+    let zones = charts::pitch(&breakdown(engine, &shots, Field::From, None)?);
+    Ok([minutes, zones].into_iter().collect())
+}
+
+pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Result<Markup> {
+    let highlighter = Highlighter::new(answer.plan.as_ref());
+    let reading = answer.plan.as_ref().map(|_| {
         let csv = Url("/answer.csv", &[("q", &answer.question)]).to_string();
         html!(
             r#"<p class="faint">Read as <code>{}</code> · <a href="{}" download="answer.csv">Download CSV</a></p>"#,
@@ -71,29 +71,21 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
         .map(|note| html!("<li>{}</li>", note))
         .collect::<Markup>()
         .within(|notes| html!(r#"<ul class="notes">{}</ul>"#, notes));
-    let explored = answer.query.as_ref().filter(|query| {
-        query.pick.is_none()
+    let is_explored = |plan: &&Plan| {
+        let is_list = matches!(answer.shape, Shape::Events | Shape::Matches | Shape::Count);
+        is_list
             && answer.behind > 1
-            && matches!(answer.shape, Shape::Events | Shape::Matches | Shape::Count)
-    });
-    let pictures = explored
-        .filter(|query| query.subject.level() == Level::Event)
-        .map(|query| {
-            let rows = |by| breakdown(engine, query, by, None);
-            let shots = Query {
-                filter: Filter::and([
-                    query.filter.clone(),
-                    Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::Attempt]),
-                ]),
-                ..query.clone()
-            };
-            [
-                charts::by_minute(&rows(Field::Minute)),
-                charts::pitch(&breakdown(engine, &shots, Field::From, None)),
-            ]
-            .into_iter()
-            .collect::<Markup>()
-        });
+            && plan.rows.window.is_none()
+            && plan.table().is_none()
+            && answer.stretch.is_none()
+    };
+    let explored = answer
+        .plan
+        .as_ref()
+        .filter(is_explored)
+        .map(|plan| &plan.rows);
+    let of_events = explored.filter(|rows| rows.subject.level() == Level::Event);
+    let pictures = of_events.map(|rows| pictures(engine, rows)).transpose()?;
     let parts = [
         pictures
             .unwrap_or_default()
@@ -101,7 +93,7 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
         candidates(answer),
         names(answer),
         answer
-            .rows
+            .listed_rows()
             .chunk_by(|a, b| a.section == b.section)
             .map(|rows| table(answer, rows))
             .collect::<Markup>()
@@ -119,21 +111,22 @@ pub(super) fn answer(engine: &Engine, answer: &Answer, page: Page) -> Markup {
         paging(answer, page),
     ];
     let facets = explored
-        .map(|query| facets(engine, query))
+        .map(|rows| facets(engine, rows))
+        .transpose()?
         .unwrap_or_default();
-    html!(
+    Ok(html!(
         r#"<h1>{}</h1>{}{}<div class="desk"><div>{}</div>{}</div>"#,
         answer.text,
         reading.unwrap_or_default(),
         notes,
         parts.into_iter().collect::<Markup>(),
         facets
-    )
+    ))
 }
 
-fn facets(engine: &Engine, query: &Query) -> Markup {
+fn facets(engine: &Engine, of: &Rows) -> Result<Markup> {
     let facet = |by: Field| {
-        let rows = breakdown(engine, query, by, Some(FACET_VALUES));
+        let rows = breakdown(engine, of, by, Some(FACET_VALUES))?;
         let choices = rows.iter().filter(|_| rows.len() > 1).map(|row| {
             html!(
                 r#"<li>{} <span class="faint">{}</span></li>"#,
@@ -141,19 +134,22 @@ fn facets(engine: &Engine, query: &Query) -> Markup {
                 row.value
             )
         });
-        choices
+        Ok(choices
             .collect::<Markup>()
-            .within(|choices| html!("<section><h2>{}</h2><ul>{}</ul></section>", by, choices))
+            .within(|choices| html!("<section><h2>{}</h2><ul>{}</ul></section>", by, choices)))
     };
     let fields = [Field::Kind, Field::Team, Field::Competition, Field::Season]
         .into_iter()
-        .filter(|field| field.level() <= query.subject.level());
-    fields.map(facet).collect::<Markup>().within(|facets| {
-        html!(
-            r#"<nav class="facets" aria-label="Filters">{}</nav>"#,
-            facets
-        )
-    })
+        .filter(|field| field.level() <= of.subject.level());
+    Ok(fields
+        .map(facet)
+        .collect::<Result<Markup>>()?
+        .within(|facets| {
+            html!(
+                r#"<nav class="facets" aria-label="Filters">{}</nav>"#,
+                facets
+            )
+        }))
 }
 
 fn candidates(answer: &Answer) -> Markup {
@@ -174,7 +170,7 @@ fn candidates(answer: &Answer) -> Markup {
 }
 
 fn names(answer: &Answer) -> Markup {
-    let Some(Show::Values(field)) = answer.query.as_ref().map(|query| query.show) else {
+    let Some(&Output::Values(field)) = answer.plan.as_ref().map(|plan| &plan.output) else {
         return Markup::default();
     };
     let link = |name: &str| {
@@ -204,7 +200,10 @@ fn table(answer: &Answer, rows: &[TableRow]) -> Markup {
         let figure = |row: &TableRow| {
             html!(
                 "<li>{}</li>",
-                ask(&row.query, &html!("<b>{}</b> {}", row.value, row.label))
+                ask(
+                    &row.query,
+                    &html!("<b>{}</b> {}", row.marked_value(), row.label)
+                )
             )
         };
         return html!(
@@ -212,41 +211,92 @@ fn table(answer: &Answer, rows: &[TableRow]) -> Markup {
             rows.iter().map(figure).collect::<Markup>()
         );
     }
+    if !answer.columns.is_empty() {
+        return grid(answer, rows);
+    }
+
     let most = rows
         .iter()
-        .map(|row| row.value.abs())
-        .max()
-        .unwrap_or(1)
-        .max(1);
-    let by = answer.query.as_ref().and_then(|query| {
-        if let Show::Table(by) = query.show {
-            Some(by)
-        } else {
-            None
-        }
-    });
+        .map(TableRow::size)
+        .fold(f64::MIN_POSITIVE, f64::max);
     let line = |row: &TableRow| {
-        let label = match by {
-            _ if by.is_some_and(Field::is_person) || row.section == Some("Top scorers") => {
-                player_link(&row.label, None)
-            }
-            Some(by) if by.is_team() && !row.label.ends_with(')') => team_link(&row.label),
-            _ => ask(&row.query, &row.label.replace('_', " ")),
-        };
+        let width = (row.size() * 100.0 / most).floor();
         let bar = html!(
             r#"<svg aria-hidden="true"><rect width="{}%" height="100%" rx="2"/></svg>"#,
-            (row.value.abs() * 100 / most)
+            width
         );
+        let figure = ask(&row.query, &row.marked_value());
         html!(
             r#"<tr><th scope="row">{}</th><td>{}</td><td>{}</td></tr>"#,
-            label,
-            ask(&row.query, &row.value),
+            row_link(answer, row),
+            figure,
             bar
         )
     };
     html!(
         r#"<section>{}<table class="bars">{}</table></section>"#,
         heading,
+        rows.iter().map(line).collect::<Markup>()
+    )
+}
+
+fn row_link(answer: &Answer, row: &TableRow) -> Markup {
+    let table = answer
+        .plan
+        .as_ref()
+        .filter(|plan| plan.versus.is_none())
+        .and_then(Plan::table);
+    match table
+        .filter(|_| row.keys.is_empty())
+        .map(|table| table.keys[0])
+    {
+        by if by.is_some_and(Field::is_person) || row.section == Some("Top scorers") => {
+            player_link(&row.label, None)
+        }
+        Some(by) if by.is_team() && !row.label.ends_with(')') => team_link(&row.label),
+        _ => ask(&row.query, &row.label.replace('_', " ")),
+    }
+}
+
+/// Rows of several figures. The one that ranks them leads to what it counts.
+fn grid(answer: &Answer, rows: &[TableRow]) -> Markup {
+    let is_league = answer
+        .plan
+        .as_ref()
+        .and_then(Plan::table)
+        .is_some_and(|table| table.columns == Columns::League);
+    let main = if is_league {
+        answer.columns.len() - 1
+    } else {
+        0
+    };
+    let line = |row: &TableRow| {
+        let cell = |(place, cell): (usize, String)| match place == main {
+            true => html!("<td><b>{}</b></td>", ask(&row.query, &cell)),
+            false => html!("<td>{}</td>", cell),
+        };
+        let cells: Markup = row
+            .marked_cells()
+            .into_iter()
+            .enumerate()
+            .map(cell)
+            .collect();
+        let rank = row.rank.map(|rank| rank.to_string()).unwrap_or_default();
+        html!(
+            r#"<tr><td class="faint">{}</td><th scope="row">{}</th>{}</tr>"#,
+            rank,
+            row_link(answer, row),
+            cells
+        )
+    };
+    let headings: Markup = answer
+        .columns
+        .iter()
+        .map(|name| html!(r#"<th scope="col">{}</th>"#, name))
+        .collect();
+    html!(
+        r#"<section class="grid" tabindex="0"><table><thead><tr><td></td><td></td>{}</tr></thead><tbody>{}</tbody></table></section>"#,
+        headings,
         rows.iter().map(line).collect::<Markup>()
     )
 }
@@ -268,7 +318,7 @@ fn matches(answer: &Answer) -> Markup {
     answer
         .matches
         .iter()
-        .filter(|_| answer.shape != Shape::Table || answer.rows.is_empty())
+        .filter(|_| answer.lists_matches())
         .map(line)
         .collect::<Markup>()
         .within(|matches| html!(r#"<ul class="list">{}</ul>"#, matches))
@@ -430,7 +480,12 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
 }
 
 fn paging(answer: &Answer, page: Page) -> Markup {
-    let all = if matches!(answer.shape, Shape::Table | Shape::Passages) {
+    let all = if answer.shape == Shape::Passages
+        || answer
+            .plan
+            .as_ref()
+            .is_some_and(|plan| plan.table().is_some())
+    {
         answer.total
     } else {
         answer.behind

@@ -7,8 +7,17 @@ use crate::support::{Desk, ROOT, Run, fields, items, table};
 
 #[test]
 fn saved_queries_on_the_samples() {
-    let desk = Desk::with_samples();
-    for name in ["events", "questions", "rankings", "desk"] {
+    let desk = Desk::with_all_samples();
+    for name in [
+        "events",
+        "questions",
+        "rankings",
+        "desk",
+        "tables",
+        "runs",
+        "rates",
+        "sequences",
+    ] {
         let run = desk.run(&["search", "--file", &format!("{ROOT}/queries/{name}.txt")]);
         assert_eq!(run.err, "");
         insta::assert_snapshot!(name, run.out);

@@ -8,6 +8,13 @@ use serde_json::Value;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const BINARY: &str = env!("CARGO_BIN_EXE_pressbox");
 
+pub const CUP_AND_QUALIFIER: [&str; 4] = [
+    "portugal-serbia-page.txt",
+    "portugal-serbia-wire.txt",
+    "estuary-cup-commentary.csv",
+    "estuary-cup-records.jsonl",
+];
+
 pub struct Desk(tempfile::TempDir);
 
 pub struct Run {
@@ -82,10 +89,32 @@ impl Desk {
         Desk(tempfile::tempdir().unwrap())
     }
 
-    pub fn with_samples() -> Desk {
+    fn with(samples: &[&str]) -> Desk {
         let desk = Desk::new();
-        desk.run(&["index", &format!("{ROOT}/samples")]).succeeds();
+        let paths: Vec<String> = samples
+            .iter()
+            .map(|name| format!("{ROOT}/samples/{name}"))
+            .collect();
+        desk.command(&["index"])
+            .args(paths)
+            .output()
+            .map(Run::from)
+            .unwrap()
+            .succeeds();
         desk
+    }
+
+    pub fn with_all_samples() -> Desk {
+        Desk::with(&[""])
+    }
+
+    /// The samples without the league.
+    pub fn with_samples() -> Desk {
+        Desk::with(&CUP_AND_QUALIFIER)
+    }
+
+    pub fn with_league() -> Desk {
+        Desk::with(&["fen-league.jsonl"])
     }
 
     /// An archive of one file for each text.

@@ -5,7 +5,7 @@ use super::tag::{Tag, Tagged};
 use super::thing::{GOALS, Thing, bit};
 use super::vocabulary::Cue;
 use crate::model::Kind;
-use crate::query::Field;
+use crate::plan::Field;
 
 /// The tags without their asides. A "both" that joins two conditions is moved to the end, for the composer.
 pub(super) fn settle(mut tagged: Vec<Tagged>, notes: &mut Vec<String>) -> Result<Vec<Tag>, String> {

@@ -3,7 +3,7 @@
 use super::tag::Tag;
 use super::thing::Thing;
 use super::vocabulary::Cue;
-use crate::query::{Field, Filter, Span};
+use crate::plan::{Field, Filter, Span};
 
 /// "Italia 90" and "Euro 96" name an edition by two digits of its year.
 pub(super) fn name_editions(tags: &mut [Tag]) {

@@ -5,7 +5,9 @@ use super::tag::Tag;
 use super::thing::{GOALS, Thing, bit};
 use super::vocabulary::Cue;
 use crate::model::{Kind, Outcome};
-use crate::query::{Field, Filter, Level, Lexicon, Pick, Span};
+use crate::plan::{Field, Filter, Level, Span};
+use crate::query::Lexicon;
+use crate::query::english::sketch::Pick;
 
 pub(super) struct Name {
     /// A nickname may stand for several teams, set apart by ` / `.

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use super::tag::{Tag, Tagged};
 use super::vocabulary::Cue;
 use crate::names::{fold, table_rows, words};
-use crate::query::{Field, Filter, Query, Show, Subject};
+use crate::plan::{Field, Filter, Subject};
+use crate::query::english::sketch::{Show, Sketch};
 
 static SYNONYMS: LazyLock<Vec<Vec<&'static str>>> = LazyLock::new(|| {
     table_rows(include_str!("../../../data/synonyms.txt"))
@@ -37,7 +38,7 @@ pub(crate) fn synonyms(word: &str) -> Vec<&'static str> {
         .collect()
 }
 
-pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Query> {
+pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Sketch> {
     let (mut text, mut prefer) = (Vec::new(), Vec::new());
     let is_calendar = |filter: &Filter| {
         filter.fields().iter().all(|field| {
@@ -81,8 +82,8 @@ pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Query> {
             .map(|text| Filter::named(Field::Text, text))
             .chain(given.iter().cloned()),
     );
-    (!text.is_empty()).then(|| Query {
+    (!text.is_empty()).then(|| Sketch {
         prefer,
-        ..Query::new(Subject::Matches, filter, Show::Passages)
+        ..Sketch::new(Subject::Matches, filter, Show::Passages)
     })
 }

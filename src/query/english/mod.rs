@@ -1,4 +1,4 @@
-//! English to a `Query`. Words become tokens, tokens become tags by longest match, and the tags are composed.
+//! English to a stage of a query. Words become tokens, tokens become tags by longest match, and the tags are composed.
 //! Every word must be used: one that is not sends the question to the passages, or has it declined by name.
 
 mod asides;
@@ -6,6 +6,7 @@ mod calendar;
 mod clause;
 mod compose;
 mod lookup;
+mod sketch;
 mod tag;
 mod thing;
 mod token;
@@ -13,11 +14,24 @@ mod vocabulary;
 
 pub(crate) use lookup::synonyms;
 
-use super::{Field, Filter, Lexicon, Understanding};
+use super::Lexicon;
+use super::stage::Stage;
+use crate::plan::{Field, Filter, Subject};
 use tag::Tag;
 
+pub(super) const MISFIT: &str =
+    "pressbox cannot put those conditions together; try the field syntax.";
+
+pub(super) struct Reading {
+    /// What is asked, or why that is not known.
+    pub stage: Result<Stage, String>,
+    /// The same words as a search of the prose.
+    pub fallback: Option<Stage>,
+    pub notes: Vec<String>,
+}
+
 /// `given` are the filters that stood among the words in the field syntax.
-pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) -> Understanding {
+pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) -> Reading {
     let mut notes = Vec::new();
     let tagged = tag::tag(&token::tokens(text), lexicon, &mut notes);
     let lookup = || lookup::query(&tagged, &given);
@@ -35,8 +49,8 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
         }
     });
     if let Some(topic) = lacking.or(asks_origin.then_some("where managers or referees come from")) {
-        return Understanding {
-            query: Err(format!(
+        return Reading {
+            stage: Err(format!(
                 "Match reports do not hold {topic}, so pressbox cannot say."
             )),
             fallback: None,
@@ -71,27 +85,29 @@ pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) 
         let reason = format!(
             "pressbox does not know {words} as a name or a football word, and no report uses it; check the spelling, or leave it out."
         );
-        return Understanding {
-            query: Err(reason),
+        return Reading {
+            stage: Err(reason),
             fallback: None,
             notes,
         };
     }
     if is_lookup {
         notes.retain(|note| note.starts_with("Read \""));
-        return Understanding {
-            query: lookup().ok_or_else(|| "There are no words to look for.".into()),
+        return Reading {
+            stage: lookup()
+                .map(Stage::from)
+                .ok_or_else(|| "There are no words to look for.".into()),
             fallback: None,
             notes,
         };
     }
-    let fallback = lookup();
+    let fallback = lookup().map(Stage::from);
     let query = asides::settle(tagged, &mut notes).and_then(|mut tags| {
         tags.extend(given.into_iter().map(Tag::Given));
         compose::compose(tags, lexicon, &mut notes)
     });
-    Understanding {
-        query,
+    Reading {
+        stage: query.map(Stage::from),
         fallback,
         notes,
     }
@@ -105,10 +121,10 @@ pub(super) fn filter(
 ) -> Result<Filter, String> {
     let mut understood = understand(text, Vec::new(), lexicon);
     notes.append(&mut understood.notes);
-    let query = understood.query?;
-    let goals = (query.subject == super::Subject::Goals)
+    let stage = understood.stage?;
+    let goals = (stage.subject == Some(Subject::Goals))
         .then(|| Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::OwnGoal]));
     Ok(Filter::and(
-        goals.into_iter().chain([query.filter]).chain(query.prefer),
+        goals.into_iter().chain(stage.filters).chain(stage.prefer),
     ))
 }

@@ -5,7 +5,8 @@ use super::token::{self, Class, Token};
 use super::vocabulary::{self, Cue, Meaning};
 use crate::model::Keyword;
 use crate::names::{differs_by_doubling, table_rows, teams};
-use crate::query::{Field, Filter, Lexicon, Span, parse};
+use crate::plan::{Field, Filter, Span};
+use crate::query::{Lexicon, syntax};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Tag {
@@ -228,9 +229,7 @@ fn tag_once(
             (_, _, Class::Month(month)) => (1, vec![Tag::Filter(Filter::is(Field::Month, *month))]),
             (_, _, Class::Syntax(syntax)) => (
                 1,
-                vec![
-                    parse::snippet(syntax).map_or(Tag::Unknown, |(filter, _)| Tag::Filter(filter)),
-                ],
+                vec![syntax::snippet(syntax).map_or(Tag::Unknown, Tag::Filter)],
             ),
             _ if rest[0].folded.len() == 1 && rest[0].class == Class::Word => {
                 (1, vec![Tag::Filler])
@@ -261,10 +260,10 @@ pub(super) fn meaning_of(meaning: Meaning, slots: &[i64]) -> Option<Vec<Tag>> {
     let spec = vocabulary::fill_slots(meaning.spec, slots);
     Some(vec![match meaning.kind {
         "thing" => Tag::Thing(Thing::read(&spec)?),
-        "filter" => Tag::Filter(parse::snippet(&spec)?.0),
+        "filter" => Tag::Filter(syntax::snippet(&spec)?),
         "field" => Tag::Field(Field::named(&spec)?),
         "cue" => Tag::Cue(Cue::named(&spec)?),
-        "threshold" => match parse::snippet(&format!("goals:{spec}"))?.0 {
+        "threshold" => match syntax::snippet(&format!("goals:{spec}"))? {
             Filter::Among(_, spans) => Tag::Threshold(*spans.first()?),
             _ => return None,
         },

@@ -1,7 +1,8 @@
 //! What a question is about: a kind of event, or something that a team did in a match.
 
 use crate::model::{Keyword, Kind, Outcome};
-use crate::query::{Field, Filter, Span, parse};
+use crate::plan::{Field, Filter, Span};
+use crate::query::syntax;
 
 pub(super) const fn bit(kind: Kind) -> u32 {
     1 << kind as u32
@@ -31,7 +32,7 @@ impl Thing {
     /// Reads a row of the vocabulary: filters, then perhaps `| before after`, `passive` and `suffered`.
     pub fn read(spec: &str) -> Option<Thing> {
         let (syntax, remarks) = spec.split_once('|').unwrap_or((spec, ""));
-        let filter = parse::snippet(syntax.trim())?.0;
+        let filter = syntax::snippet(syntax.trim())?;
         let (kinds, filters): (Vec<Filter>, Vec<Filter>) = filter
             .parts()
             .iter()

@@ -1,4 +1,4 @@
-//! Composes the parts of a question into one `Query`.
+//! Composes the parts of a question into one `Sketch`.
 
 mod roles;
 mod rows;
@@ -6,11 +6,13 @@ mod senses;
 mod shape;
 mod target;
 
+use crate::plan::{Field, Level};
+use crate::query::Lexicon;
 use crate::query::english::clause::{Clause, Name};
+use crate::query::english::sketch::Sketch;
 use crate::query::english::tag::Tag;
 use crate::query::english::thing::Thing;
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Field, Level, Lexicon, Query};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Ask {
@@ -37,7 +39,7 @@ pub(super) fn compose(
     tags: Vec<Tag>,
     lexicon: &dyn Lexicon,
     notes: &mut Vec<String>,
-) -> Result<Query, String> {
+) -> Result<Sketch, String> {
     let clause = Clause::read(tags, lexicon, notes)?;
     if clause.things.is_empty()
         && clause.filters.is_empty()

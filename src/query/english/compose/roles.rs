@@ -1,11 +1,11 @@
 //! Gives each name its part: who did it, to whom, for and against which team.
 
 use super::{Ask, Composer};
+use crate::plan::{Field, Filter, Level};
 use crate::query::english::clause::Name;
 use crate::query::english::tag::Tag;
 use crate::query::english::thing::Thing;
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Field, Filter, Level};
 
 impl Composer {
     /// The field of the person whom a verb leaves unnamed: "who replaced Jota", "who did Jota replace".

@@ -2,9 +2,10 @@
 
 use super::{Ask, Composer};
 use crate::model::Kind;
+use crate::plan::{Field, Filter, Level, Span, Subject};
+use crate::query::english::sketch::{Measure, Show, Sketch, count_of};
 use crate::query::english::thing::{GOALS, Thing, bit};
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Condition, Field, Filter, Level, Measure, Query, Show, Span, Subject};
 
 /// "Goals conceded at home" are goals that the away side scored.
 fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
@@ -25,7 +26,7 @@ fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
         _ if filter
             .fields()
             .iter()
-            .any(|field| (Field::Manager..=Field::ScoredFirst).contains(field)) =>
+            .any(|field| field.level() == Level::Side && !field.is_team()) =>
         {
             return Err("pressbox cannot put that condition on the side that conceded; name the team instead.".into());
         }
@@ -34,7 +35,7 @@ fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
 }
 
 /// "Who scored against both France and Spain": each of the two must hold for whoever is asked about.
-pub(super) fn for_both(query: Query) -> Result<Query, String> {
+pub(super) fn for_both(query: Sketch) -> Result<Sketch, String> {
     let per = match (query.show, query.measure) {
         (Show::Values(field), _) | (Show::Count, Measure::Distinct(field)) => Some(field),
         (Show::Matches, _) if query.subject != Subject::Matches => Some(Field::Match),
@@ -46,7 +47,7 @@ pub(super) fn for_both(query: Query) -> Result<Query, String> {
         .filter
         .leaves()
         .iter()
-        .any(|leaf| matches!(leaf, Filter::Count(_)))
+        .any(|leaf| matches!(leaf, Filter::Related(_)))
         && query.pick.is_none();
     let (Some(per), [pair], true) = (per, &pairs[..], is_plain) else {
         return Err(
@@ -56,14 +57,9 @@ pub(super) fn for_both(query: Query) -> Result<Query, String> {
     };
     let each = pair.choices().iter().map(|choice| {
         let filter = query.filter.replacing(pair, choice);
-        Filter::Count(Box::new(Condition {
-            subject: query.subject,
-            filter,
-            per: vec![per],
-            span: Span::at_least(1),
-        }))
+        count_of(query.subject, filter, vec![per], Span::at_least(1))
     });
-    Ok(Query {
+    Ok(Sketch {
         filter: Filter::and([query.filter.clone()].into_iter().chain(each)),
         ..query
     })
@@ -107,7 +103,7 @@ impl Composer {
         }
     }
 
-    pub(super) fn query(&self, notes: &mut Vec<String>) -> Result<Query, String> {
+    pub(super) fn query(&self, notes: &mut Vec<String>) -> Result<Sketch, String> {
         let target = self.target.map(|field| self.in_role(field));
         let group = self.clause.group.map(|field| self.in_role(field));
         let mut scope = [self.clause.filters.clone(), self.name_filters()].concat();
@@ -179,7 +175,7 @@ impl Composer {
             && !self.clause.has(Cue::Results)
             && self.clause.pick.is_none();
         let subject = subject.unwrap_or(match finest {
-            Level::Player if lists_events => Query::usual_subject(&filter),
+            Level::Player if lists_events => Sketch::usual_subject(&filter),
             Level::Player => Subject::Players,
             Level::Event => Subject::Events,
             _ => Subject::Matches,
@@ -193,7 +189,7 @@ impl Composer {
             filter = Filter::and([filter, Filter::is(Field::Played, 1)]);
         }
         self.shape(
-            Query::new(subject, filter, Show::Events),
+            Sketch::new(subject, filter, Show::Events),
             target,
             group,
             notes,
@@ -272,12 +268,7 @@ impl Composer {
             } else {
                 per
             };
-            conditions.push(Filter::Count(Box::new(Condition {
-                subject: own,
-                filter,
-                per,
-                span,
-            })));
+            conditions.push(count_of(own, filter, per, span));
         };
         for thing in counted {
             let (own, filter) = self.counted_as(thing, &per);

@@ -2,10 +2,12 @@
 
 use super::{Ask, Composer};
 use crate::model::{Kind, Period};
+use crate::plan::{Field, Filter, Level, Span, Subject, Verdict};
+use crate::query::Lexicon;
+use crate::query::english::sketch::count_of;
 use crate::query::english::tag::Tag;
 use crate::query::english::thing::{GOALS, Thing, bit};
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Condition, Field, Filter, Level, Lexicon, Span, Subject, Verdict};
 
 impl Composer {
     /// "The goals and the year of every match" asks for columns, which a list of matches or a table has anyway.
@@ -230,12 +232,12 @@ impl Composer {
                 }
                 Filter::Among(Field::Men, _) if !has_event && has_result => {
                     let sent_off = Filter::kinds([Kind::SecondYellow, Kind::RedCard]);
-                    *filter = Filter::Count(Box::new(Condition {
-                        subject: Subject::Events,
-                        filter: sent_off,
-                        per: vec![Field::Team, Field::Match],
-                        span: Span::at_least(1),
-                    }));
+                    *filter = count_of(
+                        Subject::Events,
+                        sent_off,
+                        vec![Field::Team, Field::Match],
+                        Span::at_least(1),
+                    );
                 }
                 _ => {}
             }

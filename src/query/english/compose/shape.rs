@@ -1,18 +1,19 @@
 //! Chooses what to show of the rows, and how to measure them.
 
 use super::{Ask, Composer};
+use crate::plan::{Field, Filter, Level, Subject, Verdict};
+use crate::query::english::sketch::{Measure, Pick, Show, Sketch};
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Field, Filter, Level, Measure, Pick, Query, Show, Subject, Verdict};
 
 impl Composer {
     /// Chooses what to show, and how to measure it.
     pub(super) fn shape(
         &self,
-        mut query: Query,
+        mut query: Sketch,
         target: Option<Field>,
         group: Option<Field>,
         notes: &mut Vec<String>,
-    ) -> Result<Query, String> {
+    ) -> Result<Sketch, String> {
         let clause = &self.clause;
         let is_event = query.subject.level() == Level::Event;
         let feats = clause.feat.then_some(Measure::Distinct(Field::Appearance));
@@ -52,8 +53,8 @@ impl Composer {
                 && !clause.has(Cue::At)
                 || clause.has(Cue::Profile))
         {
-            let subject = Query::usual_subject(&query.filter);
-            return Ok(Query::new(subject, query.filter, Show::Profile));
+            let subject = Sketch::usual_subject(&query.filter);
+            return Ok(Sketch::new(subject, query.filter, Show::Profile));
         }
         if clause.has(Cue::Margin) {
             let has_result = query.filter.fields().contains(&Field::Result);
@@ -71,7 +72,7 @@ impl Composer {
                 if lost { Pick::Bottom } else { Pick::Top },
                 clause.pick.map_or(1, |(_, count)| count),
             ));
-            return Ok(Query {
+            return Ok(Sketch {
                 show: Show::Table(by),
                 measure: Measure::Sum(Field::Margin),
                 per: (by != Field::Match && !lost).then_some(Field::Match),
@@ -132,14 +133,14 @@ impl Composer {
             (_, Some(_), _, Ask::List | Ask::Who)
                 if clause.has(Cue::When) && clause.has(Cue::And) =>
             {
-                Query::listing(query.subject, Filter::ALL).show
+                Sketch::listing(query.subject)
             }
             (_, Some(field), ..) => Show::Values(field),
             _ if clause.has(Cue::Results) || self.ask == Ask::When && !is_event => Show::Matches,
             _ if query.subject == Subject::Players && !self.names(Field::Player).is_empty() => {
                 Show::Matches
             }
-            _ => Query::usual_show(query.subject),
+            _ => Sketch::usual_show(query.subject),
         };
         if ranked.is_some() && !matches!(query.show, Show::Table(_)) {
             return Err(
@@ -162,7 +163,7 @@ impl Composer {
             .map(Field::level)
             .fold(query.filter.level(), Level::max)
         {
-            Level::Player if query.subject == Subject::Matches => Ok(Query {
+            Level::Player if query.subject == Subject::Matches => Ok(Sketch {
                 subject: Subject::Players,
                 ..query
             }),

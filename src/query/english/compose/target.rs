@@ -2,10 +2,11 @@
 
 use super::{Ask, Composer};
 use crate::model::Kind;
+use crate::plan::{Field, Level};
+use crate::query::english::sketch::Pick;
 use crate::query::english::tag::Tag;
 use crate::query::english::thing::{Thing, bit};
 use crate::query::english::vocabulary::Cue;
-use crate::query::{Field, Level, Pick};
 
 impl Composer {
     pub(super) fn choose_target(&mut self) -> Result<(), String> {

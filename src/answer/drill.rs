@@ -1,0 +1,143 @@
+//! The query behind a figure. It gives that figure again, with the rows that make it.
+
+use crate::engine::{Engine, Group, Grouping, Row};
+use crate::model::Category;
+use crate::names::fold;
+use crate::plan::{Field, Filter, Level, Measure, Output, Plan, Rows, Shown, Span, Subject, Table};
+
+/// A list where the figure is the length of one, and otherwise the figure with its rows.
+pub(super) fn plan_of(rows: Rows, measure: &Measure, per: Option<Field>) -> Plan {
+    let names_one = |field| {
+        rows.conditions()
+            .any(|part| matches!(part, Filter::Named { .. }) && part.field() == Some(field))
+    };
+    let is_listed = match rows.subject {
+        Subject::Events | Subject::Goals | Subject::Matches => true,
+        Subject::Sides => names_one(Field::Team) || names_one(Field::Opponent),
+        Subject::Players | Subject::Appearances => names_one(Field::Player),
+    };
+    match per {
+        Some(per) => {
+            let best = Table {
+                shown: Shown::Value,
+                ..Table::new(per, measure.clone()).top(1)
+            };
+            Plan::new(rows, Output::Table(best))
+        }
+        None if is_listed && *measure == Measure::COUNT => Plan::listing(rows),
+        None => Plan::figure(rows, measure.clone()),
+    }
+}
+
+impl Engine<'_> {
+    /// The rows of one group of a table.
+    pub(super) fn rows_of_group(
+        &self,
+        all: &Rows,
+        keys: &[Field],
+        grouping: &Grouping,
+        group: &Group,
+    ) -> Rows {
+        let mut rows = all.clone();
+        if let Some(compared) = all
+            .filter
+            .compared(keys[0])
+            .filter(|_| all.window.is_none())
+        {
+            rows.filter = all.filter.keeping(|part| part != compared);
+        }
+        let namer = self.namer(grouping, group);
+        let mut filters: Vec<Filter> = keys.iter().map(|&key| self.filter_of(namer, key)).collect();
+
+        if keys
+            .iter()
+            .any(|&key| key.is_person() && self.has_namesakes(grouping, group, key))
+        {
+            let own = grouping.rows_of(group).iter().chain([&group.sample]);
+            let years = own.filter_map(|&row| self.number_of(row, Field::Year));
+            let era = years.clone().min().zip(years.max());
+            filters.extend(
+                era.map(|(low, high)| Filter::Among(Field::Year, vec![Span { low, high }])),
+            );
+        }
+        rows.passing(Filter::and(filters))
+    }
+
+    /// The filter that picks out the rows with this row's value of a field.
+    fn filter_of(&self, row: Row, field: Field) -> Filter {
+        let label = self.label(row, field);
+        match field {
+            Field::Match => Filter::named(field, label),
+            Field::Appearance => {
+                Filter::and([Field::Player, Field::Match].map(|field| self.filter_of(row, field)))
+            }
+            // A one-word name is a different person in each team.
+            _ if field.is_person() && !fold(&label).contains(' ') => {
+                self.filter_of_namesake(row, field, label)
+            }
+            _ if field.is_team() => Filter::and(
+                [
+                    self.category_filter(row, &label),
+                    Filter::exactly(field, label),
+                ]
+                .into_iter()
+                .rev(),
+            ),
+            _ if field.is_text() => Filter::exactly(field, label),
+            _ => Filter::is(field, self.number_of(row, field).unwrap_or_default()),
+        }
+    }
+
+    fn filter_of_namesake(&self, row: Row, field: Field, name: String) -> Filter {
+        let segment = self.segment(row);
+        let player = row
+            .holder(segment, field)
+            .map(|doc| Row::of_player(row.segment, segment, doc));
+        let Some(player) = player.ok().filter(|player| player.side.is_some()) else {
+            return Filter::exactly(field, name);
+        };
+        let team = self.filter_of(player, Field::Team);
+        if field != Field::Other && row.subject != Subject::Goals {
+            return Filter::and([Filter::exactly(field, name), team]);
+        }
+        let squad = Rows::new(
+            Subject::Players,
+            Filter::and([Filter::exactly(Field::Player, name), team]),
+        );
+        Filter::In(
+            field,
+            Box::new(Plan::new(squad, Output::Values(Field::Player))),
+        )
+    }
+
+    /// The category of a row's teams, where it is not the men's.
+    pub(super) fn category(&self, row: Row) -> Option<Category> {
+        let category = self.segment(row).match_facts(row.head).category();
+        category.filter(|&category| category != Category::Men)
+    }
+
+    /// Keeps a team apart from the women's or youth team of its name.
+    fn category_filter(&self, row: Row, team: &str) -> Filter {
+        if let Some(category) = self.category(row) {
+            return Filter::is(Field::Category, category as i64);
+        }
+        let sides = self.docs(Field::Team, team, true);
+        let is_shared = self
+            .snapshot
+            .segments
+            .iter()
+            .zip(sides.iter())
+            .any(|(segment, sides)| {
+                let category = |&side: &u32| segment.match_facts(segment.head_of(side)).category();
+                sides
+                    .iter()
+                    .filter_map(category)
+                    .any(|category| category != Category::Men)
+            });
+        let unstated = Filter::Has(Field::Category).not();
+        match is_shared && row.level() >= Level::Side {
+            true => Filter::or([Filter::is(Field::Category, Category::Men as i64), unstated]),
+            false => Filter::ALL,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Answers that are a number, and one number set against another.
+
+use super::{Answer, Figure, Finding, Page, Shape, TableRow, drill, phrases};
+use crate::engine::{Cell, Doubts, Engine, Row, Truth};
+use crate::error::Result;
+use crate::plan::{Field, Level, Measure, Operand, Plan, Versus};
+
+impl Engine<'_> {
+    pub(super) fn figures(
+        &self,
+        plan: &Plan,
+        measures: &[Measure],
+        rows: &[Row],
+        doubts: &mut Doubts,
+        page: Page,
+    ) -> Result<Finding> {
+        let cells: Vec<Cell> = measures
+            .iter()
+            .map(|measure| self.measure(rows, measure, doubts))
+            .collect();
+        let as_events = plan.rows.subject.level() == Level::Event;
+        let mut answer = Answer {
+            value: Figure(cells[0].shown).into(),
+            ..Answer::new(Shape::Count, "")
+        };
+        match self
+            .runs_in(rows, &[rows], &measures[0])
+            .and_then(|mut runs| runs.pop())
+        {
+            Some(run) => {
+                self.cite(&mut answer, &run, as_events, page)?;
+                answer.stretch = self.stretch(plan, &run);
+            }
+            None => self.cite(&mut answer, rows, as_events, page)?,
+        }
+        answer.total = answer.behind;
+        if measures[0] == Measure::COUNT && as_events {
+            answer.total = cells[0].shown.unwrap_or_default() as usize;
+        }
+        if let [cell] = cells[..] {
+            return Ok(Finding::new(answer, cell));
+        }
+
+        let row = |(measure, &cell): (&Measure, &Cell)| {
+            let label = phrases::measured(measure, &plan.rows, true);
+            let query = drill::plan_of(plan.rows.clone(), measure, None);
+            TableRow {
+                section: Some("Record"),
+                ..TableRow::new(label, cell, &query)
+            }
+        };
+        answer.rows = measures.iter().zip(&cells).map(row).collect();
+        (answer.shape, answer.total) = (Shape::Table, cells.len());
+        Ok(Finding::of_all(answer, &cells))
+    }
+
+    /// Whose run it is, unless the query says, and its dates.
+    fn stretch(&self, plan: &Plan, run: &[Row]) -> Option<String> {
+        let (&first, &last) = (run.first()?, run.last()?);
+        let holder = if first.level() == Level::Side {
+            Field::Team
+        } else {
+            Field::Player
+        };
+        let is_named = plan
+            .rows
+            .conditions()
+            .any(|part| part.field() == Some(holder));
+        let whose = match is_named || first.level() == Level::Event {
+            true => String::new(),
+            false => format!(" by {},", self.label(first, holder)),
+        };
+        let [from, to] = [first, last].map(|row| self.label(row, Field::Date));
+        (!from.is_empty()).then(|| match from == to {
+            true => format!("{whose} on {from}"),
+            false => format!("{whose} from {from} to {to}"),
+        })
+    }
+
+    /// Applies `minus:` or `is:`. The figures that went into it become the answer's rows.
+    pub(super) fn set_against(&self, plan: &Plan, own: Finding, doubts: &mut Doubts) -> Finding {
+        let Finding {
+            mut answer, cell, ..
+        } = own;
+        let (other, other_cell) = match &plan.versus {
+            None => return Finding { answer, ..own },
+            Some(Versus::Minus(other)) => (Some(other), self.figure(other, doubts)),
+            Some(Versus::Is(comparison)) => match &comparison.against {
+                Operand::Query(other) => (Some(other), self.figure(other, doubts)),
+                Operand::Number(number) => (None, Cell::exactly(*number)),
+            },
+        };
+        let row = |plan: &Plan, cell| TableRow::new(phrases::figure_label(plan), cell, plan);
+        let alone = Plan {
+            versus: None,
+            ..plan.clone()
+        };
+        answer.rows = [row(&alone, cell)]
+            .into_iter()
+            .chain(other.map(|other| row(other, other_cell)))
+            .collect();
+        answer.columns.clear();
+
+        let is_blank = [cell, other_cell]
+            .iter()
+            .any(|cell| cell.shown.is_none_or(|shown| shown == 0.0) && !cell.is_exact());
+        let cell = match &plan.versus {
+            Some(Versus::Is(comparison)) => {
+                let truth = cell.compare(comparison.sign, other_cell);
+                (answer.shape, answer.value) = (Shape::YesNo, truth.is_shown().into());
+                if truth == Truth::Maybe || cell.is_none() || other_cell.is_none() {
+                    Cell::UNKNOWN
+                } else {
+                    Cell::of_truth(truth)
+                }
+            }
+            _ => {
+                (answer.shape, answer.value) =
+                    (Shape::Count, Figure((cell - other_cell).shown).into());
+                cell - other_cell
+            }
+        };
+        Finding {
+            answer,
+            cell,
+            is_blank: is_blank || cell.shown.is_none(),
+        }
+    }
+}
+
+impl Finding {
+    /// For an answer of many figures, which is exact if they all are, and bounded as they all are.
+    pub(super) fn of_all(answer: Answer, cells: &[Cell]) -> Finding {
+        let mut whole = Cell::exactly(1.0);
+        for cell in cells.iter().filter(|cell| !cell.is_exact()) {
+            let shown = cell.shown.unwrap_or(cell.low);
+            whole.low -= f64::from(cell.low < shown || shown.is_infinite());
+            whole.high += f64::from(cell.high > shown);
+        }
+        let is_blank = cells.iter().all(|cell| {
+            cell.shown
+                .is_none_or(|shown| shown == 0.0 && !cell.is_exact())
+        });
+        Finding {
+            answer,
+            cell: whole,
+            is_blank,
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! How sure something is, and why it is not surer.
+
+use std::collections::BTreeMap;
+
+use super::row::{Form, Row};
+use crate::model::Listing;
+use crate::plan::Field;
+
+/// "And" is the least of its parts, and "or" the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Truth {
+    No,
+    /// False by what the reports show, though what they leave out could make it true.
+    Unlikely,
+    /// The reports do not say. It is left out of an answer, and so is its opposite.
+    Maybe,
+    /// True by what the reports show, though what they leave out could make it false.
+    Likely,
+    Yes,
+}
+
+impl From<bool> for Truth {
+    #[inline]
+    fn from(holds: bool) -> Truth {
+        if holds { Truth::Yes } else { Truth::No }
+    }
+}
+
+impl Truth {
+    #[inline]
+    pub fn not(self) -> Truth {
+        [
+            Truth::Yes,
+            Truth::Likely,
+            Truth::Maybe,
+            Truth::Unlikely,
+            Truth::No,
+        ][self as usize]
+    }
+
+    /// As far as the reports show.
+    pub fn seemingly(holds: bool) -> Truth {
+        if holds {
+            Truth::Likely
+        } else {
+            Truth::Unlikely
+        }
+    }
+
+    /// The same leaning, without the certainty.
+    pub fn softened(self) -> Truth {
+        self.clamp(Truth::Unlikely, Truth::Likely)
+    }
+
+    /// It is given in an answer.
+    #[inline]
+    pub fn is_shown(self) -> bool {
+        self >= Truth::Likely
+    }
+
+    #[inline]
+    pub fn is_settled(self) -> bool {
+        matches!(self, Truth::Yes | Truth::No)
+    }
+}
+
+/// What the reports leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    /// They do not list these in full.
+    List(Listing),
+    /// The score is only a count of the goals that they mention.
+    CountedScore,
+    Field(Field),
+    /// What they leave out could come before or after.
+    Order,
+}
+
+impl Gap {
+    /// The gap behind a field's being unknown.
+    pub fn of(field: Field) -> Gap {
+        use Field::*;
+        Gap::Field(match field {
+            _ if field.is_calendar() => Date,
+            Goals | BothScored | Result | Points | Dropped | Scored | Conceded | Margin => Score,
+            Interval | Earliest | Latest | Clock | Period | HalfTime | At(..) => Minute,
+            Trailed | Led | BiggestLead | BiggestDeficit | ScoredFirst => State,
+            Opener | Equaliser | Winner => State,
+            Involved | Appearance => Player,
+            Home | Away => Side,
+            Opponent => Team,
+            field => field,
+        })
+    }
+
+    /// A match with this gap does not count as covered. One event's minute does not spoil it.
+    fn spoils_coverage(self) -> bool {
+        !matches!(self, Gap::Order | Gap::Field(Field::Minute | Field::Date))
+    }
+}
+
+/// Matches, as a bit for each head of each segment.
+#[derive(Clone, Debug, Default)]
+pub(super) struct MatchSet(Vec<Vec<u64>>);
+
+impl MatchSet {
+    #[inline]
+    pub fn insert(&mut self, (segment, head): (u16, u32)) {
+        let (segment, word) = (usize::from(segment), head as usize / 64);
+        if self.0.len() <= segment {
+            self.0.resize(segment + 1, Vec::new());
+        }
+        let words = &mut self.0[segment];
+        if words.len() <= word {
+            words.resize(word + 1, 0);
+        }
+        words[word] |= 1 << (head % 64);
+    }
+
+    #[inline]
+    pub fn contains(&self, (segment, head): (u16, u32)) -> bool {
+        let words = self.0.get(usize::from(segment));
+        let word = words.and_then(|words| words.get(head as usize / 64));
+        word.is_some_and(|word| word >> (head % 64) & 1 == 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0
+            .iter()
+            .flatten()
+            .map(|word| word.count_ones() as usize)
+            .sum()
+    }
+}
+
+/// All the gaps that an answer ran into.
+#[derive(Debug, Default)]
+pub(crate) struct Doubts {
+    /// How many rows that the reports do list were left out, by the gap that kept them out.
+    pub left_out: BTreeMap<Gap, usize>,
+    matches: Vec<(Gap, MatchSet)>,
+    pub(super) uncovered: MatchSet,
+}
+
+impl Doubts {
+    /// Notes a gap in the match of a row.
+    pub(super) fn add(&mut self, row: Row, gap: Gap) {
+        let known = self.matches.iter().position(|(known, _)| *known == gap);
+        let place = known.unwrap_or_else(|| {
+            self.matches.push((gap, MatchSet::default()));
+            self.matches.len() - 1
+        });
+        self.matches[place].1.insert(row.block());
+        if gap.spoils_coverage() {
+            self.uncovered.insert(row.block());
+        }
+    }
+
+    /// Notes the gaps of the rows that are not certain.
+    pub fn add_rows(&mut self, rows: &[Row]) {
+        let mut last_left_out = None;
+        for &row in rows.iter().filter(|row| row.truth != Truth::Yes) {
+            let gap = row.gap.unwrap_or(Gap::Order);
+            self.add(row, gap);
+            if row.truth == Truth::Maybe
+                && row.form != Form::Ghost
+                && last_left_out.replace(row.unit()) != Some(row.unit())
+            {
+                *self.left_out.entry(gap).or_default() += 1;
+            }
+        }
+    }
+
+    /// Each gap, with how many matches have it.
+    pub fn gaps(&self) -> Vec<(Gap, usize)> {
+        let mut gaps: Vec<_> = self
+            .matches
+            .iter()
+            .map(|(gap, set)| (*gap, set.len()))
+            .collect();
+        gaps.sort();
+        gaps
+    }
+}

@@ -1,0 +1,288 @@
+//! Groups rows by the values of fields, and names the groups.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::lookup::class_of;
+use super::row::{credited, surest};
+use super::{Engine, Form, Gap, Row, Truth, Value};
+use crate::names::hash;
+use crate::plan::{Field, Level};
+
+/// A name that is not seen for longer than this, and then is again, is another person's.
+pub(crate) const LONGEST_ABSENCE: i64 = 15;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub key: u64,
+    /// How surely there is such a group.
+    pub truth: Truth,
+    /// A row that has the group's keys. In a group of no rows it is one that could have had some.
+    pub sample: Row,
+    pub(super) rows: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Grouping {
+    pub groups: Vec<Group>,
+    pub(super) rows: Vec<Row>,
+    /// Rows whose keys the reports do not settle. Each may belong to any group, or to another.
+    pub strays: Vec<Row>,
+    pub(super) eras: Eras,
+}
+
+/// For each name that several people have borne, the years in which a new one starts.
+#[derive(Debug, Default)]
+pub(crate) struct Eras(FxHashMap<u64, Vec<u64>>);
+
+fn mix(a: u64, b: u64) -> u64 {
+    (a ^ a >> 29)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        .wrapping_add(b)
+}
+
+impl Grouping {
+    pub fn rows_of(&self, group: &Group) -> &[Row] {
+        &self.rows[group.rows.clone()]
+    }
+
+    pub fn shown(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| group.truth.is_shown())
+    }
+}
+
+impl Engine<'_> {
+    /// A number that is equal for equal values of a field, in every segment. The error is a value
+    /// that is not certain.
+    #[inline]
+    pub fn key(&self, row: Row, field: Field) -> Result<u64, Value> {
+        if !row.has(field) {
+            return Err(Value::Absent);
+        }
+        if !field.is_text() {
+            return match self.value(row, field) {
+                Value::Is(value) => Ok(value as u64),
+                uncertain => Err(uncertain),
+            };
+        }
+
+        let segment = self.segment(row);
+        let holder = row.holder(segment, field)?;
+        match field {
+            Field::Match => Ok(segment.match_key(row.head)),
+            Field::Appearance => Ok(u64::from(row.segment) << 32 | u64::from(holder)),
+            _ if field.is_person() || field.is_team() => Ok(segment.identity(holder)),
+            _ if field.is_detail() => match self.description(row, field) {
+                Some(words) => Ok(hash(&words)),
+                None if self.lacks_description(row, field) => Err(Value::Unknown),
+                None => Err(Value::Absent),
+            },
+            _ => {
+                let name = segment
+                    .name(class_of(field), holder)
+                    .ok_or(Value::Unknown)?;
+                // Accents stay: Estádio Nacional and Estadio Nacional are two grounds.
+                let mut keys = self.label_keys.borrow_mut();
+                Ok(*keys
+                    .entry(name)
+                    .or_insert_with(|| hash(&name.to_lowercase())))
+            }
+        }
+    }
+
+    /// One key for several fields. A row that lacks one of them has none, whatever is unknown.
+    pub(super) fn joint_key(&self, row: Row, fields: &[Field]) -> Result<u64, Value> {
+        match self.likely_key(row, fields, &Eras::default())? {
+            (key, true) => Ok(key),
+            (_, false) => Err(Value::Unknown),
+        }
+    }
+
+    /// The key by what the reports show, and whether it is certain.
+    #[inline]
+    pub(super) fn likely_key(
+        &self,
+        row: Row,
+        fields: &[Field],
+        eras: &Eras,
+    ) -> Result<(u64, bool), Value> {
+        let mut joint = Ok((0, true));
+        for &field in fields {
+            let (key, is_sure) = match self.key(row, field) {
+                Ok(key) if field.is_person() => (self.in_era(key, row, eras), true),
+                Ok(key) => (key, true),
+                Err(Value::Probably(value)) => (value as u64, false),
+                Err(Value::Absent) => return Err(Value::Absent),
+                Err(_) => {
+                    joint = Err(Value::Unknown);
+                    continue;
+                }
+            };
+            joint = joint.map(|(joint, all_sure)| (mix(joint, key), all_sure && is_sure));
+        }
+        joint
+    }
+
+    /// Why a row's key is not certain.
+    pub(super) fn key_gap(&self, row: Row, fields: &[Field]) -> Option<Gap> {
+        fields.iter().find_map(|&field| {
+            let value = self.key(row, field).err()?;
+            let is_assist = field == Field::Involved && row.credit == super::row::Credit::Assister;
+            Some(self.gap(row, if is_assist { Field::Assist } else { field }, value))
+        })
+    }
+
+    pub fn eras(&self, rows: &[Row], fields: &[Field]) -> Eras {
+        let mut eras = Eras::default();
+        let Some(&person) = fields.iter().find(|field| field.is_person()) else {
+            return eras;
+        };
+        let year = |row: Row| {
+            self.segment(row)
+                .match_facts(row.head)
+                .date()
+                .map(|date| u64::from(date.year()))
+        };
+        let years = rows
+            .chunk_by(|a, b| a.block() == b.block())
+            .filter_map(|run| year(run[0]));
+        let (first, last) = years.fold((u64::MAX, 0), |(first, last), year| {
+            (first.min(year), last.max(year))
+        });
+        if last.saturating_sub(first) as i64 <= LONGEST_ABSENCE {
+            return eras;
+        }
+
+        let sighting = |&row: &Row| Some((self.key(row, person).ok()?, year(row)?));
+        let mut seen: Vec<(u64, u64)> = rows.iter().filter_map(sighting).collect();
+        seen.sort_unstable();
+        for &[(name, last), (same, next)] in seen.array_windows() {
+            if name == same && (next - last) as i64 > LONGEST_ABSENCE {
+                eras.0.entry(name).or_default().push(next);
+            }
+        }
+        eras
+    }
+
+    #[inline]
+    pub fn in_era(&self, person: u64, row: Row, eras: &Eras) -> u64 {
+        let Some(starts) = eras.0.get(&person) else {
+            return person;
+        };
+        let year = self.key(row, Field::Year).unwrap_or_default();
+        person ^ starts.partition_point(|&start| start <= year) as u64
+    }
+
+    /// Whether others have borne the name of this person of a group.
+    pub fn has_namesakes(&self, grouping: &Grouping, group: &Group, person: Field) -> bool {
+        self.key(group.sample, person)
+            .is_ok_and(|key| grouping.eras.0.contains_key(&key))
+    }
+
+    /// The rows of each group stay in their order.
+    pub fn group(&self, rows: Vec<Row>, keys: &[Field]) -> Grouping {
+        let mut rows = credited(rows, keys);
+        let mut grouping = Grouping {
+            eras: self.eras(&rows, keys),
+            ..Grouping::default()
+        };
+        let is_by_match = keys.iter().all(|key| key.level() == Level::Match);
+        let mut places: FxHashMap<u64, u32> = FxHashMap::default();
+        let mut placed: Vec<u32> = Vec::with_capacity(rows.len());
+        let mut last: Option<((u16, u32), u32)> = None;
+
+        // Each group's range first only counts its rows.
+        rows.retain_mut(|row| {
+            let place = match last.filter(|&(block, _)| is_by_match && block == row.block()) {
+                Some((_, place)) => place,
+                None => {
+                    let key = self.likely_key(*row, keys, &grouping.eras);
+                    if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
+                        let gap = self.key_gap(*row, keys);
+                        grouping.strays.push(row.doubted(Truth::Maybe, gap));
+                        *row = row.doubted(Truth::Likely, gap);
+                    }
+                    let Ok((key, is_sure)) = key else {
+                        return false;
+                    };
+                    let groups = &mut grouping.groups;
+                    let place = *places.entry(key).or_insert_with(|| {
+                        groups.push(Group {
+                            key,
+                            truth: Truth::No,
+                            sample: *row,
+                            rows: 0..0,
+                        });
+                        groups.len() as u32 - 1
+                    });
+                    last = is_sure.then_some((row.block(), place));
+                    place
+                }
+            };
+            grouping.groups[place as usize].rows.end += 1;
+            placed.push(place);
+            true
+        });
+
+        let mut start = 0;
+        for group in &mut grouping.groups {
+            let count = group.rows.end;
+            group.rows = start..start;
+            start += count;
+        }
+        if placed.is_sorted() {
+            placed
+                .iter()
+                .for_each(|&place| grouping.groups[place as usize].rows.end += 1);
+            grouping.rows = rows;
+        } else {
+            grouping.rows = rows.clone();
+            for (row, place) in rows.into_iter().zip(placed) {
+                let range = &mut grouping.groups[place as usize].rows;
+                grouping.rows[range.end] = row;
+                range.end += 1;
+            }
+        }
+        for group in &mut grouping.groups {
+            group.truth = surest(&grouping.rows[group.rows.clone()]);
+        }
+        grouping
+    }
+
+    /// The row that a group is named from: that of its latest match, so that a spelling does not
+    /// depend on the order of the index.
+    pub fn namer(&self, grouping: &Grouping, group: &Group) -> Row {
+        let rows = grouping.rows_of(group).iter().copied();
+        let latest = rows.max_by_key(|&row| {
+            (
+                row.form != Form::Ghost,
+                self.segment(row).match_order(row.head),
+            )
+        });
+        latest.unwrap_or(group.sample)
+    }
+
+    /// A row's value of a field, in words. For a match, its id.
+    pub fn label(&self, row: Row, field: Field) -> String {
+        let segment = self.segment(row);
+        let label = match field {
+            Field::Match => segment
+                .excerpt(row.head, &[])
+                .ok()
+                .map(|(game, _)| game.id.into()),
+            _ if field.is_detail() => self.description(row, field).map(|words| words.to_string()),
+            _ if field.is_text() => {
+                let holder = row.holder(segment, field).ok();
+                holder
+                    .and_then(|doc| segment.name(class_of(field), doc))
+                    .map(String::from)
+            }
+            _ => match self.value(row, field) {
+                Value::Is(value) | Value::Probably(value) => Some(field.write(value)),
+                _ => None,
+            },
+        };
+        label.unwrap_or_default()
+    }
+}

@@ -1,0 +1,545 @@
+//! Conditions on other rows: how many are linked to a row, and whether they come before it.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::doubt::MatchSet;
+use super::row::credited;
+use super::scan::{Heads, Purpose};
+use super::{Cell, Doubts, Engine, Form, Gap, Row, Test, Truth, Value};
+use crate::model::{Coverage, Side};
+use crate::plan::{
+    Field, Filter, Level, Link, Output, Plan, Related, Relation, Rows, Span, Subject,
+};
+
+/// What some linked rows come to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    sure: u32,
+    shown: u32,
+    /// The largest number stands for any number.
+    possible: u32,
+    gap: Option<Gap>,
+}
+
+impl Tally {
+    fn add(&mut self, row: Row) {
+        self.sure += u32::from(row.truth == Truth::Yes);
+        self.shown += u32::from(row.is_shown());
+        self.possible =
+            self.possible
+                .saturating_add(if row.form == Form::Ghost { u32::MAX } else { 1 });
+        self.gap = self.gap.or(row.gap.filter(|_| row.truth != Truth::Yes));
+    }
+
+    fn plus(self, other: &Tally) -> Tally {
+        Tally {
+            sure: self.sure + other.sure,
+            shown: self.shown + other.shown,
+            possible: self.possible.saturating_add(other.possible),
+            gap: self.gap.or(other.gap),
+        }
+    }
+
+    pub fn cell(self) -> (Cell, Option<Gap>) {
+        let high = if self.possible == u32::MAX {
+            f64::INFINITY
+        } else {
+            self.possible.into()
+        };
+        (
+            Cell {
+                shown: Some(self.shown.into()),
+                low: self.sure.into(),
+                high,
+            },
+            self.gap,
+        )
+    }
+}
+
+/// The soonest that some linked rows can have happened. For "before", time runs backwards.
+#[derive(Clone, Copy)]
+struct Soonest {
+    /// A sure row had happened by then.
+    sure: u64,
+    shown: u64,
+    /// No row can have happened before then.
+    possible: u64,
+    gap: Option<Gap>,
+}
+
+impl Default for Soonest {
+    fn default() -> Soonest {
+        Soonest {
+            sure: u64::MAX,
+            shown: u64::MAX,
+            possible: u64::MAX,
+            gap: None,
+        }
+    }
+}
+
+/// Where a row whose key is unknown can belong: to a side of a match, to either, or anywhere.
+type Whereabouts = Option<((u16, u32), Option<Side>)>;
+
+/// Rows gathered by the fields that link them to other rows.
+pub(super) struct Linked<T> {
+    outer: Vec<Field>,
+    /// Rows are linked only inside one match.
+    is_local: bool,
+    by_key: FxHashMap<u64, T>,
+    strays: FxHashMap<Whereabouts, T>,
+    /// For each side, the matches in which it has any row.
+    present: [MatchSet; 2],
+    /// The matches that have a row that the reports leave open.
+    open: MatchSet,
+    /// The lists that some of those matches lack.
+    lacking: Coverage,
+}
+
+/// The side that a row's key belongs to, if that is sure.
+fn side_in(row: Row, fields: &[Field]) -> Option<Side> {
+    match fields
+        .iter()
+        .find(|field| field.is_person() || field.is_team())?
+    {
+        Field::Team => row.side,
+        Field::Opponent => row.side.map(Side::other),
+        &field if field.is_person() => row.side_of_person(field),
+        _ => None,
+    }
+}
+
+impl<T: Default> Linked<T> {
+    fn new(
+        engine: &Engine,
+        rows: Vec<Row>,
+        [outer, inner]: [Vec<Field>; 2],
+        add: impl Fn(&mut T, Row),
+    ) -> Linked<T> {
+        let mut linked = Linked {
+            is_local: outer.contains(&Field::Match) || outer.contains(&Field::Appearance),
+            outer,
+            by_key: FxHashMap::default(),
+            strays: FxHashMap::default(),
+            present: Default::default(),
+            open: MatchSet::default(),
+            lacking: Coverage::default(),
+        };
+        let rows = credited(rows, &inner);
+        let mut rest = rows.iter().copied().peekable();
+        while let Some(mut row) = rest.next() {
+            let key = engine.link_key(row, &inner);
+            // The two sides of a match are one match.
+            let is_twin = |next: &Row| {
+                row.subject == Subject::Matches
+                    && next.block() == row.block()
+                    && engine.link_key(*next, &inner) == key
+            };
+            if let Some(twin) = rest.next_if(is_twin).filter(|twin| twin.truth > row.truth) {
+                row = twin;
+            }
+
+            let side = side_in(row, &inner);
+            match key {
+                Ok(key) => add(linked.by_key.entry(key).or_default(), row),
+                Err(Value::Absent) => continue,
+                Err(_) => {
+                    row = row.doubted(Truth::Maybe, engine.key_gap(row, &inner));
+                    let whereabouts = linked.is_local.then_some((row.block(), side));
+                    add(linked.strays.entry(whereabouts).or_default(), row);
+                }
+            }
+            for own in Side::BOTH
+                .into_iter()
+                .filter(|&own| side.is_none_or(|side| side == own))
+            {
+                linked.present[own].insert(row.block());
+            }
+            if row.truth == Truth::Maybe {
+                linked.open.insert(row.block());
+            }
+            if let (Form::Ghost, Some(Gap::List(listing))) = (row.form, row.gap) {
+                linked.lacking.set(listing, true);
+            }
+        }
+        linked
+    }
+
+    /// What is or may be linked to a row. The error says why the row has no key.
+    fn find(&self, engine: &Engine, row: Row) -> Result<[Option<&T>; 4], Value> {
+        let side = side_in(row, &self.outer);
+        let sides = Side::BOTH.map(|own| side.is_none_or(|side| side == own).then_some(own));
+        if self.is_local
+            && !sides
+                .iter()
+                .flatten()
+                .any(|&own| self.present[own].contains(row.block()))
+        {
+            return match engine.link_key(row, &self.outer) {
+                Err(Value::Absent) => Err(Value::Absent),
+                _ => Ok([None; 4]),
+            };
+        }
+
+        let own = self.by_key.get(&engine.link_key(row, &self.outer)?);
+        if self.strays.is_empty() || !self.is_local {
+            return Ok([own, self.strays.get(&None), None, None]);
+        }
+        let near = |side| self.strays.get(&Some((row.block(), side)));
+        let [home, away] = sides.map(|side| side.and_then(|side| near(Some(side))));
+        Ok([own, near(None), home, away])
+    }
+}
+
+impl Linked<Tally> {
+    /// How many rows are linked to a row. `None` for a row that has nothing to be linked by.
+    pub fn tally(&self, engine: &Engine, row: Row) -> Option<Tally> {
+        match self.find(engine, row) {
+            Ok(found) => Some(
+                found
+                    .into_iter()
+                    .flatten()
+                    .fold(Tally::default(), Tally::plus),
+            ),
+            Err(Value::Absent) => None,
+            Err(_) => Some(Tally {
+                possible: u32::MAX,
+                gap: engine.key_gap(row, &self.outer),
+                ..Tally::default()
+            }),
+        }
+    }
+
+    fn holds(&self, engine: &Engine, row: Row, span: Span, gap: &mut Option<Gap>) -> Truth {
+        let Some(tally) = self.tally(engine, row) else {
+            return Truth::No;
+        };
+        let most = if tally.possible == u32::MAX {
+            i64::MAX
+        } else {
+            tally.possible.into()
+        };
+        let truth = Value::Between(tally.sure.into(), most).among(&[span]);
+        if truth.is_settled() {
+            return truth;
+        }
+
+        // "Never" is said over the matches that list the thing in full, and only from one of those.
+        *gap = tally.gap;
+        let is_listed = engine
+            .segment(row)
+            .match_facts(row.head)
+            .complete()
+            .includes(self.lacking);
+        match !is_listed
+            || self.open.contains(row.block())
+            || engine.link_key(row, &self.outer).is_err()
+        {
+            true => Truth::Maybe,
+            false => Truth::seemingly(span.holds(tally.shown.into())),
+        }
+    }
+}
+
+/// The lines that are left in a table, to test rows against.
+pub(crate) struct Lines {
+    fields: Vec<Field>,
+    truths: FxHashMap<u64, Truth>,
+    otherwise: Truth,
+}
+
+/// A sub-query that has been run, to test rows against.
+pub(crate) struct Relative {
+    relation: Relation,
+    link: Link,
+    level: Level,
+    rows: std::cell::Cell<Vec<Row>>,
+    /// The link depends on the rows that are tested, so these wait for the first of them.
+    counts: OnceCell<Linked<Tally>>,
+    times: OnceCell<Linked<Soonest>>,
+}
+
+impl Relative {
+    fn new(relation: Relation, link: Link, level: Level, rows: Vec<Row>) -> Relative {
+        Relative {
+            relation,
+            link,
+            level,
+            rows: rows.into(),
+            counts: OnceCell::new(),
+            times: OnceCell::new(),
+        }
+    }
+}
+
+impl Engine<'_> {
+    /// Like `joint_key`, but a side or a player in a match is one document, so its place will do.
+    #[inline]
+    fn link_key(&self, row: Row, fields: &[Field]) -> Result<u64, Value> {
+        let placed = |doc: u32| u64::from(row.segment) << 32 | u64::from(doc);
+        match *fields {
+            [Field::Match] => Ok(placed(row.head)),
+            [who, Field::Match] if (who.is_person() || who.is_team()) && row.has(who) => {
+                row.holder(self.segment(row), who).map(placed)
+            }
+            _ => self.joint_key(row, fields),
+        }
+    }
+
+    fn linked_rows(&self, rows: &Rows, link: &Link, heads: Option<&Heads>) -> Vec<Row> {
+        let [_, fields] = link.fields(Level::Side, rows.subject.level());
+        self.select_for(
+            rows,
+            Purpose {
+                fields: &fields,
+                counted: None,
+                heads,
+            },
+        )
+    }
+
+    /// The rows of `rows` that are each outer row's own.
+    pub(super) fn own_rows(
+        &self,
+        rows: &Rows,
+        role: Option<Field>,
+        outer: Level,
+        heads: &Heads,
+    ) -> Linked<Tally> {
+        let fields = Link {
+            per: Vec::new(),
+            role,
+        }
+        .fields(outer, rows.subject.level());
+        let found = self.select_for(
+            rows,
+            Purpose {
+                fields: &fields[1],
+                counted: None,
+                heads: Some(heads),
+            },
+        );
+        Linked::new(self, found, fields, Tally::add)
+    }
+
+    pub(super) fn compile_related(&self, related: &Related) -> Test {
+        let Related {
+            relation,
+            rows,
+            link,
+        } = related;
+        let relative = |relation, rows: &Rows| {
+            let found = self.linked_rows(rows, link, None);
+            Test::Relative(Box::new(Relative::new(
+                relation,
+                link.clone(),
+                rows.subject.level(),
+                found,
+            )))
+        };
+        match (relation, &rows.within) {
+            (Relation::Every, Some(all)) => {
+                let failing = all.passing(Filter::not(rows.filter.clone()));
+                let none = Relation::Count(Span::only(0));
+                Test::All(vec![
+                    relative(Relation::With, all),
+                    relative(none, &failing),
+                ])
+            }
+            _ => relative(*relation, rows),
+        }
+    }
+
+    /// A test of whether a row's `field` is one that a plan names.
+    pub(super) fn members(&self, field: Field, plan: &Plan) -> Test {
+        let named = plan.named_field().unwrap_or(field);
+        let rows = self.select(&plan.rows, &plan.output);
+        let Output::Table(table) = &plan.output else {
+            let relative = Relative::new(
+                Relation::With,
+                Link::default(),
+                plan.rows.subject.level(),
+                Vec::new(),
+            );
+            relative
+                .counts
+                .get_or_init(|| Linked::new(self, rows, [vec![field], vec![named]], Tally::add));
+            return Test::Relative(Box::new(relative));
+        };
+
+        // The bottom three of each season are matched season by season.
+        let mut shared = table.all_keys();
+        shared.retain(|&key| key != named);
+        let [fields, keys] = [field, named].map(|first| [&[first], &shared[..]].concat());
+        let mut lines = Lines {
+            fields,
+            truths: FxHashMap::default(),
+            otherwise: Truth::No,
+        };
+        for (sample, truth) in self
+            .tabulate(&plan.rows, rows, table, &mut Doubts::default())
+            .members()
+        {
+            match sample.and_then(|row| self.likely_key(row, &keys, &Default::default()).ok()) {
+                Some((key, _)) => {
+                    let known = lines.truths.entry(key).or_insert(truth);
+                    *known = truth.max(*known);
+                }
+                None => lines.otherwise = Truth::Unlikely,
+            }
+        }
+        Test::Lines(lines)
+    }
+
+    pub(super) fn test_lines(&self, lines: &Lines, row: Row, gap: &mut Option<Gap>) -> Truth {
+        let one = |row: Row| match self.joint_key(row, &lines.fields) {
+            Ok(key) => lines.truths.get(&key).copied().unwrap_or(lines.otherwise),
+            Err(Value::Absent) => Truth::No,
+            Err(_) => Truth::Maybe,
+        };
+        let truth = credited(vec![row], &lines.fields)
+            .into_iter()
+            .map(one)
+            .max()
+            .unwrap_or(Truth::No);
+        if !truth.is_settled() {
+            *gap = self.key_gap(row, &lines.fields).or(Some(Gap::Order));
+        }
+        truth
+    }
+
+    pub(super) fn test_relative(
+        &self,
+        relative: &Relative,
+        row: Row,
+        gap: &mut Option<Gap>,
+    ) -> Truth {
+        let fields = || relative.link.fields(row.level(), relative.level);
+        let span = match relative.relation {
+            Relation::Before | Relation::After => return self.test_order(relative, row, gap),
+            Relation::Count(span) => span,
+            Relation::With | Relation::Every => Span::at_least(1),
+        };
+        let counts = || Linked::new(self, relative.rows.take(), fields(), Tally::add);
+        let counts = relative.counts.get_or_init(counts);
+        if !counts.outer.contains(&Field::Involved) {
+            return counts.holds(self, row, span, gap);
+        }
+        let each = credited(vec![row], &counts.outer)
+            .into_iter()
+            .map(|row| counts.holds(self, row, span, gap));
+        each.max().unwrap_or(Truth::No)
+    }
+
+    fn test_order(&self, relative: &Relative, row: Row, gap: &mut Option<Gap>) -> Truth {
+        let by_clock = row.level() == Level::Event && relative.level == Level::Event;
+        let time = |row: Row, is_local: bool| {
+            let (low, high) = self.time_of(row, !is_local, by_clock);
+            if relative.relation == Relation::After {
+                (low, high)
+            } else {
+                (u64::MAX - 1 - high, u64::MAX - 1 - low)
+            }
+        };
+        let times = relative.times.get_or_init(|| {
+            let fields = relative.link.fields(row.level(), relative.level);
+            let is_local =
+                fields[0].contains(&Field::Match) || fields[0].contains(&Field::Appearance);
+            Linked::new(
+                self,
+                relative.rows.take(),
+                fields,
+                |soonest: &mut Soonest, row| {
+                    let (low, high) = time(row, is_local);
+                    soonest.sure = soonest.sure.min(if row.truth == Truth::Yes {
+                        high
+                    } else {
+                        u64::MAX
+                    });
+                    soonest.shown = soonest
+                        .shown
+                        .min(if row.is_shown() { high } else { u64::MAX });
+                    soonest.possible = soonest.possible.min(low);
+                    soonest.gap = soonest.gap.or(row.gap.filter(|_| row.truth != Truth::Yes));
+                },
+            )
+        });
+
+        let (low, high) = time(row, times.is_local);
+        let truth_of = |soonest: &Soonest| match () {
+            () if soonest.sure < low => (Truth::Yes, None),
+            () if soonest.possible >= high => (Truth::No, None),
+            () if soonest.shown < low => (Truth::Likely, soonest.gap),
+            () => (Truth::Maybe, soonest.gap.or(Some(Gap::Order))),
+        };
+        let (truth, cause) = match times.find(self, row) {
+            Ok(found) => found
+                .into_iter()
+                .flatten()
+                .map(truth_of)
+                .max()
+                .unwrap_or((Truth::No, None)),
+            Err(Value::Absent) => (Truth::No, None),
+            Err(_) => (Truth::Maybe, self.key_gap(row, &times.outer)),
+        };
+        *gap = cause.or(*gap);
+        truth
+    }
+
+    /// Those of `rows` that lie inside one of `earlier`, or hold one, or are one.
+    pub(super) fn belonging(&self, rows: Vec<Row>, earlier: Vec<Row>) -> Vec<Row> {
+        let levels = rows
+            .first()
+            .zip(earlier.first())
+            .map(|(a, b)| a.level().min(b.level()));
+        let shared = match levels {
+            Some(Level::Event) => return self.same_events(rows, &earlier),
+            Some(Level::Player) => vec![Field::Player, Field::Match],
+            _ => vec![Field::Team, Field::Match],
+        };
+        let linked = Linked::new(self, earlier, [shared.clone(), shared], Tally::add);
+        let belongs = |row: Row| {
+            let mut gap = None;
+            let mut as_of = |side| {
+                linked.holds(
+                    self,
+                    Row {
+                        side: Some(side),
+                        ..row
+                    },
+                    Span::at_least(1),
+                    &mut gap,
+                )
+            };
+            let truth = match row.side {
+                Some(side) => as_of(side),
+                None => match Side::BOTH.map(as_of) {
+                    [home, away] if home == away => home,
+                    _ => Truth::Maybe,
+                },
+            };
+            (truth != Truth::No).then(|| row.doubted(truth, gap.or(Some(Gap::Field(Field::Team)))))
+        };
+        rows.into_iter().filter_map(belongs).collect()
+    }
+
+    /// Between events and scoreboard goals, which see an own goal from opposite sides.
+    fn same_events(&self, rows: Vec<Row>, earlier: &[Row]) -> Vec<Row> {
+        let (listed, others): (Vec<Row>, Vec<Row>) =
+            earlier.iter().partition(|row| row.form == Form::Listed);
+        let listed: FxHashMap<_, Row> = listed.into_iter().map(|row| (row.unit(), row)).collect();
+        let others: FxHashMap<_, Row> = others.into_iter().map(|row| (row.block(), row)).collect();
+        let same = |row: Row| match row.form {
+            Form::Listed => listed
+                .get(&row.unit())
+                .map(|same| row.doubted(same.truth, same.gap)),
+            _ => others
+                .get(&row.block())
+                .map(|like| row.doubted(Truth::Maybe, like.gap)),
+        };
+        rows.into_iter().filter_map(same).collect()
+    }
+}

@@ -1,0 +1,264 @@
+//! Names and descriptions, looked up in the index's term dictionary. Nothing is loaded ahead of time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Engine, Row};
+use crate::index::{Class, Segment, Zone, side_doc, stems};
+use crate::model::{Date, Event, Keyword, Kind, Listing};
+use crate::names::{fold, teams, typo_distance, words};
+use crate::plan::{Field, Holds};
+
+/// Sorted documents, for each segment.
+pub(crate) type Docs = Vec<Vec<u32>>;
+
+/// A field's descriptions, and for each event that has one, its place among them.
+pub(super) type Descriptions = (Vec<Rc<str>>, FxHashMap<u32, u32>);
+
+/// The class of words that a text field is searched and labelled by.
+pub(crate) fn class_of(field: Field) -> Class {
+    match field.holds() {
+        Holds::Person => Class::Player,
+        Holds::Team => Class::Team,
+        Holds::Text => Class::Quoted,
+        _ if field == Field::Appearance => Class::Player,
+        _ => Class::named(field.word()).unwrap_or(Class::MatchId),
+    }
+}
+
+impl Engine<'_> {
+    fn with_words(&self, class: Class, words: &[&str]) -> Docs {
+        self.segments()
+            .map(|(_, segment)| segment.with_words(class, words).collect())
+            .collect()
+    }
+
+    /// The documents that hold the name or description.
+    pub fn docs(&self, field: Field, text: &str, exact: bool) -> Rc<Docs> {
+        let key = (class_of(field), text.to_string(), exact);
+        if let Some(docs) = self.looked_up.borrow().get(&key) {
+            return docs.clone();
+        }
+        let docs = Rc::new(self.look_up(field, text, exact));
+        self.looked_up.borrow_mut().insert(key, docs.clone());
+        docs
+    }
+
+    fn look_up(&self, field: Field, text: &str, exact: bool) -> Docs {
+        let (class, folded) = (class_of(field), fold(text));
+        let is_empty = |docs: &Docs| docs.iter().all(Vec::is_empty);
+        match class {
+            Class::MatchId => return self.with_words(class, &[&folded]),
+            Class::Quoted => return self.quoting(text),
+            _ if field.is_detail() => return self.described(class, &folded, exact),
+            Class::Team => {
+                let docs = self.with_words(Class::TeamKey, &[&teams::key(text)]);
+                if exact || !is_empty(&docs) {
+                    return docs;
+                }
+            }
+            _ => {}
+        }
+
+        let docs = self.with_words(class, &folded.split(' ').collect::<Vec<_>>());
+        // "Ronaldo" is one player's whole name and another's surname, so a single word prefers neither.
+        if !exact && (class == Class::Team || class == Class::Player && !folded.contains(' ')) {
+            return docs;
+        }
+        let whole = self.named(class, &docs, |name| fold(name) == folded);
+        if is_empty(&whole) {
+            return if exact { whole } else { docs };
+        }
+
+        // Two grounds that differ by an accent are two rows of a table, and each row finds its own.
+        let lower = text.to_lowercase();
+        let spelt = (exact && class != Class::Player)
+            .then(|| self.named(class, &whole, |name| name.to_lowercase() == lower));
+        spelt.filter(|spelt| !is_empty(spelt)).unwrap_or(whole)
+    }
+
+    /// Those of the documents whose name fits.
+    fn named(&self, class: Class, docs: &Docs, fits: impl Fn(&str) -> bool) -> Docs {
+        let mut tried = FxHashMap::default();
+        let in_segment = |(segment, docs): (&Segment, &Vec<u32>)| {
+            let is_named = |&doc: &u32| {
+                let name = segment.name(class, doc);
+                name.is_some_and(|name| *tried.entry(name.as_ptr()).or_insert_with(|| fits(name)))
+            };
+            docs.iter().copied().filter(is_named).collect()
+        };
+        self.snapshot
+            .segments
+            .iter()
+            .zip(docs)
+            .map(in_segment)
+            .collect()
+    }
+
+    /// A description is one term, and there are few of them, so each is tried.
+    fn described(&self, class: Class, folded: &str, exact: bool) -> Docs {
+        let phrase = format!(" {folded} ");
+        let in_segment = |segment: &Segment| {
+            let mut docs = Vec::new();
+            segment.each_term(class, "", &mut |term, _| {
+                if term == folded || !exact && format!(" {term} ").contains(&phrase) {
+                    docs.extend(segment.with_words(class, &[term]));
+                }
+            });
+            docs.sort();
+            docs
+        };
+        self.snapshot.segments.iter().map(in_segment).collect()
+    }
+
+    /// Descriptions have no column, so the postings of a field's few are turned round once.
+    pub(super) fn description(&self, row: Row, field: Field) -> Option<Rc<str>> {
+        let mut all = self.descriptions.borrow_mut();
+        let (words, places) = all.entry((row.segment, field)).or_insert_with(|| {
+            let (segment, class) = (self.segment(row), class_of(field));
+            let (mut words, mut places) = Descriptions::default();
+            segment.each_term(class, "", &mut |term, _| {
+                places.extend(
+                    segment
+                        .with_words(class, &[term])
+                        .map(|doc| (doc, words.len() as u32)),
+                );
+                words.push(term.into());
+            });
+            (words, places)
+        });
+        places
+            .get(&row.doc)
+            .map(|&place| words[place as usize].clone())
+    }
+
+    /// The events with the phrase in a quote. Only the matches that have all of its words are opened.
+    fn quoting(&self, text: &str) -> Docs {
+        let stems: Vec<String> = stems(text).into_iter().map(|(_, stem)| stem).collect();
+        let says = |event: &Event| {
+            event
+                .evidence
+                .iter()
+                .any(|evidence| has_phrase(&evidence.quote, text))
+        };
+        let in_segment = |(number, segment): (u16, &Segment)| {
+            let mut heads = self.heads_quoting(number.into(), text);
+            heads.extend(
+                segment
+                    .passages_with_phrase(&stems)
+                    .into_iter()
+                    .map(|(doc, _)| segment.head_of(doc)),
+            );
+            heads.sort_unstable();
+            heads.dedup();
+            heads.retain(|&head| segment.match_facts(head).is_match());
+
+            let quoted = |head| {
+                let events = segment
+                    .game(head)
+                    .map(|game| game.events)
+                    .unwrap_or_default();
+                let docs = Kind::ALL
+                    .iter()
+                    .flat_map(move |&kind| segment.of_match(head, Zone::Events(kind)));
+                docs.filter(move |&doc| {
+                    events
+                        .get(segment.event_facts(doc).place())
+                        .is_some_and(says)
+                })
+            };
+            let mut docs: Vec<u32> = heads.into_iter().flat_map(quoted).collect();
+            docs.sort_unstable();
+            docs
+        };
+        self.segments().map(in_segment).collect()
+    }
+
+    /// The matches whose commentary has all the words of `text`.
+    pub fn heads_quoting(&self, segment: usize, text: &str) -> Vec<u32> {
+        let words: Vec<String> = words(text).map(|(_, word)| word).collect();
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        self.snapshot.segments[segment]
+            .with_words(Class::Quoted, &words)
+            .collect()
+    }
+
+    pub fn player_rows<'r>(&'r self, docs: &'r Docs) -> impl Iterator<Item = Row> + 'r {
+        self.segments()
+            .zip(docs)
+            .flat_map(|((number, segment), docs)| {
+                docs.iter()
+                    .map(move |&doc| Row::of_player(number, segment, doc))
+            })
+    }
+
+    /// The sides of a player's teams, in his years with them, whose reports neither name him nor
+    /// list who played.
+    pub(super) fn unseen_sides(&self, player: &Docs) -> Docs {
+        let mut spells: BTreeMap<u64, (Option<&str>, BTreeSet<Option<u32>>)> = BTreeMap::new();
+        for row in self.player_rows(player) {
+            let segment = self.segment(row);
+            let Some(team) = row.side.map(|side| side_doc(row.head, side)) else {
+                continue;
+            };
+            let spell = spells.entry(segment.identity(team));
+            let (_, years) =
+                spell.or_insert_with(|| (segment.name(Class::Team, team), BTreeSet::new()));
+            years.insert(segment.match_facts(row.head).date().map(Date::year));
+        }
+
+        let mut unseen = vec![Vec::new(); player.len()];
+        for (team, (name, years)) in spells {
+            let sides = self.docs(Field::Team, name.unwrap_or_default(), true);
+            for ((number, segment), sides) in self.segments().zip(sides.iter()) {
+                let named = &player[usize::from(number)];
+                let is_unseen = |&side: &u32| {
+                    let head = segment.head_of(side);
+                    let (facts, players) = (segment.match_facts(head), segment.players_of(head));
+                    let year = facts.date().map(Date::year);
+                    let next_named = named.get(named.partition_point(|&doc| doc < players.start));
+                    segment.identity(side) == team
+                        && !facts.complete().has(Listing::Lineups)
+                        && (year.is_none() || years.contains(&year) || years.contains(&None))
+                        && !next_named.is_some_and(|doc| players.contains(doc))
+                };
+                unseen[usize::from(number)].extend(sides.iter().copied().filter(is_unseen));
+            }
+        }
+        unseen.iter_mut().for_each(|sides| sides.sort_unstable());
+        unseen
+    }
+}
+
+pub(crate) fn has_phrase(text: &str, phrase: &str) -> bool {
+    let spaced = |text| words(text).fold(" ".to_string(), |spaced, (_, word)| spaced + &word + " ");
+    spaced(text).contains(&spaced(phrase))
+}
+
+/// A slip is rarely in the first letter, so only the words that start with it, or with the second,
+/// are compared.
+pub(crate) fn respellings(
+    word: &str,
+    each_starting: impl Fn(&str, &mut dyn FnMut(&str, u32)),
+) -> Vec<(usize, String)> {
+    let mut found: BTreeMap<String, (usize, u32)> = BTreeMap::new();
+    let letters: Vec<char> = word.chars().take(2).collect();
+    for start in [
+        letters.iter().take(1).collect::<String>(),
+        letters.iter().rev().collect(),
+    ] {
+        each_starting(&start, &mut |term, count| {
+            if let Some(slips) = typo_distance(word, term) {
+                found.entry(term.into()).or_insert((slips, 0)).1 += count;
+            }
+        });
+    }
+    let mut found: Vec<_> = found.into_iter().collect();
+    found.sort_by_key(|(_, (slips, count))| (*slips, std::cmp::Reverse(*count)));
+    found
+        .into_iter()
+        .map(|(term, (slips, _))| (slips, term))
+        .collect()
+}

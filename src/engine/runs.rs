@@ -1,0 +1,169 @@
+//! Runs: consecutive matches of one team, or appearances of one player, that pass a test.
+
+use std::ops::Range;
+
+use super::meter::best;
+use super::{Cell, Doubts, Engine, Form, Gap, Row, Test, Truth};
+use crate::plan::{Field, Level, Stretch};
+
+/// What a row does to a run, in one view of the doubts.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Extends,
+    Breaks,
+    /// It is not one of the rows.
+    Skipped,
+}
+
+/// The length of the longest or the current run, and the steps that it spans. Of equals, the latest.
+fn find(steps: impl Iterator<Item = Step>, stretch: Stretch) -> (f64, Range<usize>) {
+    let (mut longest, mut current) = ((0.0, 0..0), (0.0, 0..0));
+    for (at, step) in steps.enumerate() {
+        match step {
+            Step::Extends => current = (current.0 + 1.0, current.1.start..at + 1),
+            Step::Breaks => current = (0.0, at + 1..at + 1),
+            Step::Skipped => {}
+        }
+        if current.0 >= longest.0 {
+            longest = current.clone();
+        }
+    }
+    if stretch == Stretch::Longest {
+        longest
+    } else {
+        current
+    }
+}
+
+impl Engine<'_> {
+    /// The best run of any team or player among the rows, and the rows that make it.
+    pub(super) fn run(
+        &self,
+        rows: &[Row],
+        stretch: Stretch,
+        test: &Test,
+        doubts: &mut Doubts,
+    ) -> (Cell, Vec<Row>) {
+        let holder: &[Field] = match rows.first().map(|row| row.level()) {
+            Some(Level::Event) => &[],
+            Some(Level::Player) => &[Field::Player],
+            _ => &[Field::Team],
+        };
+        let grouping = self.group(rows.to_vec(), holder);
+        let mut runs = Vec::new();
+        for group in &grouping.groups {
+            let mut rows = grouping.rows_of(group).to_vec();
+            self.sort_by_time(&mut rows);
+            runs.push(self.own_run(&rows, stretch, test, doubts));
+        }
+
+        let cells = runs.iter().map(|(cell, _)| *cell).chain([Cell::ZERO]);
+        let cell = best(cells.map(|cell| (Truth::Yes, cell)));
+        let is_known = runs.is_empty() || runs.iter().any(|(cell, _)| cell.shown.is_some());
+        let cell = Cell {
+            shown: cell.shown.filter(|_| is_known),
+            ..cell
+        };
+        let ending = |rows: &Vec<Row>| {
+            rows.last()
+                .map(|&row| (self.segment(row).match_order(row.head), row.side))
+        };
+        let evidence = runs
+            .into_iter()
+            .map(|(_, rows)| rows)
+            .max_by_key(|rows| (rows.len(), ending(rows)));
+        match grouping.strays.is_empty() {
+            true => (cell, evidence.unwrap_or_default()),
+            false => (unplaced(cell), evidence.unwrap_or_default()),
+        }
+    }
+
+    /// The run in rows that are in order.
+    fn own_run(
+        &self,
+        rows: &[Row],
+        stretch: Stretch,
+        test: &Test,
+        doubts: &mut Doubts,
+    ) -> (Cell, Vec<Row>) {
+        let mut is_ordered = true;
+        let mut tried = |&row: &Row| {
+            let mut gap = None;
+            let passes = self.test(test, row, &mut gap);
+            if !passes.is_settled() {
+                doubts.add(row, row.own_gap(gap.unwrap_or(Gap::Order)));
+            }
+            let is_dated = self.segment(row).match_facts(row.head).date().is_some();
+            let (low, high) = self.time_of(row, false, row.level() == Level::Event);
+            if row.form == Form::Ghost || rows.len() > 1 && (!is_dated || low < high) {
+                is_ordered = false;
+                doubts.add(
+                    row,
+                    row.own_gap(Gap::Field(if is_dated {
+                        Field::Minute
+                    } else {
+                        Field::Date
+                    })),
+                );
+            }
+            (
+                if is_dated || rows.len() == 1 {
+                    row.truth
+                } else {
+                    Truth::Maybe
+                },
+                passes,
+            )
+        };
+        let truths: Vec<(Truth, Truth)> = rows.iter().map(&mut tried).collect();
+
+        let view = |step: fn(Truth, Truth) -> Step| {
+            find(
+                truths.iter().map(|&(is_row, passes)| step(is_row, passes)),
+                stretch,
+            )
+        };
+        let (shown, span) = view(
+            |is_row, passes| match (is_row.is_shown(), passes.is_shown()) {
+                (false, _) => Step::Skipped,
+                (true, true) => Step::Extends,
+                (true, false) => Step::Breaks,
+            },
+        );
+        let (low, _) = view(|is_row, passes| match (is_row, passes) {
+            (Truth::Yes, Truth::Yes) => Step::Extends,
+            (_, Truth::Yes) => Step::Skipped,
+            _ => Step::Breaks,
+        });
+        let (high, _) = view(|is_row, passes| match (is_row, passes) {
+            (Truth::Yes, Truth::No) => Step::Breaks,
+            (_, Truth::No) => Step::Skipped,
+            _ => Step::Extends,
+        });
+
+        let is_known = truths
+            .iter()
+            .any(|&(is_row, passes)| is_row.is_shown() && passes != Truth::Maybe);
+        let cell = Cell {
+            shown: (is_known || low == high).then_some(shown),
+            low,
+            high,
+        };
+        let made_of = span
+            .filter(|&at| truths[at].0.is_shown())
+            .map(|at| rows[at]);
+        (
+            if is_ordered { cell } else { unplaced(cell) },
+            made_of.collect(),
+        )
+    }
+}
+
+/// A row that cannot be placed may lengthen any run, or break it.
+fn unplaced(cell: Cell) -> Cell {
+    Cell {
+        low: 0.0,
+        high: f64::INFINITY,
+        ..cell
+    }
+}

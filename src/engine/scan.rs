@@ -1,0 +1,332 @@
+//! Finds the rows of a stage, with a ghost wherever a list is incomplete.
+
+use super::{Engine, Form, Gap, Row, Test, Truth};
+use crate::index::{Segment, Zone};
+use crate::model::{Keyword, Kind, Listing, Side};
+use crate::plan::{Field, Filter, Level, Output, Rows, Subject};
+
+/// For each segment, the heads of the only matches that are wanted.
+pub(super) type Heads = Vec<Vec<u32>>;
+
+/// What will be done with some rows, as far as that changes which rows are wanted.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Purpose<'p> {
+    /// The fields that they will be grouped or measured by.
+    pub fields: &'p [Field],
+    /// What a window counts, if not rows: the last five managers.
+    pub counted: Option<Field>,
+    pub heads: Option<&'p Heads>,
+}
+
+const GOALS: u32 = 1 << Kind::Goal as u32 | 1 << Kind::OwnGoal as u32;
+
+pub(super) fn heads_of(rows: &[Row], segments: usize) -> Heads {
+    let mut heads = vec![Vec::new(); segments];
+    for run in rows.chunk_by(|a, b| a.block() == b.block()) {
+        heads[usize::from(run[0].segment)].push(run[0].head);
+    }
+    for heads in &mut heads {
+        heads.sort();
+        heads.dedup();
+    }
+    heads
+}
+
+impl Engine<'_> {
+    /// Every row that is or may be one of `rows`. Those of a match are together.
+    pub fn select(&self, rows: &Rows, output: &Output) -> Vec<Row> {
+        let counted = match output {
+            Output::Values(field) => Some(*field),
+            Output::Matches => Some(Field::Match),
+            _ => None,
+        };
+        self.select_for(
+            rows,
+            Purpose {
+                fields: &output.fields(),
+                counted,
+                heads: None,
+            },
+        )
+    }
+
+    pub(super) fn select_for(&self, rows: &Rows, purpose: Purpose) -> Vec<Row> {
+        // A window needs all its rows, whichever of them are wanted afterwards.
+        let heads = purpose.heads.filter(|_| rows.window.is_none());
+        let each = rows.window.iter().flat_map(|window| &window.each);
+        let fields: Vec<Field> = purpose
+            .fields
+            .iter()
+            .chain(each)
+            .copied()
+            .chain(rows.filter.fields())
+            .collect();
+        let inner = Purpose {
+            fields: &fields,
+            counted: None,
+            heads,
+        };
+
+        let found = match &rows.within {
+            None => self.scan(rows.subject, &rows.filter, inner),
+            Some(within) if within.subject == rows.subject => {
+                let test = self.compile(&rows.filter);
+                let earlier = self.select_for(within, inner).into_iter();
+                earlier.filter_map(|row| self.sift(&test, row)).collect()
+            }
+            Some(within) => {
+                let earlier = self.select_for(
+                    within,
+                    Purpose {
+                        fields: &[Field::Team],
+                        ..inner
+                    },
+                );
+                let heads = heads_of(&earlier, self.snapshot.segments.len());
+                let fields = [&fields[..], &[Field::Team]].concat();
+                let inner = Purpose {
+                    fields: &fields,
+                    counted: None,
+                    heads: Some(&heads),
+                };
+                self.belonging(self.scan(rows.subject, &rows.filter, inner), earlier)
+            }
+        };
+        match &rows.window {
+            Some(window) => self.window(found, window, purpose.counted),
+            None => found,
+        }
+    }
+
+    fn scan(&self, subject: Subject, filter: &Filter, purpose: Purpose) -> Vec<Row> {
+        // Only the zones of the wanted kinds are read, so the test need not check the kind.
+        let is_by_zone = |part: &Filter| {
+            subject == Subject::Events && matches!(part, Filter::Among(Field::Kind, _))
+        };
+        let test = self.compile(&filter.keeping(|part| !is_by_zone(part)));
+        let kinds = filter.possible_kinds();
+        let levels = purpose.fields.iter().map(|field| field.level());
+        let by_side = levels.max() == Some(Level::Side);
+
+        let mut found = Vec::new();
+        for (number, segment) in self.segments() {
+            let place = usize::from(number);
+            let heads = match (
+                purpose.heads.map(|heads| &heads[place]),
+                test.heads(place, segment),
+            ) {
+                (Some(given), Some(mut named)) => {
+                    named.retain(|head| given.binary_search(head).is_ok());
+                    Some(named)
+                }
+                (given, named) => named.or(given.cloned()),
+            };
+            if heads.as_ref().is_some_and(Vec::is_empty) {
+                continue;
+            }
+
+            let start = found.len();
+            let mut scanner = Scanner {
+                engine: self,
+                number,
+                segment,
+                subject,
+                test: &test,
+                found: &mut found,
+            };
+            let matches = heads.clone().unwrap_or_else(|| segment.matches().collect());
+            match subject {
+                Subject::Matches | Subject::Sides => scanner.sides(&matches),
+                Subject::Players | Subject::Appearances => scanner.players(&matches),
+                Subject::Goals => {
+                    scanner.events(GOALS, heads.as_deref(), by_side);
+                    scanner.ghosts(kinds & GOALS, &matches);
+                }
+                Subject::Events => {
+                    scanner.events(kinds, heads.as_deref(), by_side);
+                    scanner.ghosts(kinds, &matches);
+                }
+            }
+            // The stable sort merges the runs of the kinds.
+            found[start..].sort_by_key(|row| row.head);
+        }
+        found
+    }
+}
+
+struct Scanner<'s, 'e> {
+    engine: &'s Engine<'e>,
+    number: u16,
+    segment: &'s Segment,
+    subject: Subject,
+    test: &'s Test,
+    found: &'s mut Vec<Row>,
+}
+
+impl Scanner<'_, '_> {
+    #[inline]
+    fn offer(&mut self, row: Row) {
+        match self.test.passes_all() {
+            true => self.found.push(row),
+            false => self.found.extend(self.engine.sift(self.test, row)),
+        }
+    }
+
+    fn offer_ghost(&mut self, head: u32, side: Side, listing: Listing, kinds: u32) {
+        let row = Row::new(self.subject, (self.number, head), Some(side), kinds);
+        let (form, truth, gap) = (Form::Ghost, Truth::Maybe, Some(Gap::List(listing)));
+        self.offer(Row {
+            form,
+            truth,
+            gap,
+            ..row
+        });
+    }
+
+    fn sides(&mut self, heads: &[u32]) {
+        for &head in heads {
+            for side in Side::BOTH {
+                self.offer(Row {
+                    subject: self.subject,
+                    ..Row::of_side((self.number, head), side)
+                });
+            }
+        }
+    }
+
+    fn players(&mut self, heads: &[u32]) {
+        for &head in heads {
+            for doc in self.segment.players_of(head) {
+                let facts = self.segment.player_facts(doc);
+                let row = Row::new(self.subject, (self.number, head), facts.side(), doc);
+                match facts
+                    .played()
+                    .filter(|_| self.subject == Subject::Appearances)
+                {
+                    Some(false) => {}
+                    None if self.subject == Subject::Appearances => {
+                        self.offer(row.doubted(Truth::Maybe, Some(Gap::Field(Field::Played))));
+                    }
+                    _ => self.offer(row),
+                }
+            }
+            if !self
+                .segment
+                .match_facts(head)
+                .complete()
+                .has(Listing::Lineups)
+            {
+                Side::BOTH
+                    .into_iter()
+                    .for_each(|side| self.offer_ghost(head, side, Listing::Lineups, 0));
+            }
+        }
+    }
+
+    /// With `by_side`, only the sides of goals matter, and the score can stand in for those that
+    /// are listed with none.
+    fn events(&mut self, kinds: u32, heads: Option<&[u32]>, by_side: bool) {
+        const EVENTS_A_SEEK: usize = 16;
+        let segment = self.segment;
+        for &kind in Kind::ALL
+            .iter()
+            .filter(|&&kind| kinds >> kind as u32 & 1 == 1)
+        {
+            let zone = segment.zone(Zone::Events(kind));
+            let mut visit = |doc| self.event(doc, by_side);
+            match heads {
+                Some(heads) if heads.len() * EVENTS_A_SEEK < zone.len() => {
+                    let docs = heads
+                        .iter()
+                        .flat_map(|&head| segment.of_match(head, Zone::Events(kind)));
+                    docs.for_each(visit);
+                }
+                Some(heads) => {
+                    let mut wanted = heads.iter().copied().peekable();
+                    for doc in zone {
+                        let head = segment.head_of(doc);
+                        while wanted.next_if(|&next| next < head).is_some() {}
+                        if wanted.peek() == Some(&head) {
+                            visit(doc);
+                        }
+                    }
+                }
+                None => segment.living(zone).for_each(visit),
+            }
+        }
+    }
+
+    #[inline]
+    fn event(&mut self, doc: u32, by_side: bool) {
+        let (facts, head) = (self.segment.event_facts(doc), self.segment.head_of(doc));
+        let mut row = Row::new(self.subject, (self.number, head), facts.side(), doc);
+        if self.subject == Subject::Events {
+            if !facts.is_unlisted() {
+                self.offer(row);
+            }
+            return;
+        }
+
+        let game = self.segment.match_facts(head);
+        let is_doubled = game.has_sideless_goals() && game.score().is_some();
+        let is_spare = if by_side {
+            row.side.is_none()
+        } else {
+            facts.is_unlisted() && row.side.is_some()
+        };
+        if facts.kind() == Kind::OwnGoal {
+            row.side = row.side.map(Side::other);
+        }
+        if facts.is_unlisted() {
+            row.form = Form::Unlisted;
+        }
+        if !(is_doubled && is_spare) {
+            self.offer(row);
+        }
+    }
+
+    fn ghosts(&mut self, kinds: u32, heads: &[u32]) {
+        let of_listing = |listing: Listing| {
+            let listed = Kind::ALL.iter().filter(|kind| kind.listing() == listing);
+            kinds & listed.fold(0, |bits, &kind| bits | 1 << kind as u32)
+        };
+        let asked = Listing::ALL
+            .iter()
+            .map(|&listing| (listing, of_listing(listing)));
+        let asked: Vec<(Listing, u32)> = asked.filter(|&(_, kinds)| kinds != 0).collect();
+        for &head in heads {
+            let complete = self.segment.match_facts(head).complete();
+            for &(listing, kinds) in &asked {
+                if complete.has(listing) && (listing != Listing::Goals || kinds & !GOALS == 0) {
+                    continue;
+                }
+                for side in Side::BOTH {
+                    let left_out = if listing == Listing::Goals {
+                        self.goals_left_out(head, side)
+                    } else {
+                        u32::MAX
+                    };
+                    if kinds & left_out != 0 {
+                        self.offer_ghost(head, side, listing, kinds & left_out);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The kinds of goal that a side's players may have put in, and that no report lists.
+    fn goals_left_out(&self, head: u32, side: Side) -> u32 {
+        let facts = self.segment.match_facts(head);
+        let firm = facts.score().filter(|_| facts.is_score_firm());
+        if self.subject == Subject::Goals {
+            return if firm.is_some() { 0 } else { GOALS };
+        }
+        let lacks = |side: Side| {
+            let listed = self.segment.side_facts(head, side).listed_goals();
+            !facts.complete().has(Listing::Goals) && firm.is_none_or(|score| listed < score[side])
+        };
+        u32::from(lacks(side)) << Kind::Goal as u32
+            | u32::from(lacks(side.other())) << Kind::OwnGoal as u32
+            | u32::from(facts.lacks_shootout_kicks()) << Kind::ShootoutKick as u32
+    }
+}

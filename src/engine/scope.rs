@@ -1,0 +1,98 @@
+//! The matches that a query is about, and how many of them the reports cover.
+
+use super::{Doubts, Engine, Gap, Row, Test, Truth};
+use crate::model::Side;
+use crate::plan::{Field, Filter, Level, Output, Part, Rows};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Scope {
+    pub covered: usize,
+    pub total: usize,
+    /// Left out by a filter on the date.
+    pub undated: usize,
+    /// A team's name is taken for its men's, women's or youth teams together.
+    pub mixes_categories: bool,
+}
+
+impl Engine<'_> {
+    pub fn scope(&self, rows: &Rows, doubts: &Doubts) -> Scope {
+        // Which matches were won is part of the question, not of its scope.
+        let is_coarse = |part: &Filter| {
+            let fields = part.fields();
+            let of_match = |field: &Field| field.level() < Level::Player;
+            fields
+                .iter()
+                .any(|field| of_match(field) || field.is_person())
+                && !fields
+                    .iter()
+                    .any(|field| of_match(field) && field.part() == Part::Outcome)
+        };
+        let filter = rows.filter.keeping(is_coarse);
+        let test = self.compile_scope(&filter);
+        let earlier = rows
+            .within
+            .as_ref()
+            .map(|within| self.select(within, &Output::YesNo));
+
+        let mut scope = Scope::default();
+        let mut categories = 0u8;
+        let mut count = |block: (u16, u32)| {
+            let mut gap = None;
+            let mut fits =
+                |side| self.test(&test, Row::of_side(block, side), &mut gap) != Truth::No;
+            if !test.passes_all() && !Side::BOTH.into_iter().any(&mut fits) {
+                return;
+            }
+            if gap == Some(Gap::Field(Field::Date)) {
+                scope.undated += 1;
+                return;
+            }
+            scope.total += 1;
+            scope.covered += usize::from(!doubts.uncovered.contains(block));
+            let category = self.snapshot.segments[usize::from(block.0)]
+                .match_facts(block.1)
+                .category();
+            categories |= 1 << category.map_or(0, |category| category as u8);
+        };
+        match earlier {
+            Some(earlier) => (earlier.chunk_by(|a, b| a.block() == b.block()))
+                .filter(|run| run.iter().any(|row| row.truth >= Truth::Maybe))
+                .for_each(|run| count(run[0].block())),
+            None => self.matches_near(&test).for_each(count),
+        }
+
+        let names_team = rows
+            .conditions()
+            .flat_map(Filter::fields)
+            .any(Field::is_team);
+        Scope {
+            mixes_categories: categories.count_ones() > 1 && names_team,
+            ..scope
+        }
+    }
+
+    /// Every match that names do not rule out.
+    fn matches_near(&self, test: &Test) -> impl Iterator<Item = (u16, u32)> {
+        self.segments().flat_map(move |(number, segment)| {
+            let heads = test
+                .heads(number.into(), segment)
+                .unwrap_or_else(|| segment.matches().collect());
+            heads.into_iter().map(move |head| (number, head))
+        })
+    }
+
+    /// Whether the archive holds any match of the competition and the time that are asked about.
+    pub fn knows_setting(&self, rows: &Rows) -> bool {
+        let is_setting = |part: &&Filter| {
+            !part.has_subquery()
+                && part
+                    .fields()
+                    .iter()
+                    .all(|field| field.part() == Part::Setting)
+        };
+        let test = self.compile(&Filter::and(rows.conditions().filter(is_setting).cloned()));
+        let mut matches = self.matches_near(&test);
+        matches
+            .any(|block| self.test(&test, Row::of_side(block, Side::Home), &mut None) != Truth::No)
+    }
+}

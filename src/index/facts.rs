@@ -1,0 +1,277 @@
+//! What the rows say. Nothing outside `index/` knows how it is packed.
+
+use std::cmp::Ordering;
+
+use super::bits::{FIRST_SIDE, event, head, passage, player, side};
+use super::rows::Row;
+use crate::extract::SentenceKind;
+use crate::model::{
+    Body, Category, Clock, Coverage, Date, Kind, Listing, Mark, Outcome, Period, Position, Role,
+    Score, ScoreBasis, Side,
+};
+use crate::names::Round;
+
+/// The document of one of a match's sides.
+#[inline]
+pub(crate) fn side_doc(head: u32, side: Side) -> u32 {
+    head + FIRST_SIDE + side as u32
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct MatchFacts(pub(super) Row);
+
+impl MatchFacts {
+    /// False for the head of an article that is about no match.
+    pub fn is_match(self) -> bool {
+        head::IS_MATCH.is_set(self.0.facts)
+    }
+
+    #[inline]
+    pub fn date(self) -> Option<Date> {
+        Date::from_number(head::DATE.get(self.0.facts) as u32)
+    }
+
+    #[inline]
+    pub fn score(self) -> Option<Score> {
+        let goals = |bits: super::bits::Bits| bits.option(self.0.facts).map(|goals| goals as u8);
+        Some([goals(head::HOME_GOALS)?, goals(head::AWAY_GOALS)?])
+    }
+
+    pub fn score_basis(self) -> Option<ScoreBasis> {
+        head::SCORE_BASIS.keyword(self.0.facts)
+    }
+
+    /// The score is stated, or is the count of a full list of goals.
+    #[inline]
+    pub fn is_score_firm(self) -> bool {
+        self.score_basis() == Some(ScoreBasis::Stated) || self.complete().has(Listing::Goals)
+    }
+
+    #[inline]
+    pub fn complete(self) -> Coverage {
+        Coverage(head::COMPLETE.get(self.0.facts) as u8)
+    }
+
+    #[inline]
+    pub fn is_home_known(self) -> bool {
+        head::HOME_KNOWN.is_set(self.0.facts)
+    }
+
+    pub fn extra_time(self) -> Option<bool> {
+        head::EXTRA_TIME.flag(self.0.facts)
+    }
+
+    pub fn has_shootout(self) -> bool {
+        head::SHOOTOUT.is_set(self.0.facts)
+    }
+
+    pub fn shootout_winner(self) -> Option<Side> {
+        head::SHOOTOUT_WINNER.keyword(self.0.facts)
+    }
+
+    pub fn lacks_shootout_kicks(self) -> bool {
+        head::LACKS_KICKS.is_set(self.0.facts)
+    }
+
+    /// Some goal is listed without its side.
+    pub fn has_sideless_goals(self) -> bool {
+        head::SIDELESS_GOALS.is_set(self.0.facts)
+    }
+
+    pub fn category(self) -> Option<Category> {
+        head::CATEGORY.keyword(self.0.facts)
+    }
+
+    pub fn round(self) -> Option<Round> {
+        head::ROUND.keyword(self.0.facts)
+    }
+
+    pub fn attendance(self) -> Option<u32> {
+        head::ATTENDANCE
+            .option(self.0.link)
+            .map(|crowd| crowd as u32)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SideFacts(pub(super) u64);
+
+impl SideFacts {
+    /// The most goals that the side was ahead by: at the least, and at the most if that is known.
+    pub fn biggest_lead(self) -> (u8, Option<u8>) {
+        let most = side::LEAD_AT_MOST.option(self.0).map(|goals| goals as u8);
+        (side::LEAD_AT_LEAST.get(self.0) as u8, most)
+    }
+
+    pub fn scored_first(self) -> Option<bool> {
+        side::SCORED_FIRST.flag(self.0)
+    }
+
+    /// How many of the side's goals are events.
+    #[inline]
+    pub fn listed_goals(self) -> u8 {
+        side::LISTED_GOALS.get(self.0) as u8
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PlayerFacts(pub(super) u64);
+
+impl PlayerFacts {
+    #[inline]
+    pub fn side(self) -> Option<Side> {
+        player::SIDE.keyword(self.0)
+    }
+
+    pub fn role(self) -> Option<Role> {
+        player::ROLE.keyword(self.0)
+    }
+
+    pub fn number(self) -> Option<u8> {
+        player::NUMBER.option(self.0).map(|number| number as u8)
+    }
+
+    pub fn position(self) -> Option<Position> {
+        player::POSITION.keyword(self.0)
+    }
+
+    #[inline]
+    pub fn played(self) -> Option<bool> {
+        player::PLAYED.flag(self.0)
+    }
+
+    #[inline]
+    pub fn minutes(self) -> Option<u8> {
+        player::MINUTES.option(self.0).map(|minutes| minutes as u8)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct EventFacts(pub(super) Row);
+
+impl EventFacts {
+    #[inline]
+    pub fn kind(self) -> Kind {
+        event::KIND.keyword(self.0.facts).unwrap_or(Kind::Other)
+    }
+
+    #[inline]
+    pub fn side(self) -> Option<Side> {
+        event::SIDE.keyword(self.0.facts)
+    }
+
+    /// Its place in its match.
+    pub fn place(self) -> usize {
+        self.0.place as usize
+    }
+
+    /// The first and last minute that it can have been.
+    #[inline]
+    pub fn bounds(self) -> (u8, u8) {
+        let facts = self.0.facts;
+        (
+            event::EARLIEST.get(facts) as u8,
+            event::LATEST.get(facts) as u8,
+        )
+    }
+
+    #[inline]
+    pub fn clock(self) -> Option<Clock> {
+        event::TIMED.is_set(self.0.facts).then(|| Clock {
+            minute: self.bounds().0,
+            added: event::ADDED.get(self.0.facts) as u8,
+        })
+    }
+
+    #[inline]
+    pub fn period(self) -> Option<Period> {
+        event::PERIOD.keyword(self.0.facts)
+    }
+
+    #[inline]
+    pub fn body(self) -> Option<Body> {
+        event::BODY.keyword(self.0.facts)
+    }
+
+    #[inline]
+    pub fn outcome(self) -> Option<Outcome> {
+        event::OUTCOME.keyword(self.0.facts)
+    }
+
+    pub fn is_penalty(self) -> bool {
+        event::PENALTY.is_set(self.0.facts)
+    }
+
+    /// How the home side's goals compared with the away side's before it.
+    pub fn home_lead(self) -> Option<Ordering> {
+        event::LEAD.option(self.0.facts).map(|lead| lead.cmp(&1))
+    }
+
+    pub fn is_opener(self) -> Option<bool> {
+        event::OPENER.flag(self.0.facts)
+    }
+
+    pub fn is_equaliser(self) -> Option<bool> {
+        event::EQUALISER.flag(self.0.facts)
+    }
+
+    pub fn is_winner(self) -> Option<bool> {
+        event::WINNER.flag(self.0.facts)
+    }
+
+    /// How many of a side had been sent off from the pitch before it.
+    pub fn sent_off(self, side: Side) -> Option<u8> {
+        let bits = [event::HOME_SENT_OFF, event::AWAY_SENT_OFF][side];
+        bits.option(self.0.facts).map(|count| count as u8)
+    }
+
+    pub fn rests_on_prose(self) -> bool {
+        event::PROSE_ONLY.is_set(self.0.facts)
+    }
+
+    pub fn is_half_time_change(self) -> bool {
+        event::HALF_TIME.is_set(self.0.facts)
+    }
+
+    /// A goal that the score proves and no report describes.
+    #[inline]
+    pub fn is_unlisted(self) -> bool {
+        event::UNLISTED.is_set(self.0.facts)
+    }
+
+    /// Whether the reports settle this detail, one way or the other.
+    #[inline]
+    pub fn settles(self, mark: Mark) -> bool {
+        event::MARKS.get(self.0.link) >> mark as u8 & 1 == 1
+    }
+
+    /// A description that it lacks is absent, and not just untold.
+    pub fn is_described(self) -> bool {
+        event::DESCRIBED.is_set(self.0.link)
+    }
+
+    /// The places of its player, its second player and its assister among the match's players.
+    #[inline]
+    pub fn people(self) -> [Option<u32>; 3] {
+        [event::PLAYER, event::OTHER, event::ASSIST]
+            .map(|bits| bits.option(self.0.link).map(|place| place as u32))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PassageFacts(pub(super) u64);
+
+impl PassageFacts {
+    /// Its place in its article.
+    pub fn sentence(self) -> u32 {
+        passage::SENTENCE.get(self.0) as u32
+    }
+
+    pub fn kind(self) -> Option<SentenceKind> {
+        passage::KIND.keyword(self.0)
+    }
+
+    pub fn words(self) -> u32 {
+        passage::WORDS.get(self.0) as u32
+    }
+}
