@@ -227,16 +227,17 @@ fn wide() -> Vec<Case> {
     ]
 }
 
-/// A league table, a longest run and a ranking per 90 minutes, each over the whole archive.
+/// A league table, a longest run and a ranking per 90 minutes, each over the whole archive. The run is
+/// of shots on target, since commentary need not have dates to put matches in order by.
 fn composed() -> Vec<Case> {
     let table = "SELECT team, count(*), sum(points = 3), sum(points = 1), sum(points = 0), sum(scored), sum(conceded),
             sum(scored - conceded) AS difference, sum(points) AS total
         FROM sides GROUP BY team, category ORDER BY total DESC, difference DESC, sum(scored) DESC LIMIT 20;";
-    let run = "SELECT count(*) AS n, team FROM (
-            SELECT team, category, points,
-                sum(points != 3) OVER (PARTITION BY team, category ORDER BY date, match_id) AS breaks
-            FROM sides) AS marked
-        WHERE points = 3 GROUP BY team, category, breaks ORDER BY n DESC LIMIT 20;";
+    let run = "SELECT count(*) AS n, match_id FROM (
+            SELECT match_id, is_wide, sum(is_wide) OVER (PARTITION BY match_id ORDER BY rowid) AS breaks FROM (
+                SELECT rowid, match_id, CAST(kind = 'attempt' AND coalesce(outcome, '') != 'saved' AS INTEGER) AS is_wide
+                FROM events WHERE kind IN ('goal', 'attempt')) AS shots) AS marked
+        WHERE is_wide = 0 GROUP BY match_id, breaks ORDER BY n DESC LIMIT 20;";
     let per_90 = "SELECT 90.0 * sum(coalesce(goals, 0)) / sum(minutes) AS rate, name FROM players LEFT JOIN (
             SELECT match_id, team, player AS name, count(*) AS goals FROM events WHERE kind = 'goal'
             GROUP BY match_id, team, player) AS scorers USING (match_id, team, name)
@@ -255,8 +256,8 @@ fn composed() -> Vec<Case> {
     vec![
         case("show:table", Check::Figures(line), table.into()),
         case(
-            "by:team measure:run(result:won) top:1",
-            Check::Leader,
+            "kind:goal,attempt by:match measure:run(outcome:scored,saved) top:1",
+            FIRST_ROW,
             run.into(),
         ),
         case(

@@ -263,20 +263,19 @@ impl Engine<'_> {
         }
         let mut notes = vec!["Three points for a win; then goal difference, then goals scored. Deductions are not known.".to_string()];
         let keys = table.all_keys();
-        for field in [Field::Competition, Field::Season]
+        let is_mixed = |&field: &Field| {
+            let mut values = rows.iter().filter_map(|&row| self.key(row, field).ok());
+            !keys.contains(&field)
+                && values
+                    .next()
+                    .is_some_and(|first| values.any(|value| value != first))
+        };
+        let mixed = [Field::Competition, Field::Season]
             .into_iter()
-            .filter(|field| !keys.contains(field))
-        {
-            let count = self
-                .measure(rows, &Measure::Distinct(field), &mut Doubts::default())
-                .shown;
-            if let Some(count) = count.filter(|&count| count > 1.0) {
-                notes.push(format!(
-                    "This takes {count} {field}s together; each:{field} keeps them apart."
-                ));
-                break;
-            }
-        }
+            .find(is_mixed);
+        notes.extend(mixed.map(|field| {
+            format!("This takes several {field}s together; each:{field} keeps them apart.")
+        }));
         notes
     }
 }

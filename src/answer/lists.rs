@@ -20,20 +20,6 @@ impl Engine<'_> {
         self.segment(row).game(row.head).map(Arc::new)
     }
 
-    /// The rows of each match, oldest match first, as far as the `wanted`th match.
-    fn by_match<'r>(&self, rows: &'r [Row], wanted: usize) -> Vec<&'r [Row]> {
-        let runs = rows.chunk_by(|a, b| a.block() == b.block());
-        let mut runs: Vec<_> = runs
-            .map(|run| (self.segment(run[0]).match_order(run[0].head), run))
-            .collect();
-        if wanted < runs.len() {
-            runs.select_nth_unstable_by_key(wanted, |(order, _)| *order);
-            runs.truncate(wanted);
-        }
-        runs.sort_unstable_by_key(|(order, _)| *order);
-        runs.into_iter().map(|(_, run)| run).collect()
-    }
-
     /// Attaches a page of the events or matches that the shown rows are.
     pub(super) fn cite(
         &self,
@@ -42,22 +28,25 @@ impl Engine<'_> {
         as_events: bool,
         page: Page,
     ) -> Result<()> {
-        let is_cited = |row: &Row| row.is_shown() && (row.form == Form::Listed || !as_events);
-        let cited: Vec<Row>;
-        let rows = if rows.iter().all(is_cited) {
-            rows
+        let is_cited = |row: &&Row| row.is_shown() && (row.form == Form::Listed || !as_events);
+        let runs = rows
+            .chunk_by(|a, b| a.block() == b.block())
+            .filter(|run| run.iter().any(|row| is_cited(&row)));
+        let mut runs: Vec<_> = runs
+            .map(|run| (self.segment(run[0]).match_order(run[0].head), run))
+            .collect();
+        answer.behind = if as_events {
+            rows.iter().filter(is_cited).count()
         } else {
-            cited = rows.iter().copied().filter(is_cited).collect();
-            if let unlisted @ 1.. = rows.iter().filter(|row| row.is_shown()).count() - cited.len() {
-                answer.notes.push(format!(
-                    "{unlisted} of these are known only from the score."
-                ));
-            }
-            &cited
+            runs.len()
         };
-        let runs = self.by_match(rows, page.end()).into_iter();
+        if page.end() < runs.len() {
+            runs.select_nth_unstable_by_key(page.end(), |(order, _)| *order);
+            runs.truncate(page.end());
+        }
+        runs.sort_unstable_by_key(|(order, _)| *order);
+        let runs = runs.into_iter().map(|(_, run)| run);
         if !as_events {
-            answer.behind = rows.chunk_by(|a, b| a.block() == b.block()).count();
             answer.matches = runs
                 .skip(page.skip)
                 .map(|run| self.game(run[0]))
@@ -65,9 +54,13 @@ impl Engine<'_> {
             return Ok(());
         }
 
-        answer.behind = rows.len();
+        if let unlisted @ 1.. = rows.iter().filter(|row| row.is_shown()).count() - answer.behind {
+            answer.notes.push(format!(
+                "{unlisted} of these are known only from the score."
+            ));
+        }
         let in_order = runs.flat_map(|run| {
-            let mut run = run.to_vec();
+            let mut run: Vec<Row> = run.iter().filter(is_cited).copied().collect();
             run.sort_by_cached_key(|&row| self.place_of(row));
             run
         });

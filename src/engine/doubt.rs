@@ -99,14 +99,14 @@ impl Gap {
     }
 }
 
-/// Matches, as a bit for each head of each segment.
+/// Documents, as a bit for each in each segment. A match is its head.
 #[derive(Clone, Debug, Default)]
-pub(super) struct MatchSet(Vec<Vec<u64>>);
+pub(super) struct DocSet(Vec<Vec<u64>>);
 
-impl MatchSet {
+impl DocSet {
     #[inline]
-    pub fn insert(&mut self, (segment, head): (u16, u32)) {
-        let (segment, word) = (usize::from(segment), head as usize / 64);
+    pub fn insert(&mut self, (segment, doc): (u16, u32)) {
+        let (segment, word) = (usize::from(segment), doc as usize / 64);
         if self.0.len() <= segment {
             self.0.resize(segment + 1, Vec::new());
         }
@@ -114,14 +114,14 @@ impl MatchSet {
         if words.len() <= word {
             words.resize(word + 1, 0);
         }
-        words[word] |= 1 << (head % 64);
+        words[word] |= 1 << (doc % 64);
     }
 
     #[inline]
-    pub fn contains(&self, (segment, head): (u16, u32)) -> bool {
+    pub fn contains(&self, (segment, doc): (u16, u32)) -> bool {
         let words = self.0.get(usize::from(segment));
-        let word = words.and_then(|words| words.get(head as usize / 64));
-        word.is_some_and(|word| word >> (head % 64) & 1 == 1)
+        let word = words.and_then(|words| words.get(doc as usize / 64));
+        word.is_some_and(|word| word >> (doc % 64) & 1 == 1)
     }
 
     pub fn len(&self) -> usize {
@@ -138,22 +138,30 @@ impl MatchSet {
 pub(crate) struct Doubts {
     /// How many rows that the reports do list were left out, by the gap that kept them out.
     pub left_out: BTreeMap<Gap, usize>,
-    matches: Vec<(Gap, MatchSet)>,
-    pub(super) uncovered: MatchSet,
+    matches: Vec<(Gap, DocSet)>,
+    /// The last gap that was noted, which the next is likely to repeat.
+    last: Option<(Gap, (u16, u32))>,
 }
 
 impl Doubts {
     /// Notes a gap in the match of a row.
+    #[inline]
     pub(super) fn add(&mut self, row: Row, gap: Gap) {
+        if self.last.replace((gap, row.block())) == Some((gap, row.block())) {
+            return;
+        }
         let known = self.matches.iter().position(|(known, _)| *known == gap);
         let place = known.unwrap_or_else(|| {
-            self.matches.push((gap, MatchSet::default()));
+            self.matches.push((gap, DocSet::default()));
             self.matches.len() - 1
         });
         self.matches[place].1.insert(row.block());
-        if gap.spoils_coverage() {
-            self.uncovered.insert(row.block());
-        }
+    }
+
+    pub(super) fn covers(&self, block: (u16, u32)) -> bool {
+        let spoils =
+            |(gap, matches): &(Gap, DocSet)| gap.spoils_coverage() && matches.contains(block);
+        !self.matches.iter().any(spoils)
     }
 
     /// Notes the gaps of the rows that are not certain.

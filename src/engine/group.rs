@@ -107,6 +107,22 @@ impl Engine<'_> {
         fields: &[Field],
         eras: &Eras,
     ) -> Result<(u64, bool), Value> {
+        if let [field] = *fields
+            && (field.is_team() || field.is_person())
+            && row.has(field)
+        {
+            let segment = self.segment(row);
+            let key = segment.identity(row.holder(segment, field)?);
+            return Ok((
+                if field.is_person() {
+                    self.in_era(key, row, eras)
+                } else {
+                    key
+                },
+                true,
+            ));
+        }
+
         let mut joint = Ok((0, true));
         for &field in fields {
             let (key, is_sure) = match self.key(row, field) {
@@ -187,39 +203,51 @@ impl Engine<'_> {
             eras: self.eras(&rows, keys),
             ..Grouping::default()
         };
-        let is_by_match = keys.iter().all(|key| key.level() == Level::Match);
+        let level = keys
+            .iter()
+            .map(|key| key.level())
+            .max()
+            .unwrap_or(Level::Match);
         let mut places: FxHashMap<u64, u32> = FxHashMap::default();
         let mut placed: Vec<u32> = Vec::with_capacity(rows.len());
-        let mut last: Option<((u16, u32), u32)> = None;
+        // The group of the last row of each side, which the next of that match will share.
+        let mut last: [Option<((u16, u32), u32)>; 3] = [None; 3];
 
         // Each group's range first only counts its rows.
         rows.retain_mut(|row| {
-            let place = match last.filter(|&(block, _)| is_by_match && block == row.block()) {
-                Some((_, place)) => place,
-                None => {
-                    let key = self.likely_key(*row, keys, &grouping.eras);
-                    if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
-                        let gap = self.key_gap(*row, keys);
-                        grouping.strays.push(row.doubted(Truth::Maybe, gap));
-                        *row = row.doubted(Truth::Likely, gap);
-                    }
-                    let Ok((key, is_sure)) = key else {
-                        return false;
-                    };
-                    let groups = &mut grouping.groups;
-                    let place = *places.entry(key).or_insert_with(|| {
-                        groups.push(Group {
-                            key,
-                            truth: Truth::No,
-                            sample: *row,
-                            rows: 0..0,
+            let last = &mut last[row
+                .side
+                .filter(|_| level == Level::Side)
+                .map_or(2, |side| side as usize)];
+            let place =
+                match last.filter(|&(block, _)| level < Level::Player && block == row.block()) {
+                    Some((_, place)) => place,
+                    None => {
+                        let key = self.likely_key(*row, keys, &grouping.eras);
+                        if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
+                            let gap = (row.form != Form::Ghost)
+                                .then(|| self.key_gap(*row, keys))
+                                .flatten();
+                            grouping.strays.push(row.doubted(Truth::Maybe, gap));
+                            *row = row.doubted(Truth::Likely, gap);
+                        }
+                        let Ok((key, is_sure)) = key else {
+                            return false;
+                        };
+                        let groups = &mut grouping.groups;
+                        let place = *places.entry(key).or_insert_with(|| {
+                            groups.push(Group {
+                                key,
+                                truth: Truth::No,
+                                sample: *row,
+                                rows: 0..0,
+                            });
+                            groups.len() as u32 - 1
                         });
-                        groups.len() as u32 - 1
-                    });
-                    last = is_sure.then_some((row.block(), place));
-                    place
-                }
-            };
+                        *last = is_sure.then_some((row.block(), place));
+                        place
+                    }
+                };
             grouping.groups[place as usize].rows.end += 1;
             placed.push(place);
             true
@@ -237,7 +265,7 @@ impl Engine<'_> {
                 .for_each(|&place| grouping.groups[place as usize].rows.end += 1);
             grouping.rows = rows;
         } else {
-            grouping.rows = rows.clone();
+            grouping.rows = vec![rows[0]; rows.len()];
             for (row, place) in rows.into_iter().zip(placed) {
                 let range = &mut grouping.groups[place as usize].rows;
                 grouping.rows[range.end] = row;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::doubt::MatchSet;
+use super::doubt::DocSet;
 use super::row::credited;
 use super::scan::{Heads, Purpose};
 use super::{Cell, Doubts, Engine, Form, Gap, Row, Test, Truth, Value};
@@ -24,6 +24,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    #[inline]
     fn add(&mut self, row: Row) {
         self.sure += u32::from(row.truth == Truth::Yes);
         self.shown += u32::from(row.is_shown());
@@ -81,8 +82,8 @@ impl Default for Soonest {
     }
 }
 
-/// Where a row whose key is unknown can belong: to a side of a match, to either, or anywhere.
-type Whereabouts = Option<((u16, u32), Option<Side>)>;
+/// A match, and one of its sides or either.
+type Whereabouts = ((u16, u32), Option<Side>);
 
 /// Rows gathered by the fields that link them to other rows.
 pub(super) struct Linked<T> {
@@ -90,16 +91,20 @@ pub(super) struct Linked<T> {
     /// Rows are linked only inside one match.
     is_local: bool,
     by_key: FxHashMap<u64, T>,
+    /// Rows whose keys are unknown, where they are linked inside their match.
     strays: FxHashMap<Whereabouts, T>,
+    /// Rows whose keys are unknown, where they are not.
+    anywhere: Option<T>,
     /// For each side, the matches in which it has any row.
-    present: [MatchSet; 2],
+    present: [DocSet; 2],
     /// The matches that have a row that the reports leave open.
-    open: MatchSet,
+    open: DocSet,
     /// The lists that some of those matches lack.
     lacking: Coverage,
 }
 
 /// The side that a row's key belongs to, if that is sure.
+#[inline]
 fn side_in(row: Row, fields: &[Field]) -> Option<Side> {
     match fields
         .iter()
@@ -122,10 +127,14 @@ impl<T: Default> Linked<T> {
         let mut linked = Linked {
             is_local: outer.contains(&Field::Match) || outer.contains(&Field::Appearance),
             outer,
-            by_key: FxHashMap::default(),
+            by_key: FxHashMap::with_capacity_and_hasher(
+                rows.len().min(1 << 16),
+                Default::default(),
+            ),
             strays: FxHashMap::default(),
+            anywhere: None,
             present: Default::default(),
-            open: MatchSet::default(),
+            open: DocSet::default(),
             lacking: Coverage::default(),
         };
         let rows = credited(rows, &inner);
@@ -148,8 +157,11 @@ impl<T: Default> Linked<T> {
                 Err(Value::Absent) => continue,
                 Err(_) => {
                     row = row.doubted(Truth::Maybe, engine.key_gap(row, &inner));
-                    let whereabouts = linked.is_local.then_some((row.block(), side));
-                    add(linked.strays.entry(whereabouts).or_default(), row);
+                    match linked.is_local {
+                        true => add(linked.strays.entry((row.block(), side)).or_default(), row),
+                        false => add(linked.anywhere.get_or_insert_default(), row),
+                    }
+                    linked.open.insert(row.block());
                 }
             }
             for own in Side::BOTH
@@ -170,26 +182,25 @@ impl<T: Default> Linked<T> {
 
     /// What is or may be linked to a row. The error says why the row has no key.
     fn find(&self, engine: &Engine, row: Row) -> Result<[Option<&T>; 4], Value> {
-        let side = side_in(row, &self.outer);
-        let sides = Side::BOTH.map(|own| side.is_none_or(|side| side == own).then_some(own));
-        if self.is_local
-            && !sides
-                .iter()
-                .flatten()
-                .any(|&own| self.present[own].contains(row.block()))
-        {
-            return match engine.link_key(row, &self.outer) {
-                Err(Value::Absent) => Err(Value::Absent),
-                _ => Ok([None; 4]),
-            };
-        }
+        let sides = || {
+            let side = side_in(row, &self.outer);
+            Side::BOTH.map(|own| side.is_none_or(|side| side == own).then_some(own))
+        };
+        let is_present = |own: Side| self.present[own].contains(row.block());
 
-        let own = self.by_key.get(&engine.link_key(row, &self.outer)?);
-        if self.strays.is_empty() || !self.is_local {
-            return Ok([own, self.strays.get(&None), None, None]);
+        let own = match engine.link_key(row, &self.outer) {
+            Err(Value::Unknown)
+                if self.is_local && !sides().into_iter().flatten().any(is_present) =>
+            {
+                None
+            }
+            key => self.by_key.get(&key?),
+        };
+        if !self.is_local || !self.open.contains(row.block()) {
+            return Ok([own, self.anywhere.as_ref(), None, None]);
         }
-        let near = |side| self.strays.get(&Some((row.block(), side)));
-        let [home, away] = sides.map(|side| side.and_then(|side| near(Some(side))));
+        let near = |side| self.strays.get(&(row.block(), side));
+        let [home, away] = sides().map(|side| side.and_then(|side| near(Some(side))));
         Ok([own, near(None), home, away])
     }
 }

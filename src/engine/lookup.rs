@@ -196,7 +196,15 @@ impl Engine<'_> {
 
     /// The sides of a player's teams, in his years with them, whose reports neither name him nor
     /// list who played.
-    pub(super) fn unseen_sides(&self, player: &Docs) -> Docs {
+    pub(super) fn unseen_sides(&self, player: &Rc<Docs>) -> Rc<Docs> {
+        let mut known = self.unseen.borrow_mut();
+        let unseen = known.entry(Rc::as_ptr(player).addr());
+        unseen
+            .or_insert_with(|| Rc::new(self.find_unseen_sides(player)))
+            .clone()
+    }
+
+    fn find_unseen_sides(&self, player: &Docs) -> Docs {
         let mut spells: BTreeMap<u64, (Option<&str>, BTreeSet<Option<u32>>)> = BTreeMap::new();
         for row in self.player_rows(player) {
             let segment = self.segment(row);

@@ -45,6 +45,8 @@ type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 pub(crate) struct Engine<'a> {
     pub snapshot: &'a Snapshot,
     looked_up: Cache<(Class, String, bool), Rc<lookup::Docs>>,
+    /// By the address of a player's documents in `looked_up`.
+    unseen: Cache<usize, Rc<lookup::Docs>>,
     label_keys: Cache<&'a str, u64>,
     descriptions: Cache<(u16, Field), lookup::Descriptions>,
     editions: OnceCell<editions::Editions>,
@@ -55,6 +57,7 @@ impl<'a> Engine<'a> {
         Engine {
             snapshot,
             looked_up: Cache::default(),
+            unseen: Cache::default(),
             label_keys: Cache::default(),
             descriptions: Cache::default(),
             editions: OnceCell::new(),

@@ -87,13 +87,14 @@ impl Engine<'_> {
         doubts: &mut Doubts,
     ) -> (Cell, Vec<Row>) {
         let mut is_ordered = true;
+        let is_one_match = rows.iter().all(|row| row.block() == rows[0].block());
         let mut tried = |&row: &Row| {
             let mut gap = None;
             let passes = self.test(test, row, &mut gap);
             if !passes.is_settled() {
                 doubts.add(row, row.own_gap(gap.unwrap_or(Gap::Order)));
             }
-            let is_dated = self.segment(row).match_facts(row.head).date().is_some();
+            let is_dated = is_one_match || self.segment(row).match_facts(row.head).date().is_some();
             let (low, high) = self.time_of(row, false, row.level() == Level::Event);
             if row.form == Form::Ghost || rows.len() > 1 && (!is_dated || low < high) {
                 is_ordered = false;
@@ -106,14 +107,7 @@ impl Engine<'_> {
                     })),
                 );
             }
-            (
-                if is_dated || rows.len() == 1 {
-                    row.truth
-                } else {
-                    Truth::Maybe
-                },
-                passes,
-            )
+            (if is_dated { row.truth } else { Truth::Maybe }, passes)
         };
         let truths: Vec<(Truth, Truth)> = rows.iter().map(&mut tried).collect();
 

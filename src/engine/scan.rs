@@ -1,5 +1,7 @@
 //! Finds the rows of a stage, with a ghost wherever a list is incomplete.
 
+use std::cmp::Ordering;
+
 use super::{Engine, Form, Gap, Row, Test, Truth};
 use crate::index::{Segment, Zone};
 use crate::model::{Keyword, Kind, Listing, Side};
@@ -104,7 +106,6 @@ impl Engine<'_> {
             subject == Subject::Events && matches!(part, Filter::Among(Field::Kind, _))
         };
         let test = self.compile(&filter.keeping(|part| !is_by_zone(part)));
-        let kinds = filter.possible_kinds();
         let levels = purpose.fields.iter().map(|field| field.level());
         let by_side = levels.max() == Some(Level::Side);
 
@@ -125,7 +126,7 @@ impl Engine<'_> {
                 continue;
             }
 
-            let start = found.len();
+            let heads = heads.as_deref().unwrap_or_else(|| segment.heads());
             let mut scanner = Scanner {
                 engine: self,
                 number,
@@ -134,21 +135,12 @@ impl Engine<'_> {
                 test: &test,
                 found: &mut found,
             };
-            let matches = heads.clone().unwrap_or_else(|| segment.matches().collect());
             match subject {
-                Subject::Matches | Subject::Sides => scanner.sides(&matches),
-                Subject::Players | Subject::Appearances => scanner.players(&matches),
-                Subject::Goals => {
-                    scanner.events(GOALS, heads.as_deref(), by_side);
-                    scanner.ghosts(kinds & GOALS, &matches);
-                }
-                Subject::Events => {
-                    scanner.events(kinds, heads.as_deref(), by_side);
-                    scanner.ghosts(kinds, &matches);
-                }
+                Subject::Matches | Subject::Sides => scanner.sides(heads),
+                Subject::Players | Subject::Appearances => scanner.players(heads),
+                Subject::Goals => scanner.events(GOALS, heads, by_side),
+                Subject::Events => scanner.events(filter.possible_kinds(), heads, by_side),
             }
-            // The stable sort merges the runs of the kinds.
-            found[start..].sort_by_key(|row| row.head);
         }
         found
     }
@@ -172,6 +164,7 @@ impl Scanner<'_, '_> {
         }
     }
 
+    #[inline]
     fn offer_ghost(&mut self, head: u32, side: Side, listing: Listing, kinds: u32) {
         let row = Row::new(self.subject, (self.number, head), Some(side), kinds);
         let (form, truth, gap) = (Form::Ghost, Truth::Maybe, Some(Gap::List(listing)));
@@ -225,40 +218,51 @@ impl Scanner<'_, '_> {
 
     /// With `by_side`, only the sides of goals matter, and the score can stand in for those that
     /// are listed with none.
-    fn events(&mut self, kinds: u32, heads: Option<&[u32]>, by_side: bool) {
+    fn events(&mut self, kinds: u32, heads: &[u32], by_side: bool) {
         const EVENTS_A_SEEK: usize = 16;
         let segment = self.segment;
-        for &kind in Kind::ALL
-            .iter()
-            .filter(|&&kind| kinds >> kind as u32 & 1 == 1)
-        {
-            let zone = segment.zone(Zone::Events(kind));
-            let mut visit = |doc| self.event(doc, by_side);
-            match heads {
-                Some(heads) if heads.len() * EVENTS_A_SEEK < zone.len() => {
-                    let docs = heads
-                        .iter()
-                        .flat_map(|&head| segment.of_match(head, Zone::Events(kind)));
-                    docs.for_each(visit);
+        let asked = || {
+            Kind::ALL
+                .iter()
+                .copied()
+                .filter(|&kind| kinds >> kind as u32 & 1 == 1)
+        };
+        let of_listing = |&listing: &Listing| {
+            let listed = asked().filter(|kind| kind.listing() == listing);
+            Some((
+                listing,
+                listed.fold(0, |bits, kind| bits | 1 << kind as u32),
+            ))
+            .filter(|(_, kinds)| *kinds != 0)
+        };
+        let listings: Vec<(Listing, u32)> = Listing::ALL.iter().filter_map(of_listing).collect();
+
+        // Every zone has the matches in one order, so they are read side by side.
+        let zones = asked()
+            .map(Zone::Events)
+            .map(|zone| (zone, segment.zone(zone)));
+        let mut zones: Vec<_> = zones.filter(|(_, docs)| !docs.is_empty()).collect();
+        for &head in heads {
+            for (zone, docs) in &mut zones {
+                if heads.len() * EVENTS_A_SEEK < docs.len() && segment.head_of(docs.start) < head {
+                    docs.start = segment.of_match(head, *zone).start;
                 }
-                Some(heads) => {
-                    let mut wanted = heads.iter().copied().peekable();
-                    for doc in zone {
-                        let head = segment.head_of(doc);
-                        while wanted.next_if(|&next| next < head).is_some() {}
-                        if wanted.peek() == Some(&head) {
-                            visit(doc);
-                        }
+                while docs.start < docs.end {
+                    match segment.head_of(docs.start).cmp(&head) {
+                        Ordering::Less => {}
+                        Ordering::Equal => self.event(head, docs.start, by_side),
+                        Ordering::Greater => break,
                     }
+                    docs.start += 1;
                 }
-                None => segment.living(zone).for_each(visit),
             }
+            self.ghosts(head, &listings);
         }
     }
 
     #[inline]
-    fn event(&mut self, doc: u32, by_side: bool) {
-        let (facts, head) = (self.segment.event_facts(doc), self.segment.head_of(doc));
+    fn event(&mut self, head: u32, doc: u32, by_side: bool) {
+        let facts = self.segment.event_facts(doc);
         let mut row = Row::new(self.subject, (self.number, head), facts.side(), doc);
         if self.subject == Subject::Events {
             if !facts.is_unlisted() {
@@ -285,30 +289,22 @@ impl Scanner<'_, '_> {
         }
     }
 
-    fn ghosts(&mut self, kinds: u32, heads: &[u32]) {
-        let of_listing = |listing: Listing| {
-            let listed = Kind::ALL.iter().filter(|kind| kind.listing() == listing);
-            kinds & listed.fold(0, |bits, &kind| bits | 1 << kind as u32)
-        };
-        let asked = Listing::ALL
-            .iter()
-            .map(|&listing| (listing, of_listing(listing)));
-        let asked: Vec<(Listing, u32)> = asked.filter(|&(_, kinds)| kinds != 0).collect();
-        for &head in heads {
-            let complete = self.segment.match_facts(head).complete();
-            for &(listing, kinds) in &asked {
-                if complete.has(listing) && (listing != Listing::Goals || kinds & !GOALS == 0) {
-                    continue;
-                }
-                for side in Side::BOTH {
-                    let left_out = if listing == Listing::Goals {
-                        self.goals_left_out(head, side)
-                    } else {
-                        u32::MAX
-                    };
-                    if kinds & left_out != 0 {
-                        self.offer_ghost(head, side, listing, kinds & left_out);
-                    }
+    /// `listings` are the lists that are asked about, each with the kinds that are wanted from it.
+    #[inline]
+    fn ghosts(&mut self, head: u32, listings: &[(Listing, u32)]) {
+        let complete = self.segment.match_facts(head).complete();
+        for &(listing, kinds) in listings {
+            if complete.has(listing) && (listing != Listing::Goals || kinds & !GOALS == 0) {
+                continue;
+            }
+            for side in Side::BOTH {
+                let left_out = if listing == Listing::Goals {
+                    self.goals_left_out(head, side)
+                } else {
+                    u32::MAX
+                };
+                if kinds & left_out != 0 {
+                    self.offer_ghost(head, side, listing, kinds & left_out);
                 }
             }
         }

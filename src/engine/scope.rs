@@ -48,7 +48,7 @@ impl Engine<'_> {
                 return;
             }
             scope.total += 1;
-            scope.covered += usize::from(!doubts.uncovered.contains(block));
+            scope.covered += usize::from(doubts.covers(block));
             let category = self.snapshot.segments[usize::from(block.0)]
                 .match_facts(block.1)
                 .category();
@@ -76,7 +76,7 @@ impl Engine<'_> {
         self.segments().flat_map(move |(number, segment)| {
             let heads = test
                 .heads(number.into(), segment)
-                .unwrap_or_else(|| segment.matches().collect());
+                .unwrap_or_else(|| segment.heads().into());
             heads.into_iter().map(move |head| (number, head))
         })
     }

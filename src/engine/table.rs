@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::doubt::MatchSet;
+use super::doubt::DocSet;
 use super::meter::{Meter, best};
 use super::race::{Race, Runner};
 use super::row::surest;
@@ -474,7 +474,7 @@ impl<'e> Engine<'e> {
             within: rows.within.clone(),
             ..Rows::new(subject, filter)
         };
-        let mut open = MatchSet::default();
+        let mut open = DocSet::default();
         found
             .iter()
             .filter(|row| row.truth == Truth::Maybe)

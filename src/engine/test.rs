@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::doubt::DocSet;
 use super::linked::{Lines, Relative};
 use super::lookup::Docs;
 use super::row::Credit;
@@ -28,7 +29,34 @@ pub(crate) enum Test {
 pub(crate) struct Held {
     docs: Rc<Docs>,
     /// For a player, the sides that he may have played for though no report of the match names him.
-    unseen: Docs,
+    unseen: Rc<Docs>,
+    /// A long list of documents again, to be tried in one step.
+    many: Option<DocSet>,
+}
+
+impl Held {
+    const MANY: usize = 256;
+
+    fn new(docs: Rc<Docs>, unseen: Rc<Docs>) -> Held {
+        let many = (docs.iter().map(Vec::len).sum::<usize>() > Held::MANY).then(|| {
+            let mut set = DocSet::default();
+            for (segment, docs) in (0..).zip(docs.iter()) {
+                docs.iter()
+                    .rev()
+                    .for_each(|&doc| set.insert((segment, doc)));
+            }
+            set
+        });
+        Held { docs, unseen, many }
+    }
+
+    #[inline]
+    fn has(&self, segment: u16, doc: u32) -> bool {
+        match &self.many {
+            Some(set) => set.contains((segment, doc)),
+            None => self.docs[usize::from(segment)].binary_search(&doc).is_ok(),
+        }
+    }
 }
 
 /// How far a filter is looked into.
@@ -119,9 +147,9 @@ impl Engine<'_> {
                 let unseen = if field.is_person() {
                     self.unseen_sides(&docs)
                 } else {
-                    Docs::new()
+                    Rc::default()
                 };
-                Test::Held(*field, Held { docs, unseen })
+                Test::Held(*field, Held::new(docs, unseen))
             }
             Filter::In(field, plan) if depth == Depth::Whole => self.members(*field, plan),
             Filter::Related(related) if depth == Depth::Whole => self.compile_related(related),
@@ -140,14 +168,29 @@ impl Engine<'_> {
     }
 
     /// A field finer than the row is left open. `gap` gets what keeps the result from being sure.
+    #[inline]
     pub fn test(&self, test: &Test, row: Row, gap: &mut Option<Gap>) -> Truth {
+        match test {
+            Test::Among(field, spans) if row.has(*field) && *field != Field::Complete => {
+                let value = self.value(row, *field);
+                let truth = value.among(spans);
+                if !truth.is_settled() && row.form != Form::Ghost {
+                    *gap = Some(self.gap(row, *field, value));
+                }
+                truth
+            }
+            _ => self.test_further(test, row, gap),
+        }
+    }
+
+    fn test_further(&self, test: &Test, row: Row, gap: &mut Option<Gap>) -> Truth {
         match test {
             Test::All(parts) => self.test_each(parts, row, gap, |truth| truth),
             Test::Any(parts) => self.test_each(parts, row, gap, Truth::not).not(),
             Test::Not(inner) => self.test(inner, row, gap).not(),
             Test::Open => Truth::Maybe,
             Test::Among(field, _) | Test::Has(field) if !row.has(*field) => Truth::Maybe,
-            Test::Among(Field::Complete, spans) => {
+            Test::Among(_, spans) => {
                 let complete = self.segment(row).match_facts(row.head).complete();
                 let is_asked =
                     |listing: &&Listing| spans.iter().any(|span| span.holds(**listing as i64));
@@ -156,14 +199,6 @@ impl Engine<'_> {
                     .filter(is_asked)
                     .any(|&listing| complete.has(listing))
                     .into()
-            }
-            Test::Among(field, spans) => {
-                let value = self.value(row, *field);
-                let truth = value.among(spans);
-                if !truth.is_settled() {
-                    *gap = Some(self.gap(row, *field, value));
-                }
-                truth
             }
             Test::Has(field) => match self.key(row, *field) {
                 Ok(_) | Err(Value::Probably(_)) => Truth::Yes,
@@ -191,7 +226,7 @@ impl Engine<'_> {
         parts: &[Test],
         row: Row,
         gap: &mut Option<Gap>,
-        turn: fn(Truth) -> Truth,
+        turn: impl Fn(Truth) -> Truth,
     ) -> Truth {
         let (mut least, mut cause) = (Truth::Yes, None);
         for part in parts {
@@ -216,7 +251,7 @@ impl Engine<'_> {
         }
 
         let is_open = match row.holder(segment, field) {
-            Ok(doc) if docs.binary_search(&doc).is_ok() => return Truth::Yes,
+            Ok(doc) if held.has(row.segment, doc) => return Truth::Yes,
             Ok(_) => field.is_detail() && self.lacks_description(row, field),
             Err(Value::Unknown) if field.is_person() => {
                 self.may_be(held, row, row.side_of_person(field))
@@ -235,13 +270,16 @@ impl Engine<'_> {
     }
 
     /// Whether the event could have a description of this sort that no report gives.
+    #[inline]
     pub(super) fn lacks_description(&self, row: Row, field: Field) -> bool {
         let facts = self.segment(row).event_facts(row.doc);
-        let can_have = match facts.kind() {
+        let can_have = || match facts.kind() {
             Kind::Goal | Kind::Attempt => field != Field::Reason,
             kind => field == Field::Reason && (kind.is_card() || kind == Kind::Substitution),
         };
-        can_have && !facts.is_described() && self.description(row, field).is_none()
+        !facts.is_described()
+            && can_have()
+            && !field.detail().is_some_and(|detail| facts.has(detail))
     }
 
     /// Whether a person whom the row does not name can be the one that was looked up.

@@ -52,6 +52,7 @@ impl Bits {
     }
 
     /// A value too large for its bits is held at the largest.
+    #[inline]
     pub fn put(self, value: impl Into<u64>) -> u64 {
         value.into().min((1 << self.width) - 1) << self.shift
     }
@@ -121,7 +122,10 @@ pub(crate) mod event {
         UNLISTED 1,
     );
     // link: places among the match's players
-    layout!(HEAD; PLAYER 11, OTHER 11, ASSIST 11, MARKS 3, DESCRIBED 1,);
+    layout!(HEAD; PLAYER 10, OTHER 10, ASSIST 10, MARKS 3, DESCRIBED 1,
+        /// Which sorts of description it has.
+        DETAILS 5,
+    );
 }
 
 pub(crate) mod passage {
@@ -144,6 +148,8 @@ const _: () = {
     event::BODY.fits::<Body>();
     event::OUTCOME.fits::<Outcome>();
     passage::KIND.fits::<crate::extract::SentenceKind>();
+    assert!(crate::model::PlayerId::LIMIT < 1 << event::PLAYER.width);
+    assert!(crate::model::Detail::ALL.len() <= event::DETAILS.width as usize);
     assert!(crate::model::Listing::ALL.len() <= head::COMPLETE.width as usize);
     assert!(crate::model::Mark::ALL.len() <= event::MARKS.width as usize);
 };

@@ -322,6 +322,12 @@ fn add_events(block: &mut Block, game: &Match) {
             .filter(|&&mark| has_plays || happening.settles(mark));
         let link = link
             | event::MARKS.put(settled.fold(0u8, |marks, &mark| marks | 1 << mark as u8))
+            | event::DETAILS.put(
+                happening
+                    .details
+                    .iter()
+                    .fold(0u8, |has, (detail, _)| has | 1 << *detail as u8),
+            )
             | event::DESCRIBED.put(has_plays || happening.is_described());
         block.start(Zone::Events(happening.kind), facts, link, place);
         for (detail, words) in &happening.details {

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::bits::{FIRST_SIDE, event, head, passage, player, side};
+use super::bits::{Bits, FIRST_SIDE, event, head, passage, player, side};
 use super::rows::Row;
 use crate::extract::SentenceKind;
 use crate::model::{
-    Body, Category, Clock, Coverage, Date, Kind, Listing, Mark, Outcome, Period, Position, Role,
-    Score, ScoreBasis, Side,
+    Body, Category, Clock, Coverage, Date, Detail, Kind, Listing, Mark, Outcome, Period, Position,
+    Role, Score, ScoreBasis, Side,
 };
 use crate::names::Round;
 
@@ -33,7 +33,7 @@ impl MatchFacts {
 
     #[inline]
     pub fn score(self) -> Option<Score> {
-        let goals = |bits: super::bits::Bits| bits.option(self.0.facts).map(|goals| goals as u8);
+        let goals = |bits: Bits| bits.option(self.0.facts).map(|goals| goals as u8);
         Some([goals(head::HOME_GOALS)?, goals(head::AWAY_GOALS)?])
     }
 
@@ -245,6 +245,11 @@ impl EventFacts {
         event::MARKS.get(self.0.link) >> mark as u8 & 1 == 1
     }
 
+    #[inline]
+    pub fn has(self, detail: Detail) -> bool {
+        event::DETAILS.get(self.0.link) >> detail as u8 & 1 == 1
+    }
+
     /// A description that it lacks is absent, and not just untold.
     pub fn is_described(self) -> bool {
         event::DESCRIBED.is_set(self.0.link)
@@ -253,8 +258,12 @@ impl EventFacts {
     /// The places of its player, its second player and its assister among the match's players.
     #[inline]
     pub fn people(self) -> [Option<u32>; 3] {
-        [event::PLAYER, event::OTHER, event::ASSIST]
-            .map(|bits| bits.option(self.0.link).map(|place| place as u32))
+        let place = |bits: Bits| bits.option(self.0.link).map(|place| place as u32);
+        [
+            place(event::PLAYER),
+            place(event::OTHER),
+            place(event::ASSIST),
+        ]
     }
 }
 

@@ -45,6 +45,7 @@ pub(crate) struct Segment {
     /// Why a read failed. Rows and terms are read in the tightest loops, so there a failure gives
     /// nothing and is kept here, for `intact` to return before any answer is given.
     damage: OnceLock<String>,
+    heads: OnceLock<Vec<u32>>,
 }
 
 impl Segment {
@@ -58,6 +59,7 @@ impl Segment {
             )?,
             reader,
             damage: OnceLock::new(),
+            heads: OnceLock::new(),
         })
     }
 
@@ -141,6 +143,7 @@ impl Segment {
         HEAD.get(self.row(doc).link) as u32
     }
 
+    #[inline]
     pub fn zone(&self, zone: Zone) -> Range<u32> {
         self.rows.zone(zone)
     }
@@ -186,7 +189,11 @@ impl Segment {
 
     /// The head of every match.
     pub fn matches(&self) -> impl Iterator<Item = u32> {
-        self.tagged(Tag::Match)
+        self.heads().iter().copied()
+    }
+
+    pub fn heads(&self) -> &[u32] {
+        self.heads.get_or_init(|| self.tagged(Tag::Match).collect())
     }
 
     pub(super) fn size(&self) -> u32 {

@@ -66,8 +66,9 @@ impl Coverage {
         )
     }
 
+    #[inline]
     pub fn has(self, listing: Listing) -> bool {
-        self.includes(Coverage::of([listing]))
+        self.0 >> listing as u8 & 1 == 1
     }
 
     pub fn includes(self, other: Coverage) -> bool {

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::model::{
-    Body, Category, Keyword, Kind, Listing, Outcome, Period, Position, Role, ScoreBasis, Side,
-    keywords,
+    Body, Category, Detail, Keyword, Kind, Listing, Outcome, Period, Position, Role, ScoreBasis,
+    Side, keywords,
 };
 use crate::names::Round;
 
@@ -128,22 +128,28 @@ macro_rules! fields {
 
             #[inline]
             fn spec(self) -> &'static Spec {
-                use Holds::*;
-                match self.plain() {
-                    $(Field::$name => &Spec {
-                        word: $word,
-                        level: Level::$level,
-                        holds: $holds,
-                        part: Part::$part,
-                        presence: Presence::$presence,
-                        noun: $noun,
-                        #[cfg(test)]
-about: $about,
-                    },)+
-                    Field::At(..) => Field::Score.spec(),
-                }
+                &SPECS[match self.plain() {
+                    $(Field::$name => Place::$name as usize,)+
+                    Field::At(..) => Place::Score as usize,
+                }]
             }
         }
+
+        enum Place { $($name),+ }
+
+        static SPECS: [Spec; Field::ALL.len()] = {
+            use Holds::*;
+            [$(Spec {
+                word: $word,
+                level: Level::$level,
+                holds: $holds,
+                part: Part::$part,
+                presence: Presence::$presence,
+                noun: $noun,
+                #[cfg(test)]
+                about: $about,
+            }),+]
+        };
     };
 }
 
@@ -320,8 +326,22 @@ impl Field {
         matches!(self.holds(), Holds::Team)
     }
 
+    #[inline]
     pub fn is_detail(self) -> bool {
         matches!(self.holds(), Holds::Detail)
+    }
+
+    /// The sort of description that it holds.
+    #[inline]
+    pub fn detail(self) -> Option<Detail> {
+        match self {
+            Field::From => Some(Detail::From),
+            Field::Placement => Some(Detail::Placement),
+            Field::Situation => Some(Detail::Situation),
+            Field::Pass => Some(Detail::Pass),
+            Field::Reason => Some(Detail::Reason),
+            _ => None,
+        }
     }
 
     /// Holds words, not a number or a keyword.
