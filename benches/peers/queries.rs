@@ -230,9 +230,9 @@ fn wide() -> Vec<Case> {
 /// A league table, a longest run and a ranking per 90 minutes, each over the whole archive. The run is
 /// of shots on target, since commentary need not have dates to put matches in order by.
 fn composed() -> Vec<Case> {
-    let table = "SELECT team, count(*), sum(points = 3), sum(points = 1), sum(points = 0), sum(scored), sum(conceded),
+    let table = "SELECT max(team), count(*), sum(points = 3), sum(points = 1), sum(points = 0), sum(scored), sum(conceded),
             sum(scored - conceded) AS difference, sum(points) AS total
-        FROM sides GROUP BY team, category ORDER BY total DESC, difference DESC, sum(scored) DESC LIMIT 20;";
+        FROM sides GROUP BY replace(team, '-', ' '), category ORDER BY total DESC, difference DESC, sum(scored) DESC LIMIT 20;";
     let run = "SELECT count(*) AS n, match_id FROM (
             SELECT match_id, is_wide, sum(is_wide) OVER (PARTITION BY match_id ORDER BY rowid) AS breaks FROM (
                 SELECT rowid, match_id, CAST(kind = 'attempt' AND coalesce(outcome, '') != 'saved' AS INTEGER) AS is_wide

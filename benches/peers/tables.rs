@@ -50,7 +50,7 @@ pub fn load(archive: &Path, sqlite: &Path, duckdb: &Path, scratch: &Path) -> Res
         let file = file.display();
         into_sqlite.arg(format!(".import --csv {file} exported_{what}"));
         into_duckdb += &format!(
-            "CREATE TABLE exported_{what} AS FROM read_csv('{file}', all_varchar = true);"
+            "CREATE TABLE exported_{what} AS FROM read_csv('{file}', all_varchar = true, quote = '\"');"
         );
     }
 

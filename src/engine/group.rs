@@ -30,6 +30,8 @@ pub(crate) struct Grouping {
     /// Rows whose keys the reports do not settle. Each may belong to any group, or to another.
     pub strays: Vec<Row>,
     pub(super) eras: Eras,
+    /// Some key is a name, which the rows of a group may spell in several ways.
+    is_named: bool,
 }
 
 /// For each name that several people have borne, the years in which a new one starts.
@@ -201,6 +203,7 @@ impl Engine<'_> {
         let mut rows = credited(rows, keys);
         let mut grouping = Grouping {
             eras: self.eras(&rows, keys),
+            is_named: keys.iter().any(|key| key.is_text()),
             ..Grouping::default()
         };
         let level = keys
@@ -281,6 +284,9 @@ impl Engine<'_> {
     /// The row that a group is named from: that of its latest match, so that a spelling does not
     /// depend on the order of the index.
     pub fn namer(&self, grouping: &Grouping, group: &Group) -> Row {
+        if !grouping.is_named {
+            return group.sample;
+        }
         let rows = grouping.rows_of(group).iter().copied();
         let latest = rows.max_by_key(|&row| {
             (

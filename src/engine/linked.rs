@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::doubt::DocSet;
+use super::keyed::Keyed;
 use super::row::credited;
 use super::scan::{Heads, Purpose};
 use super::{Cell, Doubts, Engine, Form, Gap, Row, Test, Truth, Value};
@@ -90,7 +91,7 @@ pub(super) struct Linked<T> {
     outer: Vec<Field>,
     /// Rows are linked only inside one match.
     is_local: bool,
-    by_key: FxHashMap<u64, T>,
+    by_key: Keyed<T>,
     /// Rows whose keys are unknown, where they are linked inside their match.
     strays: FxHashMap<Whereabouts, T>,
     /// Rows whose keys are unknown, where they are not.
@@ -101,6 +102,16 @@ pub(super) struct Linked<T> {
     open: DocSet,
     /// The lists that some of those matches lack.
     lacking: Coverage,
+}
+
+/// Whether the fields pick out a match, or a side or a player in one, which is one document.
+#[inline]
+fn is_placed(fields: &[Field]) -> bool {
+    match *fields {
+        [Field::Match] => true,
+        [who, Field::Match] => who.is_person() || who.is_team(),
+        _ => false,
+    }
 }
 
 /// The side that a row's key belongs to, if that is sure.
@@ -124,20 +135,22 @@ impl<T: Default> Linked<T> {
         [outer, inner]: [Vec<Field>; 2],
         add: impl Fn(&mut T, Row),
     ) -> Linked<T> {
+        let mut rows = credited(rows, &inner);
+        // Keys that are places are quickest to file in the order of the index.
+        let is_placed = is_placed(&inner);
+        if is_placed && !rows.is_sorted_by_key(|row| row.block()) {
+            rows.sort_by_key(|row| row.block());
+        }
         let mut linked = Linked {
             is_local: outer.contains(&Field::Match) || outer.contains(&Field::Appearance),
             outer,
-            by_key: FxHashMap::with_capacity_and_hasher(
-                rows.len().min(1 << 16),
-                Default::default(),
-            ),
+            by_key: Keyed::new(is_placed, rows.len()),
             strays: FxHashMap::default(),
             anywhere: None,
             present: Default::default(),
             open: DocSet::default(),
             lacking: Coverage::default(),
         };
-        let rows = credited(rows, &inner);
         let mut rest = rows.iter().copied().peekable();
         while let Some(mut row) = rest.next() {
             let key = engine.link_key(row, &inner);
@@ -153,7 +166,7 @@ impl<T: Default> Linked<T> {
 
             let side = side_in(row, &inner);
             match key {
-                Ok(key) => add(linked.by_key.entry(key).or_default(), row),
+                Ok(key) => add(linked.by_key.entry(key), row),
                 Err(Value::Absent) => continue,
                 Err(_) => {
                     row = row.doubted(Truth::Maybe, engine.key_gap(row, &inner));
@@ -194,7 +207,7 @@ impl<T: Default> Linked<T> {
             {
                 None
             }
-            key => self.by_key.get(&key?),
+            key => self.by_key.get(key?),
         };
         if !self.is_local || !self.open.contains(row.block()) {
             return Ok([own, self.anywhere.as_ref(), None, None]);
@@ -287,13 +300,13 @@ impl Relative {
 }
 
 impl Engine<'_> {
-    /// Like `joint_key`, but a side or a player in a match is one document, so its place will do.
+    /// Like `joint_key`, but a document's place will do where there is one.
     #[inline]
     fn link_key(&self, row: Row, fields: &[Field]) -> Result<u64, Value> {
         let placed = |doc: u32| u64::from(row.segment) << 32 | u64::from(doc);
         match *fields {
             [Field::Match] => Ok(placed(row.head)),
-            [who, Field::Match] if (who.is_person() || who.is_team()) && row.has(who) => {
+            [who, _] if is_placed(fields) && row.has(who) => {
                 row.holder(self.segment(row), who).map(placed)
             }
             _ => self.joint_key(row, fields),

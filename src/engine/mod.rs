@@ -5,6 +5,7 @@ mod cell;
 mod doubt;
 mod editions;
 mod group;
+mod keyed;
 mod linked;
 mod lookup;
 mod meter;

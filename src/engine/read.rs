@@ -39,7 +39,7 @@ fn between(low: i64, high: i64) -> Value {
 }
 
 impl Value {
-    #[inline]
+    #[inline(always)]
     pub(super) fn among(self, spans: &[Span]) -> Truth {
         let holds = |value| spans.iter().any(|span| span.holds(value));
         match self {
@@ -306,8 +306,9 @@ fn event_value(segment: &Segment, row: Row, field: Field) -> Value {
     }
 }
 
-#[inline]
-fn listed_value(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
+// Inlined into a loop over conditions, it would decode every field of every row.
+#[inline(never)]
+pub(super) fn listed_value(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
     let kind = facts.kind();
     let game = || segment.match_facts(row.head);
     let by_score =
@@ -373,6 +374,11 @@ fn listed_value(segment: &Segment, row: Row, facts: EventFacts, field: Field) ->
 fn time_value(facts: EventFacts, field: Field) -> Value {
     let (earliest, latest) = facts.bounds();
     let (earliest, latest) = (i64::from(earliest), i64::from(latest));
+    let is_in_shootout = facts.period() == Some(Period::Shootout);
+    if field == Field::Minute && !is_in_shootout {
+        return between(earliest, latest);
+    }
+
     let stoppage = |minute: i64| match Clock::at(minute as u8).ends_period() {
         true => i64::from(Clock::MOST_ADDED),
         false => 0,
@@ -383,7 +389,7 @@ fn time_value(facts: EventFacts, field: Field) -> Value {
         .map(|clock| i64::from(clock.added));
 
     // A shoot-out's kicks are off the clock. A card shown then comes after all the play.
-    if facts.period() == Some(Period::Shootout) {
+    if is_in_shootout {
         return match field {
             _ if facts.kind() == Kind::ShootoutKick => Value::Absent,
             Field::Added | Field::Interval => Value::Absent,

@@ -122,7 +122,7 @@ impl Row {
     }
 
     /// The document that holds a name or a description for this row. `Err` says why there is none.
-    #[inline]
+    #[inline(always)]
     pub fn holder(self, segment: &Segment, field: Field) -> Result<u32, Value> {
         let of_side = |side: Option<Side>| {
             side.map(|side| side_doc(self.head, side))
@@ -167,7 +167,7 @@ impl Row {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn person(self, segment: &Segment, field: Field) -> Result<u32, Value> {
         let facts = segment.event_facts(self.doc);
         let [player, other, assist] = facts.people();

@@ -265,8 +265,11 @@ impl Scanner<'_, '_> {
         let facts = self.segment.event_facts(doc);
         let mut row = Row::new(self.subject, (self.number, head), facts.side(), doc);
         if self.subject == Subject::Events {
-            if !facts.is_unlisted() {
-                self.offer(row);
+            match self.test.at_sight(self.segment, row, facts) {
+                _ if facts.is_unlisted() => {}
+                Some(false) => {}
+                Some(true) => self.found.push(row),
+                None => self.offer(row),
             }
             return;
         }

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use super::doubt::DocSet;
 use super::linked::{Lines, Relative};
 use super::lookup::Docs;
+use super::read::listed_value;
 use super::row::Credit;
 use super::{Engine, Form, Gap, Row, Truth, Value};
-use crate::index::{Segment, side_doc};
+use crate::index::{EventFacts, Segment, side_doc};
 use crate::model::{Keyword, Kind, Listing, Side};
 use crate::plan::{Field, Filter, Level, Span};
 
@@ -72,9 +73,49 @@ fn within(docs: &[u32], range: Range<u32>) -> &[u32] {
     &docs[start..end]
 }
 
+/// Whether the event could have a description of this sort that no report gives.
+#[inline]
+fn lacks_description(facts: EventFacts, field: Field) -> bool {
+    let can_have = || match facts.kind() {
+        Kind::Goal | Kind::Attempt => field != Field::Reason,
+        kind => field == Field::Reason && (kind.is_card() || kind == Kind::Substitution),
+    };
+    !facts.is_described() && can_have() && !field.detail().is_some_and(|detail| facts.has(detail))
+}
+
 impl Test {
     pub fn passes_all(&self) -> bool {
         matches!(self, Test::All(parts) if parts.is_empty())
+    }
+
+    /// Whether a listed event passes, if its own facts settle that. They mostly do, and this is the
+    /// short way to tell.
+    #[inline]
+    pub(super) fn at_sight(&self, segment: &Segment, row: Row, facts: EventFacts) -> Option<bool> {
+        let parts = match self {
+            Test::All(parts) => parts,
+            one => std::slice::from_ref(one),
+        };
+        let mut is_sure = true;
+        for part in parts {
+            let truth = match part {
+                Test::Among(field, spans) if field.level() == Level::Event => {
+                    listed_value(segment, row, facts, *field).among(spans)
+                }
+                Test::Held(field, held) if field.is_detail() => {
+                    match held.has(row.segment, row.doc) {
+                        false if lacks_description(facts, *field) => Truth::Maybe,
+                        has => has.into(),
+                    }
+                }
+                _ => Truth::Maybe,
+            };
+            if truth == Truth::No {
+                return Some(false);
+            }
+            is_sure &= truth == Truth::Yes;
+        }
+        is_sure.then_some(true)
     }
 
     /// The heads of the only matches of a segment that can pass, if names narrow them down.
@@ -269,17 +310,8 @@ impl Engine<'_> {
         Truth::Maybe
     }
 
-    /// Whether the event could have a description of this sort that no report gives.
-    #[inline]
     pub(super) fn lacks_description(&self, row: Row, field: Field) -> bool {
-        let facts = self.segment(row).event_facts(row.doc);
-        let can_have = || match facts.kind() {
-            Kind::Goal | Kind::Attempt => field != Field::Reason,
-            kind => field == Field::Reason && (kind.is_card() || kind == Kind::Substitution),
-        };
-        !facts.is_described()
-            && can_have()
-            && !field.detail().is_some_and(|detail| facts.has(detail))
+        lacks_description(self.segment(row).event_facts(row.doc), field)
     }
 
     /// Whether a person whom the row does not name can be the one that was looked up.

@@ -117,6 +117,7 @@ const ANY: i64 = i64::MAX;
 macro_rules! fields {
     ($($name:ident $word:literal $level:ident $part:ident $presence:ident $holds:expr, $noun:literal $about:literal;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u8)]
         pub(crate) enum Field {
             $($name,)+
             /// `margin@60`, `score@ht`.
@@ -126,12 +127,18 @@ macro_rules! fields {
         impl Field {
             pub const ALL: &'static [Field] = &[$(Field::$name),+];
 
-            #[inline]
+            #[inline(always)]
             fn spec(self) -> &'static Spec {
-                &SPECS[match self.plain() {
+                &SPECS[match self {
                     $(Field::$name => Place::$name as usize,)+
-                    Field::At(..) => Place::Score as usize,
+                    Field::At(line, _) => return Field::spec_at(line),
                 }]
+            }
+
+            /// Apart, so that `spec` is small enough to go into the loops over rows.
+            #[cold]
+            fn spec_at(line: Scoreline) -> &'static Spec {
+                line.field().spec()
             }
         }
 
@@ -288,12 +295,12 @@ impl Field {
         self.spec().word
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn level(self) -> Level {
         self.spec().level
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(self) -> Holds {
         self.spec().holds
     }
