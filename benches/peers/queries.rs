@@ -254,7 +254,7 @@ fn composed() -> Vec<Case> {
         "/rows/0/cells/7",
     ];
     vec![
-        case("show:table", Check::Figures(line), table.into()),
+        case("show:table top:20", Check::Figures(line), table.into()),
         case(
             "kind:goal,attempt by:match measure:run(outcome:scored,saved) top:1",
             FIRST_ROW,

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::doubt::DocSet;
-use super::keyed::Keyed;
+use super::keyed::{Keyed, key_of};
 use super::row::credited;
 use super::scan::{Heads, Purpose};
 use super::{Cell, Doubts, Engine, Form, Gap, Row, Test, Truth, Value};
@@ -303,7 +303,7 @@ impl Engine<'_> {
     /// Like `joint_key`, but a document's place will do where there is one.
     #[inline]
     fn link_key(&self, row: Row, fields: &[Field]) -> Result<u64, Value> {
-        let placed = |doc: u32| u64::from(row.segment) << 32 | u64::from(doc);
+        let placed = |doc: u32| key_of((row.segment, doc));
         match *fields {
             [Field::Match] => Ok(placed(row.head)),
             [who, _] if is_placed(fields) && row.has(who) => {
