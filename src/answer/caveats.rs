@@ -34,6 +34,7 @@ fn failing(gap: Gap) -> String {
         Gap::List(_) => format!("give {}", lists_lacking(&[(gap, 0)]).unwrap_or_default()),
         Gap::CountedScore => "state the score".into(),
         Gap::Order => "settle their order".into(),
+        Gap::KickOff => "give kick-off times".into(),
     }
 }
 
@@ -67,6 +68,9 @@ pub(super) fn notes(rows: &Rows, doubts: &Doubts, scope: Scope) -> Vec<String> {
             (Gap::List(_), _) if scope.covered < scope.total => continue,
             (Gap::Field(Field::Date), _) if scope.undated > 0 => continue,
             (Gap::Order, None) => "What the reports leave out could change the order.".into(),
+            (Gap::KickOff, _) => {
+                "Matches of one day are taken to kick off together, and ties are kept.".into()
+            }
             (Gap::CountedScore, _) => format!(
                 "In {matches}, the score is only a count of the goals that the reports mention."
             ),
@@ -115,7 +119,7 @@ fn cannot_say(plan: &Plan, finding: &Finding, doubts: &Doubts, scope: Scope) -> 
     let gap = candidate.or(gaps.first().map(|(gap, _)| gap).filter(|_| is_hopeless));
     match gap.map(|&gap| failing(gap)) {
         Some(failing) => Some(format!(
-            "The reports cannot say, of {things}: they do not {failing}."
+            "The reports cannot answer for {things}: they do not {failing}."
         )),
         None => is_unknown.then(|| format!("There is no one figure for {things}.")),
     }
@@ -149,9 +153,7 @@ impl Engine<'_> {
                 "No match in the archive fits that, so there are no {things} to find."
             ))
         } else if never_reached {
-            Some(format!(
-                "That total is never reached, as far as the archive shows: there are no {things}."
-            ))
+            Some("That total is never reached, as far as the archive shows.".into())
         } else if finding.cell.is_none() {
             Some(format!(
                 "There is no such figure for {things}: there is nothing to divide by, or to choose from."

@@ -45,7 +45,7 @@ impl Engine<'_> {
             let label = phrases::measured(measure, &plan.rows, true);
             let query = drill::plan_of(plan.rows.clone(), measure, None);
             TableRow {
-                section: Some("Record"),
+                section: Some("Figures"),
                 ..TableRow::new(label, cell, &query)
             }
         };

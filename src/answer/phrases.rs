@@ -1,6 +1,6 @@
 //! The parts of a plan, said in English.
 
-use super::wording::{list, ordinal, plural};
+use super::wording::{list, month_name, ordinal, plural};
 use crate::model::{Body, Keyword, Kind};
 use crate::plan::{
     Amount, Comparison, Field, Filter, Keep, Level, Measure, Operand, Order, Output, Places, Plan,
@@ -129,6 +129,7 @@ fn cast(field: Field, name: &str, noun: &str) -> String {
         Field::Other if noun == "substitution" => "of",
         Field::Other if noun == "foul" => "on",
         Field::Other => "involving",
+        Field::Team if matches!(noun, "foul" | "handball" | "offside") => "by",
         Field::Team | Field::Reason => "for",
         Field::Opponent => "against",
         Field::Home | Field::Venue => "at",
@@ -172,7 +173,10 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
         (Field::HalfTime, Span { low: 1, .. }) => "at half-time".into(),
         (Field::Outcome, _) if values == "saved or missed or woodwork" => "not scored".into(),
         (Field::Outcome, _) if values == "scored or saved" => "on target".into(),
-        (Field::Outcome | Field::Result, _) => format!("({values})"),
+        (Field::Result, _) if values == "won or drawn" => "without defeat".into(),
+        (Field::Result, _) if values == "drawn or lost" => "without a win".into(),
+        (Field::Result, _) => values,
+        (Field::Outcome, _) => format!("({values})"),
         (Field::At(crate::plan::Scoreline::Result, _), _) => {
             let state = values
                 .replace("won", "ahead")
@@ -243,9 +247,19 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
             },
         ) => format!("before {}", write(high + 1)),
         (Field::Date, Span { low, high }) if low == high => format!("on {values}"),
+        (Field::Date, Span { low, high }) if spans.len() == 1 && low < high => {
+            format!("from {values}")
+        }
         (Field::Year | Field::Date, _) => format!("in {values}"),
         (Field::Decade, _) => format!("in the {values}s"),
         (Field::Weekday, _) => format!("on a {}", super::wording::capitalised(values)),
+        (Field::Month, Span { low, high })
+            if spans.len() == 1
+                && low == high
+                && let Some(month) = month_name(low) =>
+        {
+            format!("in {month}")
+        }
         (Field::Month, _) => format!("in month {values}"),
         (Field::Body, _) => format!("with the {values}"),
         (Field::Role | Field::Position, _) => format!("as a {values}"),
@@ -256,7 +270,7 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
             Field::Goals | Field::Scored | Field::Conceded | Field::Points
         ) =>
         {
-            format!("with {values} {}", field.noun())
+            format!("with {values} {}", field_noun(field, values != "1"))
         }
         _ if values == "true" => format!("with {}", field.noun()),
         _ if values == "false" => format!("without {}", field.noun()),
@@ -304,6 +318,24 @@ fn related(related: &Related, noun: &str, is_denied: bool) -> String {
         ) if rows.subject == Subject::Appearances => {
             format!("{} {text}{per}", if is_denied { "without" } else { "with" })
         }
+        (Relation::With, _) if link.per == [Field::Player] => {
+            format!(
+                "by players with{} {}",
+                if is_denied { " no" } else { "" },
+                things(rows)
+            )
+        }
+        (Relation::Before | Relation::After, filter)
+            if link.role == Some(Field::Other)
+                && *filter == Filter::kinds([Kind::Substitution]) =>
+        {
+            let when = if *relation == Relation::Before {
+                "before"
+            } else {
+                "after"
+            };
+            format!("{not}{when} the player was taken off")
+        }
         (Relation::With, _) => format!(
             "{} {}{per}",
             if is_denied { "without" } else { "with" },
@@ -313,8 +345,9 @@ fn related(related: &Related, noun: &str, is_denied: bool) -> String {
         (Relation::After, _) => format!("{not}after {}{per}", things(rows)),
         (Relation::Every, _) => {
             let all = rows.within.as_deref().map(things).unwrap_or_default();
-            let condition = Rows::new(rows.subject, rows.filter.clone());
-            format!("where {not}all {all}{per} were {}", things(&condition))
+            let condition = phrase(&rows.filter, "")
+                .unwrap_or_else(|| things(&Rows::new(rows.subject, rows.filter.clone())));
+            format!("where {not}all {all}{per} were {condition}")
         }
         (Relation::Count(span), _) => {
             let inner = plural(&row_noun(rows, &[]));
@@ -355,6 +388,11 @@ pub(super) fn phrase(part: &Filter, noun: &str) -> Option<String> {
         Filter::In(field, plan) => cast(*field, &members(plan), noun),
         Filter::Related(inner) => related(inner, noun, false),
         Filter::Figure(None, comparison) => format!("with {}", compared(comparison)),
+        Filter::Figure(Some(measure), comparison)
+            if **measure == Measure::COUNT && !noun.is_empty() =>
+        {
+            format!("with {} {}", compared(comparison), plural(noun))
+        }
         Filter::Figure(Some(measure), comparison) => {
             format!("with {measure} {}", compared(comparison))
         }
@@ -369,6 +407,9 @@ pub(super) fn phrase(part: &Filter, noun: &str) -> Option<String> {
         Filter::Not(inner) => match &**inner {
             Filter::Related(inner) => related(inner, noun, true),
             Filter::Has(field) => format!("with no {}", field.noun()),
+            Filter::Or(choices) if let [_, _, ..] = &each(choices)[..] => {
+                format!("neither {}", each(choices).join(" nor "))
+            }
             inner => {
                 let said = phrase(inner, noun).filter(|said| !said.is_empty());
                 format!("not {}", said.unwrap_or_else(|| things(&rows_of(inner))))
@@ -384,15 +425,17 @@ fn rows_of(filter: &Filter) -> Rows {
 
 /// Whom a sub-query names: "the teams of wins against England".
 fn members(plan: &Plan) -> String {
-    let whom = plural(&plan.named_field().map(Field::noun).unwrap_or_default());
+    let noun = plan.named_field().map(Field::noun).unwrap_or_default();
+    let whom = plural(&noun);
     match plan.table().and_then(|table| Some((table, table.rank()?))) {
         Some((table, (end, places))) => {
             let what = measured(&table.ranked_by()[0], &plan.rows, true);
-            format!(
-                "the {end} {} {whom} for {what}{}",
-                placed(places),
-                qualifiers(&plan.rows, &[])
-            )
+            let who = match (places.from, places.to) {
+                (1, 1) => format!("{end} {noun}"),
+                (1, _) => format!("{end} {} {whom}", placed(places)),
+                _ => format!("{noun} {} from the {end}", placed(places)),
+            };
+            format!("the {who} for {what}{}", qualifiers(&plan.rows, &[]))
         }
         None => format!("the {whom} of {}", things(&plan.rows)),
     }
@@ -505,18 +548,23 @@ fn in_number(noun: &str, is_plural: bool) -> String {
     if is_plural { plural(noun) } else { noun.into() }
 }
 
+fn field_noun(field: Field, is_plural: bool) -> String {
+    let singular = |noun: String, word: &str| noun.replacen(&plural(word), word, 1);
+    match is_plural {
+        true => field.noun(),
+        false => ["goal", "point", "minute"]
+            .into_iter()
+            .fold(field.noun(), singular),
+    }
+}
+
 fn amounted(amount: &Amount, of: &Rows, is_plural: bool) -> String {
     let inner = |rows: &Rows, shown: &[Field]| {
         in_number(&row_noun(rows, shown), is_plural) + &qualifiers(rows, shown)
     };
     match amount {
         Amount::Field(Field::Margin) => "goal difference".into(),
-        Amount::Field(field) if is_plural => field.noun(),
-        Amount::Field(field) => field
-            .noun()
-            .replacen("goals", "goal", 1)
-            .replacen("points", "point", 1)
-            .replacen("minutes", "minute", 1),
+        Amount::Field(field) => field_noun(*field, is_plural),
         Amount::Passing(filter) if *filter == Filter::ALL => {
             in_number(&row_noun(of, &[]), is_plural)
         }
@@ -537,7 +585,7 @@ fn amounted(amount: &Amount, of: &Rows, is_plural: bool) -> String {
 
 /// What a measure counts, to follow its figure: "goals per 90 minutes".
 pub(super) fn measured(measure: &Measure, of: &Rows, is_plural: bool) -> String {
-    let many = |amount| amounted(amount, of, true);
+    let many = |amount| amounted(amount, of, is_plural);
     let unit = if of.subject.level() == Level::Side {
         "match".into()
     } else {
@@ -546,18 +594,21 @@ pub(super) fn measured(measure: &Measure, of: &Rows, is_plural: bool) -> String 
     let passing = |filter: &Filter| amounted(&Amount::Passing(filter.clone()), of, is_plural);
     match measure {
         Measure::Sum(amount) => amounted(amount, of, is_plural),
-        Measure::Distinct(Field::Appearance) => in_number("time", is_plural),
+        Measure::Distinct(Field::Appearance) => in_number("occasion", is_plural),
         Measure::Distinct(field) if field.is_person() => in_number("player", is_plural),
         Measure::Distinct(field) => in_number(&field.noun(), is_plural),
-        Measure::Least(amount) => format!("{} at the least in one {unit}", many(amount)),
-        Measure::Most(amount) => format!("{} at the most in one {unit}", many(amount)),
+        Measure::Least(amount) => format!("lowest {} in one {unit}", amounted(amount, of, true)),
+        Measure::Most(amount) => format!("highest {} in one {unit}", amounted(amount, of, true)),
         Measure::Average(amount) => format!("{} per {unit}", many(amount)),
         Measure::Per90(amount) => format!("{} per 90 minutes", many(amount)),
         Measure::Rate(above, below) => {
             format!("{} per {}", many(above), amounted(below, of, false))
         }
         Measure::Share(filter) => {
-            format!("% {}", amounted(&Amount::Passing(filter.clone()), of, true))
+            format!(
+                "percentage of {}",
+                amounted(&Amount::Passing(filter.clone()), of, true)
+            )
         }
         Measure::Run(Stretch::Longest, filter) => format!("{} in a row", passing(filter)),
         Measure::Run(Stretch::Current, filter) => {

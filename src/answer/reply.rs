@@ -116,6 +116,11 @@ impl TableRow {
         self.cells.iter().map(one).collect()
     }
 
+    /// Its figure is of another thing than its neighbours', so no bar should compare them.
+    pub fn has_own_unit(&self) -> bool {
+        matches!(self.section, Some("Record" | "Figures"))
+    }
+
     /// How long its bar is.
     pub fn size(&self) -> f64 {
         self.value.0.unwrap_or_default().abs()

@@ -2,10 +2,11 @@
 
 use super::phrases::{self, measured, picked, placed, qualifiers, row_noun};
 use super::wording::{capitalised, counted, list, match_title, ordinal, plural, some_of};
-use super::{Answer, Figure, Shape};
+use super::{Answer, Figure, Shape, TableRow};
 use crate::engine::Bound;
 use crate::plan::{
-    Amount, Columns, End, Field, Filter, Level, Measure, Output, Plan, Shown, Table, Versus,
+    Amount, Columns, End, Field, Filter, Level, Measure, Output, Plan, Relation, Rows, Shown, Span,
+    Table, Versus,
 };
 
 struct Speaker<'s> {
@@ -38,6 +39,34 @@ pub(super) fn sentence(plan: &Plan, answer: &Answer) -> String {
         _ => speaker.list(),
     };
     capitalised(text) + "."
+}
+
+/// How many rows a player must have in a match, if that is the only sub-query: 3 for a hat-trick.
+fn least_in_a_match(rows: &Rows) -> Option<i64> {
+    let related: Vec<_> = rows
+        .filter
+        .parts()
+        .iter()
+        .filter_map(|part| match part {
+            Filter::Related(related) => Some(related),
+            _ => None,
+        })
+        .collect();
+    let [related] = related[..] else { return None };
+    let is_own = related.link.per == [Field::Player, Field::Match]
+        && related.rows.filter
+            == rows.filter.keeping(|part| {
+                part.level() == Level::Event
+                    && !part.has_subquery()
+                    && part.field() != Some(Field::Player)
+            });
+    match related.relation {
+        Relation::Count(Span {
+            low,
+            high: i64::MAX,
+        }) if is_own => Some(low),
+        _ => None,
+    }
 }
 
 impl Speaker<'_> {
@@ -90,6 +119,13 @@ impl Speaker<'_> {
             Measure::Share(_) => {
                 format!("{} among {}", measured(measure, rows, true), self.things())
             }
+            Measure::Distinct(_) if !is_plain => {
+                format!(
+                    "{} with {}",
+                    measured(measure, rows, is_plural),
+                    self.things()
+                )
+            }
             _ if is_plain => measured(measure, rows, is_plural) + &self.rest(),
             _ => format!(
                 "{} in {}",
@@ -100,11 +136,33 @@ impl Speaker<'_> {
     }
 
     fn figure(&self, figure: Figure, measure: &Measure) -> String {
-        let what = self.what(measure, figure.0 != Some(1.0));
-        format!(
-            "{figure}{}{what}",
-            if what.starts_with('%') { "" } else { " " }
-        )
+        let rows = &self.plan.rows;
+        match measure {
+            Measure::Share(filter) if let Some(said) = phrases::phrase(filter, "") => {
+                format!("{figure}% of {} were {said}", self.things())
+            }
+            Measure::Share(_) | Measure::Least(_) | Measure::Most(_) => {
+                format!("{figure}, the {}", self.what(measure, true))
+            }
+            Measure::Distinct(Field::Appearance) if let Some(least) = least_in_a_match(rows) => {
+                let times = if figure.0 == Some(1.0) {
+                    "time"
+                } else {
+                    "times"
+                };
+                let rest = Rows {
+                    filter: rows
+                        .filter
+                        .keeping(|part| !matches!(part, Filter::Related(_))),
+                    ..rows.clone()
+                };
+                format!(
+                    "{figure} {times} a player had {least} or more {}",
+                    phrases::things(&rest)
+                )
+            }
+            _ => format!("{figure} {}", self.what(measure, figure.0 != Some(1.0))),
+        }
     }
 
     fn figures(&self, measures: &[Measure]) -> String {
@@ -128,11 +186,16 @@ impl Speaker<'_> {
                 self.bounded(self.figure(figure, measure) + &stretch.unwrap_or_default())
             }
             _ => {
-                let figures: Vec<String> = answer
-                    .rows
-                    .iter()
-                    .map(|row| format!("{} {}", row.value, row.label))
-                    .collect();
+                let said = |(measure, row): (&Measure, &TableRow)| match measure {
+                    Measure::Share(filter) if let Some(said) = phrases::phrase(filter, "") => {
+                        format!("{}% {said}", row.value)
+                    }
+                    Measure::Share(_) | Measure::Least(_) | Measure::Most(_) => {
+                        format!("{} ({})", row.value, row.label)
+                    }
+                    _ => format!("{} {}", row.value, row.label),
+                };
+                let figures: Vec<String> = measures.iter().zip(&answer.rows).map(said).collect();
                 format!("{}: {}{}", self.things(), list(&figures), self.hedge())
             }
         }
@@ -151,13 +214,13 @@ impl Speaker<'_> {
             .answer
             .rows
             .iter()
-            .map(|row| format!("{} ({})", row.value, row.label))
+            .map(|row| format!("{} {}", row.value, row.label))
             .collect();
         match versus {
             Versus::Minus(_) => self.bounded(format!(
-                "{}: {}",
+                "{}, the difference between {}",
                 Figure(self.answer.value.as_f64()),
-                figures.join(" less ")
+                figures.join(" and ")
             )),
             Versus::Is(_) => format!(
                 "{}: {}{}",
@@ -272,7 +335,18 @@ impl Speaker<'_> {
                     .clock
                     .map(|clock| format!(", {clock}"))
                     .unwrap_or_default();
-                format!("{head}: {who}{when}, in {}", game.fixture)
+                match rows.window {
+                    Some(_) if head.contains(who) => {
+                        format!("{head}{}: {}", when.replace(',', " at"), match_title(game))
+                    }
+                    _ => format!("{head}: {who}{when}, in {}", game.fixture),
+                }
+            }
+            (.., [won, drawn, lost]) if won.size() + drawn.size() + lost.size() > total as f64 => {
+                format!(
+                    "{head}: {} had a winner and {} did not",
+                    won.value, drawn.value
+                )
             }
             (.., [won, drawn, lost])
                 if !rows.filter.fields().contains(&Field::Result)
@@ -314,20 +388,20 @@ impl Speaker<'_> {
                 )
             }
             (Shown::YesNo, _) => {
-                let count = if answer.total == 0 {
-                    "no".into()
-                } else {
-                    answer.total.to_string()
+                let who = match answer.total {
+                    0 => format!("no {whom}"),
+                    total => counted(total as i64, &table.keys[0].noun()),
                 };
                 format!(
-                    "{}: {count} {whom}{} for {}{hedge}",
+                    "{}: {who}{} for {}{hedge}",
                     self.verdict(),
                     phrases::cuts(table),
                     self.what(measure, true)
                 )
             }
             (Shown::Count, _) => self.bounded(format!(
-                "{figure} {whom}{} for {}",
+                "{}{} for {}",
+                counted(figure.0.unwrap_or_default() as i64, &table.keys[0].noun()),
                 phrases::cuts(table),
                 self.what(measure, true)
             )),
@@ -365,7 +439,7 @@ impl Speaker<'_> {
         let conditions: String = (table
             .cuts
             .iter()
-            .filter_map(|cut| phrases::phrase(&cut.filter, "")))
+            .filter_map(|cut| phrases::phrase(&cut.filter, &self.noun())))
         .map(|said| format!(", {said}"))
         .collect();
         let is_league = table.columns == Columns::League;
@@ -398,12 +472,27 @@ impl Speaker<'_> {
                         )
                     }
                     false if is_league => {
-                        format!("{names}: {end} of {what}, with {figure} points{hedge}")
+                        let points = counted(figure.0.unwrap_or_default() as i64, "point");
+                        format!("{names}: {end} of {what}, with {points}{hedge}")
                     }
-                    false => format!(
-                        "{names}: the {} {what}, with {figure}{apiece}{hedge}",
-                        extreme[usize::from(end == End::Bottom)]
-                    ),
+                    false => {
+                        let what = what
+                            .trim_start_matches("lowest ")
+                            .trim_start_matches("highest ");
+                        let against = if table.keys == [Field::Opponent] {
+                            "against "
+                        } else {
+                            ""
+                        };
+                        let among = match self.plan.rows.filter.compared(table.keys[0]) {
+                            Some(_) => " of those named",
+                            None => "",
+                        };
+                        format!(
+                            "{against}{names}: the {} {what}{among}, with {figure}{apiece}{hedge}",
+                            extreme[usize::from(end == End::Bottom)]
+                        )
+                    }
                 }
             }
             Some((end, places)) => {
@@ -413,7 +502,9 @@ impl Speaker<'_> {
                     if has_ties { ", with ties" } else { "" },
                     if is_league { "of" } else { "for" },
                 );
-                let head = if places.from == 1 {
+                let head = if places.to == 1 {
+                    format!("the {end}")
+                } else if places.from == 1 {
                     format!("the {end} {}", placed(places))
                 } else {
                     format!("{} from the {end}", placed(places))

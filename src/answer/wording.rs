@@ -48,6 +48,11 @@ pub(crate) fn counted(count: i64, noun: &str) -> String {
     )
 }
 
+pub(super) fn month_name(month: i64) -> Option<String> {
+    let first = jiff::civil::Date::new(2000, month.try_into().ok()?, 1).ok()?;
+    Some(first.strftime("%B").to_string())
+}
+
 pub(crate) fn ordinal(place: i64) -> String {
     let ending = match (place % 100, place % 10) {
         (11..=13, _) => "th",

@@ -250,8 +250,7 @@ impl<'a> Printer<'a> {
             .map(|row| [row.label.replace('_', " ")])
             .collect();
         for (row, [label]) in rows.iter().zip(aligned(&labels)) {
-            // A record's figures are of different things, and bars would compare them.
-            let length = if row.section == Some("Record") {
+            let length = if row.has_own_unit() {
                 0.0
             } else {
                 (row.size() * longest / most).ceil()

@@ -74,6 +74,8 @@ pub(crate) enum Gap {
     Field(Field),
     /// What they leave out could come before or after.
     Order,
+    /// Matches of one day could have come in any order.
+    KickOff,
 }
 
 impl Gap {
@@ -95,7 +97,10 @@ impl Gap {
 
     /// A match with this gap does not count as covered. One event's minute does not spoil it.
     fn spoils_coverage(self) -> bool {
-        !matches!(self, Gap::Order | Gap::Field(Field::Minute | Field::Date))
+        !matches!(
+            self,
+            Gap::Order | Gap::KickOff | Gap::Field(Field::Minute | Field::Date)
+        )
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::scan::GOALS;
 use super::{Engine, Form, Gap, Row, Truth};
 use crate::index::{EventFacts, MatchFacts, Segment, Zone};
 use crate::model::{Clock, Date, Kind, Listing, Mark, Outcome, Period, Side};
@@ -302,6 +303,9 @@ fn event_value(segment: &Segment, row: Row, field: Field) -> Value {
         ),
         (Form::Unlisted, Field::Kind) => between(Kind::Goal as i64, Kind::OwnGoal as i64),
         (Form::Unlisted, Field::HalfTime) => is(false),
+        (Form::Ghost, Field::Opener | Field::Equaliser | Field::Winner) if row.doc & GOALS == 0 => {
+            is(false)
+        }
         _ => Value::Unknown,
     }
 }

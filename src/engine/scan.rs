@@ -20,7 +20,7 @@ pub(super) struct Purpose<'p> {
     pub heads: Option<&'p Heads>,
 }
 
-const GOALS: u32 = 1 << Kind::Goal as u32 | 1 << Kind::OwnGoal as u32;
+pub(super) const GOALS: u32 = 1 << Kind::Goal as u32 | 1 << Kind::OwnGoal as u32;
 
 pub(super) fn heads_of(rows: &[Row], segments: usize) -> Heads {
     let mut heads = vec![Vec::new(); segments];

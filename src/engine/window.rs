@@ -1,6 +1,6 @@
 //! Keeps rows by their order: the first, the last, the nth, or as many as reach a total.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::race::{Race, Runner};
 use super::row::{surest, units};
@@ -90,6 +90,11 @@ impl Engine<'_> {
 
         for group in &grouping.groups {
             let mut rows = grouping.rows_of(group).to_vec();
+            let busy_days = match window.keep {
+                Keep::Places(order, _) if !order.is_by_clock() => self.busy_days(&rows),
+                _ => FxHashSet::default(),
+            };
+
             let truths = match (&window.keep, &meter) {
                 (Keep::Until(_, total), Some(meter)) => {
                     self.sort_by_time(&mut rows);
@@ -98,17 +103,34 @@ impl Engine<'_> {
                     })
                 }
                 (Keep::Places(order, places), _) => {
-                    self.at_places(&mut rows, *order, *places, counted)
+                    self.at_places(&mut rows, *order, *places, counted, &busy_days)
                 }
                 (Keep::Until(..), None) => Vec::new(),
             };
             for (row, truth) in rows.into_iter().zip(truths) {
                 let truth = if has_strays { truth.softened() } else { truth };
-                kept.extend((truth != Truth::No).then(|| row.doubted(truth, Some(Gap::Order))));
+                let gap = match self.day_of(row).is_some_and(|day| busy_days.contains(&day)) {
+                    true => Gap::KickOff,
+                    false => Gap::Order,
+                };
+                kept.extend((truth != Truth::No).then(|| row.doubted(truth, Some(gap))));
             }
         }
         kept.sort_by_key(|row| row.block());
         kept
+    }
+
+    fn day_of(&self, row: Row) -> Option<u64> {
+        let date = self.segment(row).match_facts(row.head).date();
+        date.map(|date| date.number().into())
+    }
+
+    /// The days on which the rows have several matches. No report says which of them came first.
+    fn busy_days(&self, rows: &[Row]) -> FxHashSet<u64> {
+        let mut seen = FxHashSet::default();
+        let matches = rows.chunk_by(|a, b| a.block() == b.block());
+        let days = matches.filter_map(|run| self.day_of(run[0]));
+        days.filter(|&day| !seen.insert(day)).collect()
     }
 
     fn at_places(
@@ -117,15 +139,18 @@ impl Engine<'_> {
         order: Order,
         places: Places,
         counted: Option<Field>,
+        busy_days: &FxHashSet<u64>,
     ) -> Vec<Truth> {
         let runners = match order {
             Order::First | Order::Last => {
                 rows.iter().map(|&row| self.by_clock(row, order)).collect()
             }
-            Order::Oldest | Order::Newest => self.by_date(rows, order),
+            Order::Oldest | Order::Newest => self.by_date(rows, order, busy_days),
         };
-        // "The last five managers" counts managers, but "the last manager" is the last match's.
-        let counted = match counted.filter(|_| !order.is_by_clock()) {
+        // "The last five managers" counts managers, but "the last manager" is the last match's, and
+        // "the date of his 20th goal" counts goals.
+        let is_nth_event = places.from > 1 && rows.iter().any(|row| row.level() == Level::Event);
+        let counted = match counted.filter(|_| !order.is_by_clock() && !is_nth_event) {
             Some(field) if field == Field::Match || places.to > 1 => Some(field),
             _ => rows
                 .first()
@@ -183,7 +208,12 @@ impl Engine<'_> {
     }
 
     /// Puts each match's rows in the order of play, and gives their runners.
-    fn by_date(&self, rows: &mut [Row], order: Order) -> Vec<Option<Runner>> {
+    fn by_date(
+        &self,
+        rows: &mut [Row],
+        order: Order,
+        busy_days: &FxHashSet<u64>,
+    ) -> Vec<Option<Runner>> {
         let is_one_match =
             rows.first().map(|row| row.block()) == rows.last().map(|row| row.block());
         let mut runners = Vec::with_capacity(rows.len());
@@ -211,12 +241,11 @@ impl Engine<'_> {
                     Form::Unlisted => low,
                     _ => so_far,
                 };
-                runners.push(Some(runner(
-                    row,
-                    order,
-                    is_dated.then_some(key),
-                    (low, high),
-                )));
+                let bounds = match self.day_of(row).filter(|day| busy_days.contains(day)) {
+                    Some(day) => (time(day, 0, 0), time(day, LAST_CLOCK, LAST_PLACE)),
+                    None => (low, high),
+                };
+                runners.push(Some(runner(row, order, is_dated.then_some(key), bounds)));
             }
         }
         runners

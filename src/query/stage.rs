@@ -32,7 +32,7 @@ pub(super) enum Show {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum Misfit {
     #[error(
-        "`{0}` is not a field of {1}; leave out of:{1}, or put it inside with(...) or count(...)"
+        "`{0}` is not a field of {1}; choose other rows with of:, or ask for it in a sub-query such as with(...)"
     )]
     TooFine(Field, Subject),
     #[error(

@@ -196,7 +196,7 @@ fn table(answer: &Answer, rows: &[TableRow]) -> Markup {
         .section
         .map(|section| html!("<h2>{}</h2>", section))
         .unwrap_or_default();
-    if rows[0].section == Some("Record") {
+    if rows[0].has_own_unit() {
         let figure = |row: &TableRow| {
             html!(
                 "<li>{}</li>",

@@ -2,7 +2,9 @@
 
 mod archive;
 mod asking;
+mod composing;
 mod crashes;
+mod doubt;
 mod formats;
 #[path = "../../benches/peers/generate.rs"]
 mod generate;

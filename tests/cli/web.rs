@@ -152,3 +152,20 @@ fn a_long_list_has_pages() {
     );
     assert!(first.contains("MoutinhoBooked") && !second.contains("MoutinhoBooked"));
 }
+
+#[test]
+fn a_table_is_a_grid_and_a_mistake_has_a_kind_and_a_span() {
+    let desk = Desk::with_league();
+    let server = Server::start(&desk);
+    let page = server.get("/?q=show:table").1;
+    let grid = page.split_once(r#"class="grid""#).expect("a grid").1;
+    assert!(grid.contains(">difference</th>") && grid.contains(">Cotterham</a>"));
+
+    let (status, body) = server.get("/api/search?q=team:Oxley+side:hom");
+    let error: serde_json::Value = serde_json::from_str(&body).unwrap();
+    assert_eq!(status, 400);
+    assert_eq!(
+        crate::support::fields([&error], "kind span valid"),
+        [r#"bad_value [16,19] ["home","away"]"#]
+    );
+}

@@ -324,6 +324,11 @@ impl<'a> Parser<'a> {
     }
 
     fn negation(&mut self, start: usize) -> Parsed<Filter> {
+        // The reading of "except events", which nothing passes.
+        if let Some(rest) = self.cursor.rest.trim_start().strip_prefix("()") {
+            self.cursor.rest = rest;
+            return Ok(Filter::ALL.not());
+        }
         let mut inside = Mixed::default();
         if !self.cursor.at_end() {
             self.nested(start, |parser| parser.one(&mut inside))?;

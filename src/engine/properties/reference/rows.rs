@@ -570,7 +570,12 @@ fn at_places(lines: &[Line], order: Order, places: Places) -> Vec<Truth> {
             What::Unlisted(_) => Some(if is_backwards { low } else { high }),
             _ => Some(previous),
         };
-        key = key.filter(|_| is_one_match || line.game.fixture.date.is_some());
+        let date = line.game.fixture.date;
+        key = key.filter(|_| is_one_match || date.is_some());
+        let is_same_day = |other: &Line| !other.is_with(line) && other.game.fixture.date == date;
+        if date.is_some() && lines.iter().any(is_same_day) {
+            (low, high) = ([low[0], 0, 0], [high[0], 999_999, 0]);
+        }
         if order.is_by_clock() {
             let (soonest, latest) = if let Held::Within(low, high) = line.held(Field::Clock) {
                 (low, high)
