@@ -25,7 +25,7 @@ pub(crate) use reply::{Candidate, Cited, Figure, Passage, Shape, TableRow};
 
 use crate::engine::{Cell, Doubts, Engine, Row};
 use crate::error::Result;
-use crate::plan::{Output, Plan};
+use crate::plan::{Field, Output, Plan};
 use crate::query;
 use people::Unsettled;
 
@@ -77,8 +77,11 @@ impl Engine<'_> {
             Err(reason) => Answer::new(Shape::Declined, reason),
         };
 
+        // A reporter can give a reason in any words.
+        let asks_why = |plan: &Plan| plan.rows.filter.fields().contains(&Field::Reason);
+        let is_unsure = !answer.exact || answer.plan.as_ref().is_some_and(asks_why);
         let knows_nothing =
-            answer.shape != Shape::Ambiguous && !answer.exact && answer.behind + answer.total == 0;
+            answer.shape != Shape::Ambiguous && is_unsure && answer.behind + answer.total == 0;
         if let Some(plan) = understood.fallback.filter(|_| knows_nothing) {
             let found = self.answer(plan, page)?;
             if found.is_answered() {

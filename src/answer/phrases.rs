@@ -384,6 +384,7 @@ pub(super) fn phrase(part: &Filter, noun: &str) -> Option<String> {
         } => "in that match".into(),
         Filter::Named { field, text, .. } => cast(*field, text, noun),
         Filter::Among(field, spans) => valued(*field, spans, noun)?,
+        Filter::Has(Field::Assist) => "with an assist".into(),
         Filter::Has(field) => format!("with {} given", field.noun()),
         Filter::In(field, plan) => cast(*field, &members(plan), noun),
         Filter::Related(inner) => related(inner, noun, false),

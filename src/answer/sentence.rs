@@ -144,6 +144,7 @@ impl Speaker<'_> {
             Measure::Share(_) | Measure::Least(_) | Measure::Most(_) => {
                 format!("{figure}, the {}", self.what(measure, true))
             }
+            Measure::Combined(..) => format!("{figure} ({})", self.what(measure, true)),
             Measure::Distinct(Field::Appearance) if let Some(least) = least_in_a_match(rows) => {
                 let times = if figure.0 == Some(1.0) {
                     "time"

@@ -17,7 +17,7 @@ enum Gauge {
     One,
     Field(Field),
     Passing(Test),
-    Own(Linked<Tally>),
+    Own(Box<Linked<Tally>>),
 }
 
 impl Gauge {
@@ -88,12 +88,8 @@ impl<'e> Engine<'e> {
             return Gauge::One;
         };
         let own = |inner: &Rows, role| {
-            Gauge::Own(self.own_rows(
-                inner,
-                role,
-                level,
-                &heads_of(rows, self.snapshot.segments.len()),
-            ))
+            let heads = heads_of(rows, self.snapshot.segments.len());
+            Gauge::Own(Box::new(self.own_rows(inner, role, level, &heads)))
         };
         match amount {
             Amount::Field(field) => Gauge::Field(*field),

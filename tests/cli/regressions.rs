@@ -69,3 +69,11 @@ fn a_player_is_spelt_as_in_the_latest_match_whichever_was_read_first() {
         );
     }
 }
+
+#[test]
+fn assists_are_not_all_the_goals() {
+    let desk = Desk::with_league();
+    // Of Oxley's nine goals, one was a penalty and one more had no assist.
+    assert_eq!(desk.ask("how many assists did Oxley have")["value"], 7);
+    assert_eq!(desk.ask("Oxley goals with an assist")["total"], 7);
+}

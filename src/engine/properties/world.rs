@@ -92,7 +92,11 @@ fn record(random: &mut Rng, date: String, teams: [usize; 2]) -> Value {
     let mut times = std::collections::BTreeSet::new();
     let mut event = |random: &mut Rng, kind: &str, team: usize, shirt: usize| {
         let minute = minutes.pop().unwrap();
-        let mut added = if minute % 45 == 0 { random.u8(..3) } else { 0 };
+        let mut added = if minute.is_multiple_of(45) {
+            random.u8(..3)
+        } else {
+            0
+        };
         while !times.insert((minute, added)) {
             added += 1;
         }

@@ -51,7 +51,9 @@ pub(super) fn settle(mut tagged: Vec<Tagged>, notes: &mut Vec<String>) -> Result
                 );
             }
             (Cue::All, Some(Tag::Field(Field::Match))) if has_verb && !is_scope => {
-                return Err("pressbox cannot search for what happened in every match.".into());
+                return Err(
+                    "For what happened in every match, use every(...) in the field syntax.".into(),
+                );
             }
             (Cue::Both, Some(Tag::Name(..) | Tag::Filter(_))) => joins = true,
             (Cue::Both, Some(Tag::Field(_))) if has_verb => {

@@ -346,7 +346,11 @@ impl Clause {
                     _ => {}
                 }
             }
-            Tag::Beyond(topic) => return Err(format!("pressbox cannot search for {topic}.")),
+            Tag::Beyond(topic) => {
+                return Err(format!(
+                    "pressbox cannot read {topic} in English; see the field syntax, in docs/syntax.md."
+                ));
+            }
             Tag::Filler | Tag::Lacking(_) | Tag::Phrase | Tag::Unknown => {}
         }
         Ok(())

@@ -80,11 +80,11 @@ fn of_field(line: &Line, field: Field) -> Reading {
 /// The longest or the last stretch of `Some(true)`. `None` is passed over.
 fn stretch(steps: impl Iterator<Item = Option<bool>>, which: Stretch) -> f64 {
     let steps: Vec<bool> = steps.flatten().collect();
-    let lengths = steps.split(|extends| !extends).map(<[bool]>::len);
+    let mut lengths = steps.split(|extends| !extends).map(<[bool]>::len);
     (if which == Stretch::Longest {
         lengths.max()
     } else {
-        lengths.last()
+        lengths.next_back()
     })
     .unwrap_or(0) as f64
 }

@@ -323,7 +323,7 @@ impl Composer {
             _ if per == [Field::Player, Field::Match]
                 && self.names(Field::Player).iter().any(|name| name.denied) =>
             {
-                return Err("pressbox cannot search for the matches that a player missed.".into());
+                return Err("For the matches that a player missed, use the field syntax: team:Oxley without:Roke.".into());
             }
             _ if !denied_names.is_empty() && counted.is_empty() && per != [Field::Match] => {
                 add(Subject::Matches, Filter::ALL, per.clone(), Span::only(0))

@@ -151,7 +151,18 @@ impl Composer {
             && !self.filters_on(Field::Season)
             && !self.filters_on(Field::Year)
         {
-            notes.push("Places come from finals and third-place matches; an edition without them is left out.".into());
+            notes.push("Places come from finals, third-place matches and whole league seasons; an edition without them is left out.".into());
+        }
+        // "How many assists" names nobody who gave them, and still is not every goal.
+        let says_assist = clause
+            .things
+            .iter()
+            .any(|thing| thing.roles[0] == Field::Assist);
+        let uses_assist = [query.filter.fields(), query.shaping_fields()]
+            .concat()
+            .contains(&Field::Assist);
+        if says_assist && !uses_assist && is_event && !query.filter.has_subquery() {
+            query.filter = Filter::and([query.filter, Filter::Has(Field::Assist)]);
         }
         // The reading must be one that the field syntax accepts, and means the same.
         let fields = query
