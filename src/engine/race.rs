@@ -42,22 +42,29 @@ fn up_to(keys: &[u128], key: u128, count: u32) -> bool {
 }
 
 impl Race {
-    pub fn new<'r>(runners: impl Iterator<Item = &'r Runner>) -> Race {
+    pub fn new(runners: &[Runner]) -> Race {
         let mut race = Race::default();
-        for runner in runners {
-            race.shown
-                .extend(runner.key.filter(|_| runner.truth.is_shown()));
-            race.sure
-                .extend((runner.truth == Truth::Yes).then_some(runner.high));
-            race.possible.push(runner.low);
-            if runner.is_many {
-                race.many = Some(race.many.map_or(runner.low, |best| best.min(runner.low)));
-            }
-        }
-        [&mut race.shown, &mut race.sure, &mut race.possible]
-            .into_iter()
-            .for_each(|keys| keys.sort_unstable());
+        runners.iter().for_each(|runner| race.enter(runner));
+        race.close();
         race
+    }
+
+    pub fn enter(&mut self, runner: &Runner) {
+        self.shown
+            .extend(runner.key.filter(|_| runner.truth.is_shown()));
+        self.sure
+            .extend((runner.truth == Truth::Yes).then_some(runner.high));
+        self.possible.push(runner.low);
+        if runner.is_many {
+            self.many = Some(self.many.map_or(runner.low, |best| best.min(runner.low)));
+        }
+    }
+
+    /// Must come after the last runner has entered, and before any is placed.
+    pub fn close(&mut self) {
+        for keys in [&mut self.shown, &mut self.sure, &mut self.possible] {
+            keys.sort_unstable();
+        }
     }
 
     /// Whether a runner, if it takes part, holds one of the places. A tie holds all that it spans.

@@ -1,9 +1,10 @@
 //! Finds the rows of a stage, with a ghost wherever a list is incomplete.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::{Engine, Form, Gap, Row, Test, Truth};
-use crate::index::{Segment, Zone};
+use crate::index::{EventFacts, Segment, Zone};
 use crate::model::{Keyword, Kind, Listing, Side};
 use crate::plan::{Field, Filter, Level, Output, Rows, Subject};
 
@@ -237,6 +238,7 @@ impl Scanner<'_, '_> {
         };
         let listings: Vec<(Listing, u32)> = Listing::ALL.iter().filter_map(of_listing).collect();
 
+        let is_sparse = heads.len() * 2 < segment.zone(Zone::Heads).len();
         // Every zone has the matches in one order, so they are read side by side.
         let zones = asked()
             .map(Zone::Events)
@@ -244,37 +246,63 @@ impl Scanner<'_, '_> {
         let mut zones: Vec<_> = zones.filter(|(_, docs)| !docs.is_empty()).collect();
         for &head in heads {
             for (zone, docs) in &mut zones {
-                if heads.len() * EVENTS_A_SEEK < docs.len() && segment.head_of(docs.start) < head {
+                if is_sparse
+                    && heads.len() * EVENTS_A_SEEK < docs.len()
+                    && segment.head_of(docs.start) < head
+                {
                     docs.start = segment.of_match(head, *zone).start;
                 }
-                while docs.start < docs.end {
-                    match segment.head_of(docs.start).cmp(&head) {
-                        Ordering::Less => {}
-                        Ordering::Equal => self.event(head, docs.start, by_side),
-                        Ordering::Greater => break,
+                docs.start = match self.subject {
+                    Subject::Events if self.test.passes_all() => {
+                        self.read_on(head, docs, |scanner, row, facts| {
+                            if !facts.is_unlisted() {
+                                scanner.found.push(row);
+                            }
+                        })
                     }
-                    docs.start += 1;
-                }
+                    Subject::Events => self.read_on(head, docs, Scanner::event),
+                    _ => self.read_on(head, docs, |scanner, row, facts| {
+                        scanner.goal(row, facts, by_side)
+                    }),
+                };
             }
             self.ghosts(head, &listings);
         }
     }
 
+    /// Takes the events of one match from the front of `docs`, and says where the next match's start.
     #[inline]
-    fn event(&mut self, head: u32, doc: u32, by_side: bool) {
-        let facts = self.segment.event_facts(doc);
-        let mut row = Row::new(self.subject, (self.number, head), facts.side(), doc);
-        if self.subject == Subject::Events {
-            match self.test.at_sight(self.segment, row, facts) {
-                _ if facts.is_unlisted() => {}
-                Some(false) => {}
-                Some(true) => self.found.push(row),
-                None => self.offer(row),
+    fn read_on(
+        &mut self,
+        head: u32,
+        docs: &Range<u32>,
+        take: impl Fn(&mut Self, Row, EventFacts),
+    ) -> u32 {
+        let (mut doc, subject, block) = (docs.start, self.subject, (self.number, head));
+        for (own_head, facts) in self.segment.events(docs.clone()) {
+            match own_head.cmp(&head) {
+                Ordering::Less => {}
+                Ordering::Equal => take(self, Row::new(subject, block, facts.side(), doc), facts),
+                Ordering::Greater => break,
             }
-            return;
+            doc += 1;
         }
+        doc
+    }
 
-        let game = self.segment.match_facts(head);
+    #[inline]
+    fn event(&mut self, row: Row, facts: EventFacts) {
+        match self.test.at_sight(self.segment, row, facts) {
+            _ if facts.is_unlisted() => {}
+            Some(false) => {}
+            Some(true) => self.found.push(row),
+            None => self.offer(row),
+        }
+    }
+
+    #[inline]
+    fn goal(&mut self, mut row: Row, facts: EventFacts, by_side: bool) {
+        let game = self.segment.match_facts(row.head);
         let is_doubled = game.has_sideless_goals() && game.score().is_some();
         let is_spare = if by_side {
             row.side.is_none()

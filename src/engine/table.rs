@@ -20,8 +20,16 @@ pub(crate) struct Entry {
     pub truth: Truth,
     /// The figure that ranks it, and those that break ties.
     figures: [Cell; 3],
-    /// The race in which it was last placed, and how it ran there.
-    placing: Option<(usize, Runner)>,
+    placing: Option<Placing>,
+}
+
+/// The race in which a line was last placed. There can be many lines, so its runner is not kept.
+#[derive(Clone, Copy, Debug)]
+struct Placing {
+    race: u32,
+    end: End,
+    /// How surely it took part.
+    truth: Truth,
 }
 
 #[derive(Debug)]
@@ -129,10 +137,21 @@ impl Tabulation {
         })
     }
 
+    fn race_of(&self, entry: &Entry) -> Option<(&Race, Runner)> {
+        let Placing { race, end, truth } = entry.placing?;
+        Some((
+            &self.races[race as usize],
+            Runner {
+                truth,
+                ..entry.runner(end)
+            },
+        ))
+    }
+
     pub fn place(&self, entry: &Entry) -> Cell {
-        let place = entry
-            .placing
-            .map(|(race, runner)| self.races[race].place(&runner));
+        let place = self
+            .race_of(entry)
+            .map(|(race, runner)| race.place(&runner));
         self.unless_rivalled(entry, place.unwrap_or(Cell::NONE))
     }
 
@@ -339,10 +358,8 @@ impl<'e> Engine<'e> {
             table_of.keep(truths);
             self.place(&mut table_of, &table.each, end);
             let holds = |entry: &Entry| {
-                let placed = entry
-                    .placing
-                    .map(|(race, runner)| table_of.races[race].holds(&runner, places));
-                placed.unwrap_or(Truth::Maybe)
+                let placed = table_of.race_of(entry);
+                placed.map_or(Truth::Maybe, |(race, runner)| race.holds(&runner, places))
             };
             let truths = table_of.entries.iter().map(holds).collect();
             // A league's places run from the top, whichever end was asked for.
@@ -356,33 +373,32 @@ impl<'e> Engine<'e> {
 
     /// Places the lines, in a race of their own for each value of `each`.
     fn place(&self, table: &mut Tabulation, each: &[Field], end: End) {
-        let mut fields: FxHashMap<u64, usize> = FxHashMap::default();
-        let mut runners: Vec<Vec<Runner>> = Vec::new();
-        let mut unseen = None;
+        let mut numbers: FxHashMap<u64, u32> = FxHashMap::default();
+        let (mut races, mut unseen) = (vec![Race::default()], None);
         for entry in &mut table.entries {
-            let runner = entry.runner(end);
-            let Some(group) = entry.group else {
-                unseen = Some(runner);
-                entry.placing = each.is_empty().then_some((0, runner));
-                continue;
+            let (runner, truth) = (entry.runner(end), entry.truth);
+            let race = match entry.group {
+                _ if each.is_empty() => 0,
+                None => {
+                    (unseen, entry.placing) = (Some(runner), None);
+                    continue;
+                }
+                Some(group) => {
+                    let Grouping { groups, eras, .. } = &table.grouping;
+                    let key = self.likely_key(groups[group].sample, each, eras);
+                    let next = numbers.len() as u32;
+                    *numbers.entry(key.map_or(0, |(key, _)| key)).or_insert(next)
+                }
             };
-            let key = self.likely_key(
-                table.grouping.groups[group].sample,
-                each,
-                &table.grouping.eras,
-            );
-            let race = *fields
-                .entry(key.map_or(0, |(key, _)| key))
-                .or_insert(runners.len());
-            runners.resize(runners.len().max(race + 1), Vec::new());
-            runners[race].push(runner);
-            entry.placing = Some((race, runner));
+            races.resize_with(numbers.len().max(1), Race::default);
+            races[race as usize].enter(&runner);
+            entry.placing = Some(Placing { race, end, truth });
         }
-        runners.resize(runners.len().max(1), Vec::new());
-        table.races = runners
-            .iter()
-            .map(|runners| Race::new(runners.iter().chain(&unseen)))
-            .collect();
+        for race in &mut races {
+            unseen.iter().for_each(|unseen| race.enter(unseen));
+            race.close();
+        }
+        table.races = races;
     }
 
     fn sift_entries(

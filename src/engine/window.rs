@@ -182,7 +182,7 @@ impl Engine<'_> {
         };
         let entered: Vec<Option<usize>> = rows.iter().zip(runners).map(&mut enter).collect();
 
-        let race = Race::new(entrants.iter());
+        let race = Race::new(&entrants);
         let truth = |place: Option<usize>| {
             place.map_or(Truth::No, |place| race.holds(&entrants[place], places))
         };

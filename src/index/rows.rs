@@ -185,6 +185,17 @@ impl Rows {
             .map(Row::from_bytes)
     }
 
+    /// Zones are checked on opening, so a part of one is all there.
+    #[inline]
+    pub fn stretch(&self, docs: Range<u32>) -> impl Iterator<Item = Row> {
+        let rows = self
+            .rows
+            .as_chunks()
+            .0
+            .get(docs.start as usize..docs.end as usize);
+        rows.unwrap_or_default().iter().map(Row::from_bytes)
+    }
+
     #[inline]
     pub fn more(&self, doc: u32) -> Option<u64> {
         self.more

@@ -110,6 +110,14 @@ impl Segment {
         EventFacts(self.row(doc))
     }
 
+    /// The events of a part of a zone, each with its head.
+    #[inline]
+    pub fn events(&self, docs: Range<u32>) -> impl Iterator<Item = (u32, EventFacts)> {
+        self.rows
+            .stretch(docs)
+            .map(|row| (HEAD.get(row.link) as u32, EventFacts(row)))
+    }
+
     pub fn passage_facts(&self, doc: u32) -> PassageFacts {
         PassageFacts(self.row(doc).facts)
     }
