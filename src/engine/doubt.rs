@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::docset::DocSet;
 use super::row::{Form, Row};
 use crate::model::Listing;
 use crate::plan::Field;
@@ -104,40 +105,6 @@ impl Gap {
     }
 }
 
-/// Documents, as a bit for each in each segment. A match is its head.
-#[derive(Clone, Debug, Default)]
-pub(super) struct DocSet(Vec<Vec<u64>>);
-
-impl DocSet {
-    #[inline]
-    pub fn insert(&mut self, (segment, doc): (u16, u32)) {
-        let (segment, word) = (usize::from(segment), doc as usize / 64);
-        if self.0.len() <= segment {
-            self.0.resize(segment + 1, Vec::new());
-        }
-        let words = &mut self.0[segment];
-        if words.len() <= word {
-            words.resize(word + 1, 0);
-        }
-        words[word] |= 1 << (doc % 64);
-    }
-
-    #[inline]
-    pub fn contains(&self, (segment, doc): (u16, u32)) -> bool {
-        let words = self.0.get(usize::from(segment));
-        let word = words.and_then(|words| words.get(doc as usize / 64));
-        word.is_some_and(|word| word >> (doc % 64) & 1 == 1)
-    }
-
-    pub fn len(&self) -> usize {
-        self.0
-            .iter()
-            .flatten()
-            .map(|word| word.count_ones() as usize)
-            .sum()
-    }
-}
-
 /// All the gaps that an answer ran into.
 #[derive(Debug, Default)]
 pub(crate) struct Doubts {
@@ -172,14 +139,21 @@ impl Doubts {
     /// Notes the gaps of the rows that are not certain.
     pub fn add_rows(&mut self, rows: &[Row]) {
         let mut last_left_out = None;
-        for &row in rows.iter().filter(|row| row.truth != Truth::Yes) {
-            let gap = row.gap.unwrap_or(Gap::Order);
-            self.add(row, gap);
-            if row.truth == Truth::Maybe
-                && row.form != Form::Ghost
-                && last_left_out.replace(row.unit()) != Some(row.unit())
-            {
-                *self.left_out.entry(gap).or_default() += 1;
+        let is_alike =
+            |a: &Row, b: &Row| a.truth == b.truth && a.block() == b.block() && a.gap == b.gap;
+        for run in rows
+            .chunk_by(is_alike)
+            .filter(|run| run[0].truth != Truth::Yes)
+        {
+            let gap = run[0].gap.unwrap_or(Gap::Order);
+            self.add(run[0], gap);
+            let is_left_out = |row: &&Row| {
+                row.truth == Truth::Maybe
+                    && row.form != Form::Ghost
+                    && last_left_out.replace(row.unit()) != Some(row.unit())
+            };
+            if let count @ 1.. = run.iter().filter(is_left_out).count() {
+                *self.left_out.entry(gap).or_default() += count;
             }
         }
     }

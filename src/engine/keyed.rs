@@ -1,22 +1,19 @@
-//! A value for each key, laid out for the order in which a scan asks for them.
+//! A value for each key, laid out for the order in which a scan gives them.
 
-use std::cell::Cell;
+use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::doubt::DocSet;
-
-/// More keys than a match has people.
-const NEARBY: usize = 64;
+use super::docset::{DocSet, Ranks};
 
 pub(super) enum Keyed<T> {
     Scattered(FxHashMap<u64, T>),
-    /// Keys that are places in the index. They come and are asked for match by match, so a sorted
-    /// list stays in the cache where a large hash map would not.
+    /// Keys that are places in the index, and come match by match. A sorted list is far smaller
+    /// than a hash map, and a key's rank in a set of bits says where it is.
     Placed {
         entries: Vec<(u64, T)>,
-        has: DocSet,
-        last_found: Cell<usize>,
+        places: DocSet,
+        ranks: OnceCell<Ranks>,
     },
 }
 
@@ -33,8 +30,8 @@ impl<T: Default> Keyed<T> {
         match is_placed {
             true => Keyed::Placed {
                 entries: Vec::with_capacity(most),
-                has: DocSet::default(),
-                last_found: Cell::new(0),
+                places: DocSet::default(),
+                ranks: OnceCell::new(),
             },
             false => Keyed::Scattered(FxHashMap::default()),
         }
@@ -44,41 +41,39 @@ impl<T: Default> Keyed<T> {
     pub fn entry(&mut self, key: u64) -> &mut T {
         match self {
             Keyed::Scattered(map) => map.entry(key).or_default(),
-            Keyed::Placed { entries, has, .. } => {
-                has.insert(place_of(key));
+            Keyed::Placed {
+                entries,
+                places,
+                ranks,
+            } => {
                 let earlier = entries.iter().rposition(|(known, _)| *known <= key);
-                let place = match earlier {
-                    Some(place) if entries[place].0 == key => place,
+                let at = match earlier {
+                    Some(at) if entries[at].0 == key => at,
                     _ => {
-                        let place = earlier.map_or(0, |place| place + 1);
-                        entries.insert(place, (key, T::default()));
-                        place
+                        let at = earlier.map_or(0, |at| at + 1);
+                        entries.insert(at, (key, T::default()));
+                        places.insert(place_of(key));
+                        ranks.take();
+                        at
                     }
                 };
-                &mut entries[place].1
+                &mut entries[at].1
             }
         }
     }
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<&T> {
-        let (entries, last_found) = match self {
-            Keyed::Scattered(map) => return map.get(&key),
-            Keyed::Placed { has, .. } if !has.contains(place_of(key)) => return None,
+        match self {
+            Keyed::Scattered(map) => map.get(&key),
             Keyed::Placed {
                 entries,
-                last_found,
-                ..
-            } => (entries, last_found),
-        };
-        let is_before = |(known, _): &(u64, T)| *known < key;
-        let start = last_found.get().saturating_sub(NEARBY / 2);
-        let near = &entries[start..entries.len().min(start + NEARBY)];
-        let place = match near.partition_point(is_before) {
-            place if 0 < place && place < near.len() => start + place,
-            _ => entries.partition_point(is_before),
-        };
-        last_found.set(place);
-        entries.get(place).map(|(_, value)| value)
+                places,
+                ranks,
+            } => {
+                let at = places.rank(place_of(key), ranks.get_or_init(|| places.ranks()))?;
+                Some(&entries[at].1)
+            }
+        }
     }
 }

@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::doubt::DocSet;
+use super::docset::DocSet;
 use super::keyed::{Keyed, key_of};
 use super::row::credited;
 use super::scan::{Heads, Purpose};
 use super::{Cell, Doubts, Engine, Form, Gap, Row, Test, Truth, Value};
+use crate::index::side_doc;
 use crate::model::{Coverage, Side};
 use crate::plan::{
     Field, Filter, Level, Link, Output, Plan, Related, Relation, Rows, Span, Subject,
@@ -83,8 +84,13 @@ impl Default for Soonest {
     }
 }
 
-/// A match, and one of its sides or either.
-type Whereabouts = ((u16, u32), Option<Side>);
+/// The key of one side of a row's match, or of either.
+fn whereabouts(row: Row, side: Option<Side>) -> u64 {
+    key_of((
+        row.segment,
+        side.map_or(row.head, |side| side_doc(row.head, side)),
+    ))
+}
 
 /// Rows gathered by the fields that link them to other rows.
 pub(super) struct Linked<T> {
@@ -93,7 +99,7 @@ pub(super) struct Linked<T> {
     is_local: bool,
     by_key: Keyed<T>,
     /// Rows whose keys are unknown, where they are linked inside their match.
-    strays: FxHashMap<Whereabouts, T>,
+    strays: Keyed<T>,
     /// Rows whose keys are unknown, where they are not.
     anywhere: Option<T>,
     /// For each side, the matches in which it has any row.
@@ -136,16 +142,16 @@ impl<T: Default> Linked<T> {
         add: impl Fn(&mut T, Row),
     ) -> Linked<T> {
         let mut rows = credited(rows, &inner);
+        let is_local = outer.contains(&Field::Match) || outer.contains(&Field::Appearance);
         // Keys that are places are quickest to file in the order of the index.
-        let is_placed = is_placed(&inner);
-        if is_placed && !rows.is_sorted_by_key(|row| row.block()) {
+        if is_local && !rows.is_sorted_by_key(|row| row.block()) {
             rows.sort_by_key(|row| row.block());
         }
         let mut linked = Linked {
-            is_local: outer.contains(&Field::Match) || outer.contains(&Field::Appearance),
+            is_local,
             outer,
-            by_key: Keyed::new(is_placed, rows.len()),
-            strays: FxHashMap::default(),
+            by_key: Keyed::new(is_local && is_placed(&inner), rows.len()),
+            strays: Keyed::new(true, 0),
             anywhere: None,
             present: Default::default(),
             open: DocSet::default(),
@@ -169,9 +175,10 @@ impl<T: Default> Linked<T> {
                 Ok(key) => add(linked.by_key.entry(key), row),
                 Err(Value::Absent) => continue,
                 Err(_) => {
-                    row = row.doubted(Truth::Maybe, engine.key_gap(row, &inner));
+                    let gap = (row.form != Form::Ghost).then(|| engine.key_gap(row, &inner));
+                    row = row.doubted(Truth::Maybe, gap.flatten());
                     match linked.is_local {
-                        true => add(linked.strays.entry((row.block(), side)).or_default(), row),
+                        true => add(linked.strays.entry(whereabouts(row, side)), row),
                         false => add(linked.anywhere.get_or_insert_default(), row),
                     }
                     linked.open.insert(row.block());
@@ -212,7 +219,7 @@ impl<T: Default> Linked<T> {
         if !self.is_local || !self.open.contains(row.block()) {
             return Ok([own, self.anywhere.as_ref(), None, None]);
         }
-        let near = |side| self.strays.get(&(row.block(), side));
+        let near = |side| self.strays.get(whereabouts(row, side));
         let [home, away] = sides().map(|side| side.and_then(|side| near(Some(side))));
         Ok([own, near(None), home, away])
     }

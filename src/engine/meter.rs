@@ -367,7 +367,11 @@ impl Meter<'_, '_> {
     fn distinct(&self, field: Field, eras: &Eras, rows: &[Row], doubts: &mut Doubts) -> Cell {
         let mut values: FxHashMap<u64, Truth> = FxHashMap::default();
         let (mut others, mut is_unknown) = (0.0, false);
-        for row in credited(rows.to_vec(), &[field]) {
+        let rows = match field {
+            Field::Involved => &credited(rows.to_vec(), &[field]),
+            _ => rows,
+        };
+        for &row in rows {
             let key = self.engine.likely_key(row, &[field], eras);
             if let Ok((key, is_sure)) = key {
                 let truth = values.entry(key).or_insert(Truth::No);
@@ -383,9 +387,11 @@ impl Meter<'_, '_> {
                     1.0
                 };
                 is_unknown |= row.is_shown();
-                let gap = self.engine.key_gap(row, &[field]);
-                gap.into_iter()
-                    .for_each(|gap| doubts.add(row, row.own_gap(gap)));
+                let gap = match row.form {
+                    Form::Ghost => row.gap,
+                    _ => self.engine.key_gap(row, &[field]),
+                };
+                gap.into_iter().for_each(|gap| doubts.add(row, gap));
             }
         }
         let known = values

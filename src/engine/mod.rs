@@ -2,6 +2,7 @@
 //! bounds, so doubt comes out with the answer and nobody has to judge it afterwards.
 
 mod cell;
+mod docset;
 mod doubt;
 mod editions;
 mod group;

@@ -310,9 +310,22 @@ fn event_value(segment: &Segment, row: Row, field: Field) -> Value {
     }
 }
 
-// Inlined into a loop over conditions, it would decode every field of every row.
-#[inline(never)]
+/// The commonest fields are compiled into the loop over rows. If all were, it would decode them all.
+#[inline(always)]
 pub(super) fn listed_value(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
+    #[inline(never)]
+    fn apart(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
+        decoded(segment, row, facts, field)
+    }
+    match field {
+        Field::Minute => decoded(segment, row, facts, Field::Minute),
+        Field::Body => decoded(segment, row, facts, Field::Body),
+        _ => apart(segment, row, facts, field),
+    }
+}
+
+#[inline(always)]
+fn decoded(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
     let kind = facts.kind();
     let game = || segment.match_facts(row.head);
     let by_score =
@@ -374,7 +387,7 @@ pub(super) fn listed_value(segment: &Segment, row: Row, facts: EventFacts, field
     }
 }
 
-#[inline]
+#[inline(always)]
 fn time_value(facts: EventFacts, field: Field) -> Value {
     let (earliest, latest) = facts.bounds();
     let (earliest, latest) = (i64::from(earliest), i64::from(latest));

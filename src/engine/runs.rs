@@ -44,18 +44,25 @@ impl Engine<'_> {
         test: &Test,
         doubts: &mut Doubts,
     ) -> (Cell, Vec<Row>) {
-        let holder: &[Field] = match rows.first().map(|row| row.level()) {
-            Some(Level::Event) => &[],
-            Some(Level::Player) => &[Field::Player],
-            _ => &[Field::Team],
-        };
-        let grouping = self.group(rows.to_vec(), holder);
-        let mut runs = Vec::new();
-        for group in &grouping.groups {
-            let mut rows = grouping.rows_of(group).to_vec();
+        let mut run_in = |rows: &[Row]| {
+            let mut rows = rows.to_vec();
             self.sort_by_time(&mut rows);
-            runs.push(self.own_run(&rows, stretch, test, doubts));
-        }
+            self.own_run(&rows, stretch, test, doubts)
+        };
+        let holder = match rows.first().map(|row| row.level()) {
+            Some(Level::Event) => None,
+            Some(Level::Player) => Some(Field::Player),
+            _ => Some(Field::Team),
+        };
+        let grouping = holder.map(|holder| self.group(rows.to_vec(), &[holder]));
+        let runs: Vec<_> = match &grouping {
+            Some(all) => all
+                .groups
+                .iter()
+                .map(|group| run_in(all.rows_of(group)))
+                .collect(),
+            None => vec![run_in(rows)],
+        };
 
         let cells = runs.iter().map(|(cell, _)| *cell).chain([Cell::ZERO]);
         let cell = best(cells.map(|cell| (Truth::Yes, cell)));
@@ -72,7 +79,7 @@ impl Engine<'_> {
             .into_iter()
             .map(|(_, rows)| rows)
             .max_by_key(|rows| (rows.len(), ending(rows)));
-        match grouping.strays.is_empty() {
+        match grouping.is_none_or(|grouping| grouping.strays.is_empty()) {
             true => (cell, evidence.unwrap_or_default()),
             false => (unplaced(cell), evidence.unwrap_or_default()),
         }

@@ -135,6 +135,8 @@ impl Engine<'_> {
                 subject,
                 test: &test,
                 found: &mut found,
+                are_ghosts_alike: test.is_of_events_alone(),
+                last_ghost: None,
             };
             match subject {
                 Subject::Matches | Subject::Sides => scanner.sides(heads),
@@ -154,6 +156,10 @@ struct Scanner<'s, 'e> {
     subject: Subject,
     test: &'s Test,
     found: &'s mut Vec<Row>,
+    /// Ghosts of the same kinds fare the same in the test, whatever their match.
+    are_ghosts_alike: bool,
+    /// The kinds of the last ghost that was tried, and how it fared.
+    last_ghost: Option<(u32, Truth)>,
 }
 
 impl Scanner<'_, '_> {
@@ -169,12 +175,20 @@ impl Scanner<'_, '_> {
     fn offer_ghost(&mut self, head: u32, side: Side, listing: Listing, kinds: u32) {
         let row = Row::new(self.subject, (self.number, head), Some(side), kinds);
         let (form, truth, gap) = (Form::Ghost, Truth::Maybe, Some(Gap::List(listing)));
-        self.offer(Row {
+        let ghost = Row {
             form,
             truth,
             gap,
             ..row
-        });
+        };
+        let truth = match self.last_ghost {
+            Some((same, truth)) if same == kinds && self.are_ghosts_alike => truth,
+            _ => self.engine.test(self.test, ghost, &mut None),
+        };
+        self.last_ghost = Some((kinds, truth));
+        if truth != Truth::No {
+            self.found.push(ghost.doubted(truth, None));
+        }
     }
 
     fn sides(&mut self, heads: &[u32]) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::doubt::DocSet;
+use super::docset::DocSet;
 use super::meter::{Meter, best};
 use super::race::{Race, Runner};
 use super::row::surest;

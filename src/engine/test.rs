@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::doubt::DocSet;
+use super::docset::DocSet;
 use super::linked::{Lines, Relative};
 use super::lookup::Docs;
 use super::read::listed_value;
@@ -86,6 +86,16 @@ fn lacks_description(facts: EventFacts, field: Field) -> bool {
 impl Test {
     pub fn passes_all(&self) -> bool {
         matches!(self, Test::All(parts) if parts.is_empty())
+    }
+
+    /// Whether it asks nothing of an event's match, side or people.
+    pub(super) fn is_of_events_alone(&self) -> bool {
+        match self {
+            Test::All(parts) | Test::Any(parts) => parts.iter().all(Test::is_of_events_alone),
+            Test::Among(field, _) => field.level() == Level::Event,
+            Test::Held(field, _) => field.is_detail(),
+            _ => false,
+        }
     }
 
     /// Whether a listed event passes, if its own facts settle that. They mostly do, and this is the
