@@ -276,7 +276,7 @@ impl<'a> Keeper<'a> {
         match publish(self.published, self.index_opens) {
             Err(Fault::Underived(_) | Fault::Damaged(_)) if self.index_opens => {
                 self.progress
-                    .tell("the search index is damaged; deriving it again from the stored reports");
+                    .tell("the search index is damaged or from another version; deriving it again from the stored reports");
                 publish(None, false)?;
             }
             published => published?,

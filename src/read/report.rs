@@ -15,12 +15,29 @@ pub(crate) struct Line {
 /// An event that a record or a table lists as data, with its people still as names.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Listed {
+    #[serde(serialize_with = "as_digested")]
     pub event: Event,
     pub team: Option<Name>,
     /// The player, the second player and the assister.
     pub people: [Option<Name>; 3],
     /// It says what is unmarked itself, so the rest of its file has no say.
+    #[serde(skip)]
     pub marks_stated: bool,
+}
+
+/// A report is serialised only for its digest, and an undated match's id is made from that. So these
+/// fields and their order must never change.
+fn as_digested<S: serde::Serializer>(event: &Event, serializer: S) -> Result<S::Ok, S::Error> {
+    let what = (event.kind, event.when, event.side);
+    let who = (event.player, event.other, event.assist);
+    let how = (event.body, event.outcome, event.penalty, &event.details);
+    let rest = (
+        event.score,
+        event.state,
+        event.other_guessed,
+        &event.evidence,
+    );
+    (what, who, how, rest).serialize(serializer)
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

@@ -77,3 +77,11 @@ fn assists_are_not_all_the_goals() {
     assert_eq!(desk.ask("how many assists did Oxley have")["value"], 7);
     assert_eq!(desk.ask("Oxley goals with an assist")["total"], 7);
 }
+
+#[test]
+fn an_undated_match_keeps_the_id_that_the_first_release_gave_it() {
+    let desk = Desk::holding(&[
+        r#"{"home":"Avon","away":"Brent","score":[1,0],"events":[{"kind":"goal","player":"Al Low","team":"Avon","minute":9}]}"#,
+    ]);
+    assert_eq!(fields(&desk.export("matches"), "id"), ["m-afe02e1892e1"]);
+}
