@@ -325,8 +325,7 @@ impl<'a> Parser<'a> {
 
     fn negation(&mut self, start: usize) -> Parsed<Filter> {
         // The reading of "except events", which nothing passes.
-        if let Some(rest) = self.cursor.rest.trim_start().strip_prefix("()") {
-            self.cursor.rest = rest;
+        if self.cursor.eat("()") {
             return Ok(Filter::ALL.not());
         }
         let mut inside = Mixed::default();
