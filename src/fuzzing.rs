@@ -9,10 +9,8 @@ use crate::index::Snapshot;
 use crate::read::{Line, ReadOptions, Report};
 
 fn through(report: &Report) {
-    let accounts = crate::extract::extract(report, &Default::default())
-        .into_iter()
-        .collect();
-    for game in crate::reconcile::reconcile(accounts)
+    let accounts = crate::extract::extract(report).into_iter().collect();
+    for game in crate::reconcile::reconcile(accounts, &Default::default())
         .into_iter()
         .filter_map(|dossier| dossier.game)
     {

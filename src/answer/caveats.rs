@@ -34,7 +34,9 @@ fn failing(gap: Gap) -> String {
         Gap::List(_) => format!("give {}", lists_lacking(&[(gap, 0)]).unwrap_or_default()),
         Gap::CountedScore => "state the score".into(),
         Gap::Order => "settle their order".into(),
-        Gap::KickOff => "give kick-off times".into(),
+        Gap::KickOff => "say which match of a day came first".into(),
+        Gap::LocalDate => "give the date at the ground, only by UTC".into(),
+        Gap::Duplicate => "settle whether it is another match".into(),
     }
 }
 
@@ -69,8 +71,10 @@ pub(super) fn notes(rows: &Rows, doubts: &Doubts, scope: Scope) -> Vec<String> {
             (Gap::Field(Field::Date), _) if scope.undated > 0 => continue,
             (Gap::Order, None) => "What the reports leave out could change the order.".into(),
             (Gap::KickOff, _) => {
-                "Matches of one day are taken to kick off together, and ties are kept.".into()
+                "Some matches kicked off together, or on one day at times that are not given; ties are kept.".into()
             }
+            (Gap::LocalDate, _) => format!("The date of {matches} is by UTC; at the ground it may have been the evening before."),
+            (Gap::Duplicate, _) => format!("{matches} here may repeat another; `pressbox doubts` says why."),
             (Gap::CountedScore, _) => format!(
                 "In {matches}, the score is only a count of the goals that the reports mention."
             ),

@@ -1,9 +1,9 @@
 //! The query behind a figure. It gives that figure again, with the rows that make it.
 
-use crate::engine::{Engine, Group, Grouping, Row};
+use crate::engine::{Club, Engine, Group, Grouping, Row};
 use crate::model::Category;
-use crate::names::fold;
-use crate::plan::{Field, Filter, Level, Measure, Output, Plan, Rows, Shown, Span, Subject, Table};
+
+use crate::plan::{Field, Filter, Level, Measure, Output, Plan, Rows, Shown, Subject, Table};
 
 /// A list where the figure is the length of one, and otherwise the figure with its rows.
 pub(super) fn plan_of(rows: Rows, measure: &Measure, per: Option<Field>) -> Plan {
@@ -47,20 +47,9 @@ impl Engine<'_> {
             rows.filter = all.filter.keeping(|part| part != compared);
         }
         let namer = self.namer(grouping, group);
-        let mut filters: Vec<Filter> = keys.iter().map(|&key| self.filter_of(namer, key)).collect();
-
-        if keys
-            .iter()
-            .any(|&key| key.is_person() && self.has_namesakes(grouping, group, key))
-        {
-            let own = grouping.rows_of(group).iter().chain([&group.sample]);
-            let years = own.filter_map(|&row| self.number_of(row, Field::Year));
-            let era = years.clone().min().zip(years.max());
-            filters.extend(
-                era.map(|(low, high)| Filter::Among(Field::Year, vec![Span { low, high }])),
-            );
-        }
-        rows.passing(Filter::and(filters))
+        rows.passing(Filter::and(
+            keys.iter().map(|&key| self.filter_of(namer, key)),
+        ))
     }
 
     /// The filter that picks out the rows with this row's value of a field.
@@ -71,43 +60,21 @@ impl Engine<'_> {
             Field::Appearance => {
                 Filter::and([Field::Player, Field::Match].map(|field| self.filter_of(row, field)))
             }
-            // A one-word name is a different person in each team.
-            _ if field.is_person() && !fold(&label).contains(' ') => {
-                self.filter_of_namesake(row, field, label)
-            }
-            _ if field.is_team() => Filter::and(
-                [
+            _ if field.is_person() => self.filter_of_person(row, field),
+            _ if field.is_team() => {
+                let (category, club) = (
                     self.category_filter(row, &label),
-                    Filter::exactly(field, label),
-                ]
-                .into_iter()
-                .rev(),
-            ),
+                    self.club(row, field).map(Club::filter),
+                );
+                Filter::and(
+                    [Filter::exactly(field, label), category]
+                        .into_iter()
+                        .chain(club),
+                )
+            }
             _ if field.is_text() => Filter::exactly(field, label),
             _ => Filter::is(field, self.number_of(row, field).unwrap_or_default()),
         }
-    }
-
-    fn filter_of_namesake(&self, row: Row, field: Field, name: String) -> Filter {
-        let segment = self.segment(row);
-        let player = row
-            .holder(segment, field)
-            .map(|doc| Row::of_player(row.segment, segment, doc));
-        let Some(player) = player.ok().filter(|player| player.side.is_some()) else {
-            return Filter::exactly(field, name);
-        };
-        let team = self.filter_of(player, Field::Team);
-        if field != Field::Other && row.subject != Subject::Goals {
-            return Filter::and([Filter::exactly(field, name), team]);
-        }
-        let squad = Rows::new(
-            Subject::Players,
-            Filter::and([Filter::exactly(Field::Player, name), team]),
-        );
-        Filter::In(
-            field,
-            Box::new(Plan::new(squad, Output::Values(Field::Player))),
-        )
     }
 
     /// The category of a row's teams, where it is not the men's.

@@ -2,7 +2,7 @@
 
 use crate::engine::{Engine, class_of, respellings};
 use crate::index::{Class, stems};
-use crate::names::{teams, typo_distance};
+use crate::names::{Competition, fold, teams, typo_distance};
 use crate::plan::{Field, Filter, Output, Rows, Subject};
 use crate::query::Lexicon;
 
@@ -17,11 +17,26 @@ const NAMES: [Class; 6] = [
 
 impl Lexicon for Engine<'_> {
     fn knows(&self, field: Field, words: &[&str]) -> bool {
-        let mut segments = self.snapshot.segments.iter();
-        segments.any(|segment| segment.has_words(class_of(field), words))
+        let has = |class, words: &[&str]| {
+            self.snapshot
+                .segments
+                .iter()
+                .any(|segment| segment.has_words(class, words))
+        };
+        let name = words.join(" ");
+        let is_competition = || {
+            Competition::is_whole_name(words)
+                && has(Class::CompetitionKey, &[&Competition::named(&name).key()])
+        };
+        let is_aliased =
+            |meant: &str| has(class_of(field), &fold(meant).split(' ').collect::<Vec<_>>());
+        has(class_of(field), words)
+            || field == Field::Competition && is_competition()
+            || self.alias(field, &name).is_some_and(is_aliased)
     }
 
     fn is_team(&self, name: &str) -> bool {
+        let name = self.alias(Field::Team, name).unwrap_or(name);
         let (key, mut segments) = (teams::key(name), self.snapshot.segments.iter());
         segments.any(|segment| segment.has_words(Class::TeamKey, &[&key]))
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Answer, Cited, Finding, Page, Shape, TableRow, wording};
+use super::{Answer, Cited, Figure, Finding, Page, Shape, TableRow, wording};
 use crate::engine::{Cell, Doubts, Engine, Form, Row, Value};
 use crate::error::Result;
 use crate::model::Match;
@@ -80,8 +80,8 @@ impl Engine<'_> {
             let notes = game
                 .notes
                 .iter()
-                .filter(|(about, _)| *about == Some(place as u32));
-            answer.notes.extend(notes.map(|(_, note)| note.clone()));
+                .filter(|note| note.event == Some(place as u32));
+            answer.notes.extend(notes.map(|note| note.text.clone()));
             if event.other_guessed && !answer.notes.iter().any(|note| note == GUESSED) {
                 answer.notes.push(GUESSED.into());
             }
@@ -154,7 +154,7 @@ impl Engine<'_> {
             .unwrap_or_default();
         answer
             .notes
-            .extend(disagreements.into_iter().map(|(_, note)| note));
+            .extend(disagreements.into_iter().map(|note| note.text));
         Ok(Finding::new(answer, cell))
     }
 
@@ -242,8 +242,15 @@ impl Engine<'_> {
             ..Answer::new(Shape::Names, "")
         };
         answer.value = match namers[..] {
-            [only] if matches!(field, Field::Number | Field::Attendance) => {
-                self.number_of(only, field).into()
+            [only]
+                if matches!(field, Field::Number | Field::Attendance)
+                    || field.total().is_some() =>
+            {
+                Figure(
+                    self.number_of(only, field)
+                        .map(|units| units as f64 / field.scale()),
+                )
+                .into()
             }
             _ => names.into(),
         };
@@ -277,7 +284,10 @@ impl Engine<'_> {
             Field::Match => Ok(wording::match_title(
                 &self.segment(row).excerpt(row.head, &[])?.0,
             )),
-            _ => Ok(self.label(row, field)),
+            _ => Ok(match self.club(row, field) {
+                Some(club) => format!("{} ({})", self.label(row, field), club.country),
+                None => self.label(row, field),
+            }),
         }
     }
 }

@@ -6,12 +6,14 @@ mod figures;
 mod highlight;
 mod lexicon;
 mod lists;
+mod names;
 mod passages;
 mod people;
 mod phrases;
 mod profile;
 mod reply;
 mod reports;
+mod rulings;
 mod sentence;
 mod suggest;
 mod tables;
@@ -25,9 +27,10 @@ pub(crate) use reply::{Candidate, Cited, Figure, Passage, Shape, TableRow};
 
 use crate::engine::{Cell, Doubts, Engine, Row};
 use crate::error::Result;
-use crate::plan::{Field, Output, Plan};
+use crate::model::Status;
+use crate::plan::{Field, Filter, Output, Part, Plan};
 use crate::query;
-use people::Unsettled;
+use names::{Asides, Unsettled};
 
 /// Which of an answer's rows to list.
 #[derive(Clone, Copy, Debug)]
@@ -95,8 +98,8 @@ impl Engine<'_> {
     }
 
     pub fn answer(&self, mut plan: Plan, page: Page) -> Result<Answer> {
-        let mut notes = Vec::new();
-        let mut answer = match (self.settle_names(&mut plan, &mut notes), &plan.output) {
+        let mut asides = Asides::default();
+        let mut answer = match (self.settle_names(&mut plan, &mut asides), &plan.output) {
             (Err(Unsettled::Nobody(reason)), _) => Answer::new(Shape::Declined, reason),
             (Err(Unsettled::Several(text, mut candidates)), _) => {
                 let total = candidates.len();
@@ -114,8 +117,26 @@ impl Engine<'_> {
 
         // Each team of a fixture is settled twice, once from each side.
         let mut told = FxHashSet::default();
-        notes.retain(|note| told.insert(note.clone()));
-        answer.notes.splice(0..0, notes);
+        asides.notes.retain(|note| told.insert(note.clone()));
+        answer.notes.splice(0..0, asides.notes);
+        if answer.shape != Shape::Ambiguous {
+            answer.candidates = asides.others;
+        }
+
+        // A search for a match finds it, though it had no result.
+        let is_hidden =
+            plan.output == Output::Matches && answer.total == 0 && answer.scope.undecided.count > 0;
+        let fields = plan.rows.filter.fields();
+        if is_hidden
+            && fields
+                .iter()
+                .all(|&field| field != Field::Status && field.part() != Part::Outcome)
+        {
+            plan.rows = plan
+                .rows
+                .passing(Filter::is(Field::Status, Status::Finished as i64).not());
+            return self.answer(plan, page);
+        }
         answer.plan = Some(plan);
         Ok(answer)
     }
@@ -135,6 +156,9 @@ impl Engine<'_> {
         let finding = self.set_against(plan, finding, &mut doubts);
 
         let mut answer = self.with_caveats(plan, finding, &doubts);
+        if answer.sole_match().is_none() {
+            answer.notes.extend(self.ruling_notes(plan, answer.scope));
+        }
         if answer.shape != Shape::Declined {
             answer.notes.extend(shootouts);
             answer.text = sentence::sentence(plan, &answer);

@@ -1,265 +1,197 @@
-//! Who a name means. People are told apart when asked about, so that a new report never rewrites other matches.
+//! Whom a name means, among the people that the engine tells apart.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::names::{Asides, Mention, Unsettled, lists_all};
 use super::{Candidate, wording};
-use crate::engine::{Engine, LONGEST_ABSENCE, Row, Truth, Value};
-use crate::index::Class;
+use crate::engine::{Engine, Row, Truth, Value};
 use crate::model::Side;
-use crate::names::{fold, teams};
-use crate::plan::{Comparison, Field, Filter, Level, Operand, Output, Plan, Span, Versus};
-use crate::query::Lexicon;
+use crate::names::person_key;
+use crate::plan::{Field, Filter, Output, Plan, Rows, Span, Subject};
+
+/// A man is plainly the one meant if he is in this many matches, and in this many times as many as any other.
+const PLAIN_MATCHES: usize = 10;
+const PLAIN_LEAD: usize = 5;
 
 #[derive(Clone, Default)]
 pub(super) struct Person {
+    pub key: u64,
     pub name: String,
     pub teams: BTreeSet<String>,
     pub years: BTreeSet<i64>,
-    played: bool,
-    matches: BTreeSet<(u16, u32)>,
-    /// Holds a bare surname as well as the full name.
-    has_short_form: bool,
+    numbers: BTreeSet<i64>,
+    /// In how many matches he may have played.
+    matches: usize,
 }
 
 impl Person {
-    fn can_be(&self, other: &Person) -> bool {
-        let apart = self
-            .span_of_years()
-            .zip(other.span_of_years())
-            .is_some_and(|(a, b)| (a[0] - b[1]).max(b[0] - a[1]) > LONGEST_ABSENCE);
-        !apart && self.matches.is_disjoint(&other.matches)
+    fn span_of_years(&self) -> Option<Span> {
+        Some(Span {
+            low: *self.years.first()?,
+            high: *self.years.last()?,
+        })
     }
 
-    fn absorb(&mut self, mut other: Person) {
-        self.teams.append(&mut other.teams);
-        self.years.append(&mut other.years);
-        self.matches.append(&mut other.matches);
-        self.played |= other.played;
-    }
-
-    pub fn span_of_years(&self) -> Option<[i64; 2]> {
-        Some([*self.years.first()?, *self.years.last()?])
-    }
-}
-
-pub(super) enum Unsettled {
-    Nobody(String),
-    Several(String, Vec<Candidate>),
-}
-
-/// A name in a plan, and the conditions around it that can tell namesakes apart.
-struct Mention {
-    name: Filter,
-    setting: Filter,
-}
-
-/// Each name once. One in a query of its own has that query's conditions, and not the outer ones.
-fn mentions(plan: &Plan) -> Vec<Mention> {
-    fn operand(comparison: &Comparison) -> Option<&Plan> {
-        if let Operand::Query(plan) = &comparison.against {
-            Some(plan)
-        } else {
-            None
-        }
-    }
-    let mut plans = Vec::new();
-    plan.clone().each_filter(&mut |filter| {
-        plans.extend(filter.leaves().into_iter().filter_map(|leaf| match leaf {
-            Filter::In(_, plan) => Some(Plan::clone(plan)),
-            Filter::Figure(_, comparison) => operand(comparison).cloned(),
-            _ => None,
-        }));
-    });
-    plans.extend(match &plan.versus {
-        Some(Versus::Minus(other)) => Some(Plan::clone(other)),
-        Some(Versus::Is(comparison)) => operand(comparison).cloned(),
-        None => None,
-    });
-
-    let mut mentions: Vec<Mention> = Vec::new();
-    for mut plan in plans.into_iter().chain([plan.clone()]) {
-        let is_setting = |part: &&Filter| part.level() < Level::Player && !part.has_subquery();
-        let setting = Filter::and(plan.rows.conditions().filter(is_setting).cloned());
-        plan.each_filter(&mut |filter| {
-            for leaf in filter.leaves() {
-                let is_name = matches!(leaf, Filter::Named { field, .. } if *field != Field::Text && !field.is_detail());
-                if is_name && mentions.iter().all(|known| known.name != *leaf) {
-                    mentions.push(Mention { name: leaf.clone(), setting: setting.clone() });
-                }
-            }
-        });
-    }
-    mentions
-}
-
-/// Whether the answer is a plain list, in which namesakes stand apart by themselves.
-fn lists_all(plan: &Plan, name: &Filter) -> bool {
-    let rows = &plan.rows;
-    let names_other = || {
-        rows.filter
-            .fields()
+    /// The filter that picks him out from `rivals`, who may have his name.
+    pub fn filter(&self, field: Field, subject: Subject, rivals: &[Person]) -> Filter {
+        let mut rivals: Vec<&Person> = rivals
             .iter()
-            .any(|&field| field.is_person() && field != Field::Player)
-    };
-    let is_list = match plan.output {
-        Output::Events | Output::Passages(_) => true,
-        Output::Matches => rows.subject.level() != Level::Player,
-        Output::Values(Field::Player) => !names_other(),
-        _ => false,
-    };
-    is_list && rows.window.is_none() && rows.filter.leaves().contains(&name)
+            .filter(|other| {
+                other.key != self.key && person_key(&other.name) == person_key(&self.name)
+            })
+            .collect();
+        let mut parts = Vec::new();
+        if !rivals.is_empty() && !self.teams.is_empty() {
+            parts.push(Filter::or(
+                self.teams
+                    .iter()
+                    .map(|team| Filter::exactly(Field::Team, team)),
+            ));
+            rivals.retain(|other| !other.teams.is_disjoint(&self.teams));
+        }
+        if let Some(own) = self.span_of_years() {
+            let before = rivals.len();
+            rivals.retain(|other| {
+                other
+                    .span_of_years()
+                    .is_none_or(|theirs| theirs.low <= own.high && own.low <= theirs.high)
+            });
+            parts.extend((rivals.len() < before).then(|| Filter::Among(Field::Year, vec![own])));
+        }
+        let is_by_shirt = !rivals.is_empty() && !self.numbers.is_empty();
+        if is_by_shirt {
+            parts.push(Filter::Among(
+                Field::Number,
+                self.numbers
+                    .iter()
+                    .map(|&number| Span::only(number))
+                    .collect(),
+            ));
+        }
+
+        // A row's team and shirt are its own player's, so anyone else is found through the squads.
+        let is_own = field != Field::Other
+            && subject != Subject::Goals
+            && (field == Field::Player || !is_by_shirt);
+        if is_own || parts.is_empty() {
+            return Filter::and(
+                [Filter::exactly(field, &self.name)]
+                    .into_iter()
+                    .chain(parts),
+            );
+        }
+        let squad = Rows::new(
+            Subject::Players,
+            Filter::and(
+                [Filter::exactly(Field::Player, &self.name)]
+                    .into_iter()
+                    .chain(parts),
+            ),
+        );
+        Filter::In(
+            field,
+            Box::new(Plan::new(squad, Output::Values(Field::Player))),
+        )
+    }
 }
 
 impl Engine<'_> {
-    /// The people behind some appearances.
+    /// The people behind some appearances, the most seen first.
     pub(super) fn people(&self, rows: &[Row]) -> Vec<Person> {
-        // First each spell: one name at one team, spelt as in its latest match.
-        let mut spells: BTreeMap<(u64, u64), (Row, Person)> = BTreeMap::new();
-        let eras = self.eras(rows, &[Field::Player]);
-        let order = |row: Row| self.segment(row).match_order(row.head);
-        for &row in rows {
-            let person = self.in_era(self.segment(row).identity(row.doc), row, &eras);
-            let key = (person, self.key(row, Field::Team).unwrap_or_default());
-            let (latest, spell) = spells
-                .entry(key)
-                .or_insert_with(|| (row, Person::default()));
-            if order(row) > order(*latest) {
-                *latest = row;
-            }
-            spell.years.extend(self.number_of(row, Field::Year));
-            spell.played |= self.value(row, Field::Played) != Value::Is(0);
-            spell.matches.insert(row.block());
-        }
-        let spells = spells.into_values().map(|(latest, mut spell)| {
-            spell.name = self.label(latest, Field::Player);
-            spell
-                .teams
-                .extend(Some(self.label(latest, Field::Team)).filter(|team| !team.is_empty()));
-            spell
+        let mut careers: BTreeMap<u64, Vec<Row>> = BTreeMap::new();
+        rows.iter().for_each(|&row| {
+            careers
+                .entry(self.person(row.segment, row.doc))
+                .or_default()
+                .push(row)
         });
-
-        let (full, short): (Vec<_>, Vec<_>) = spells
-            .map(|spell| (fold(&spell.name), spell))
-            .partition(|(name, _)| name.contains(' '));
-        let mut people: Vec<(String, Person)> = Vec::new();
-        for (name, spell) in full {
-            // Spells of one name are neighbours, since they share a hash.
-            match people
-                .iter_mut()
-                .rev()
-                .take_while(|(known, _)| *known == name)
-                .find(|(_, person)| person.can_be(&spell))
-            {
-                Some((_, person)) => person.absorb(spell),
-                None => people.push((name, spell)),
-            }
-        }
-        let (with_team, without): (Vec<_>, Vec<_>) = short
+        let mut people: Vec<Person> = careers
             .into_iter()
-            .partition(|(_, spell)| !spell.teams.is_empty());
-        for (name, spell) in with_team.into_iter().chain(without) {
-            let same_years = |person: &Person| {
-                person
-                    .span_of_years()
-                    .zip(spell.span_of_years())
-                    .is_none_or(|(a, b)| a[0] <= b[1] + 2 && b[0] <= a[1] + 2)
-            };
-            let mut bearers = people.iter_mut().filter(|(known, person)| {
-                known.rsplit(' ').next() == Some(&name)
-                    && spell.teams.is_subset(&person.teams)
-                    && person.can_be(&spell)
-                    && same_years(person)
-            });
-            if let (Some((_, person)), None) = (bearers.next(), bearers.next()) {
-                person.has_short_form = true;
-                person.absorb(spell);
-            } else {
-                people.push((name, spell));
-            }
-        }
-        let mut people: Vec<Person> = people.into_iter().map(|(_, person)| person).collect();
-        people.sort_by(|a, b| {
-            (b.matches.len(), &a.name, &a.teams).cmp(&(a.matches.len(), &b.name, &b.teams))
+            .map(|(key, rows)| self.described_by(key, &rows))
+            .collect();
+        people.sort_by_cached_key(|person| {
+            (
+                Reverse(person.matches),
+                person.name.clone(),
+                person.teams.clone(),
+                person.numbers.clone(),
+            )
         });
         people
     }
 
-    /// Corrects misspelt names, and makes each name of a question about one person or team mean just one.
-    pub(super) fn settle_names(
-        &self,
-        plan: &mut Plan,
-        notes: &mut Vec<String>,
-    ) -> Result<(), Unsettled> {
-        for Mention { name, .. } in mentions(plan) {
-            if let Some(respelt) = self.respelt(&name, notes)? {
-                *plan = plan.replacing(&name, &respelt);
-            }
-        }
-        for mention in mentions(plan) {
-            match mention.name.field() {
-                Some(field) if field.is_person() => self.settle_person(plan, &mention, notes)?,
-                Some(field) if field.is_team() && !lists_all(plan, &mention.name) => {
-                    self.settle_team(plan, &mention, notes)?;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn respelt(&self, leaf: &Filter, notes: &mut Vec<String>) -> Result<Option<Filter>, Unsettled> {
-        let Filter::Named { field, text, exact } = leaf else {
-            return Ok(None);
-        };
-        let is_known = |text: &str| {
-            self.docs(*field, text, *exact)
-                .iter()
-                .any(|docs| !docs.is_empty())
-        };
-        if is_known(text) {
-            return Ok(None);
-        }
-        let mend = |word: &str| match self.knows(*field, &[word])
-            || word.contains(|c: char| c.is_ascii_digit())
-        {
-            true => word.into(),
-            false => self
-                .respell(word)
+    fn described_by(&self, key: u64, rows: &[Row]) -> Person {
+        let order = |row: &&Row| self.segment(**row).match_order(row.head);
+        let mut spells: BTreeMap<u64, Vec<&Row>> = BTreeMap::new();
+        for row in rows {
+            self.key(*row, Field::Team)
                 .into_iter()
-                .map(|(_, word)| word)
-                .find(|word| self.knows(*field, &[word]))
-                .unwrap_or(word.into()),
-        };
-        let mended = fold(text)
-            .split(' ')
-            .map(mend)
-            .collect::<Vec<String>>()
-            .join(" ");
-        if !is_known(&mended) {
-            let noun = if field.is_person() {
-                "player"
-            } else if field.is_team() {
-                "team"
-            } else {
-                field.word()
-            };
-            return Err(Unsettled::Nobody(format!(
-                "The archive has no {noun} called \"{text}\"."
-            )));
+                .for_each(|team| spells.entry(team).or_default().push(row));
         }
-        notes.push(format!("Read \"{text}\" as \"{mended}\"."));
-        Ok(Some(Filter::Named {
-            field: *field,
-            text: mended,
-            exact: *exact,
-        }))
+
+        // Prose's guess at his side counts only where nothing better is known, and much of it agrees.
+        let is_firm = |row: &&Row| !self.segment(**row).player_facts(row.doc).is_from_prose();
+        let has_firm = spells.values().flatten().any(is_firm);
+        let sided = spells.values().map(Vec::len).sum::<usize>();
+        spells.retain(|_, rows| {
+            if has_firm {
+                rows.iter().any(is_firm)
+            } else {
+                rows.len() * 4 > sided
+            }
+        });
+        let latest = spells
+            .into_values()
+            .filter_map(|rows| rows.into_iter().max_by_key(order));
+        let numbers = |field| {
+            rows.iter()
+                .filter_map(|&row| self.number_of(row, field))
+                .collect()
+        };
+        Person {
+            key,
+            name: rows
+                .iter()
+                .max_by_key(order)
+                .map(|&row| self.label(row, Field::Player))
+                .unwrap_or_default(),
+            teams: latest.map(|&row| self.label(row, Field::Team)).collect(),
+            years: numbers(Field::Year),
+            numbers: numbers(Field::Number),
+            matches: rows
+                .iter()
+                .filter(|&&row| self.value(row, Field::Played) != Value::Is(0))
+                .count(),
+        }
     }
 
-    fn settle_person(
+    /// The filter that picks out the person in a row's field, and none of his namesakes.
+    pub(super) fn filter_of_person(&self, row: Row, field: Field) -> Filter {
+        let name = self.label(row, field);
+        let Some(key) = self
+            .key(row, field)
+            .ok()
+            .filter(|&key| self.has_namesake(key) || !name.contains(' '))
+        else {
+            return Filter::exactly(field, name);
+        };
+        let all = self.people(
+            &self
+                .player_rows(&self.docs(field, &name, true))
+                .collect::<Vec<_>>(),
+        );
+        let own = all.iter().find(|person| person.key == key);
+        own.map_or(Filter::exactly(field, name), |person| {
+            person.filter(field, row.subject, &all)
+        })
+    }
+
+    pub(super) fn settle_person(
         &self,
         plan: &mut Plan,
         mention: &Mention,
-        notes: &mut Vec<String>,
+        asides: &mut Asides,
     ) -> Result<(), Unsettled> {
         let leaf @ Filter::Named { field, text, exact } = &mention.name else {
             return Ok(());
@@ -268,22 +200,29 @@ impl Engine<'_> {
             self.compile_scope(&mention.setting),
             self.docs(*field, text, *exact),
         );
+        let shirts = mention
+            .shirts
+            .as_deref()
+            .filter(|_| *field == Field::Player);
         let in_scope = |row: &Row| {
             let fits =
                 |side| self.test(&test, Row::of_side(row.block(), side), &mut None) != Truth::No;
             let is_own = |side| *field == Field::Other || row.side.is_none_or(|own| own == side);
+            let wears = |shirts: &[Span]| {
+                self.number_of(*row, Field::Number)
+                    .is_none_or(|own| shirts.iter().any(|span| span.holds(own)))
+            };
             Side::BOTH
                 .into_iter()
                 .any(|side| is_own(side) && fits(side))
+                && shirts.is_none_or(wears)
         };
-        let mut people = self.people(&self.player_rows(&docs).filter(in_scope).collect::<Vec<_>>());
-        let fitted = people.len();
-        if people.iter().any(|person| person.played) {
-            people.retain(|person| person.played);
-        }
+        let all = self.people(&self.player_rows(&docs).filter(in_scope).collect::<Vec<_>>());
+        let played = all.iter().filter(|person| person.matches > 0).count();
+        let people = if played > 0 { &all[..played] } else { &all };
+        let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
         if lists_all(plan, leaf) {
-            let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
-            notes.extend((names.len() > 1).then(|| {
+            asides.notes.extend((names.len() > 1).then(|| {
                 format!(
                     "\"{text}\" fits {} players: {}.",
                     names.len(),
@@ -292,133 +231,54 @@ impl Engine<'_> {
             }));
             return Ok(());
         }
-        let alone = |person: &Person| {
-            if person.has_short_form {
-                leaf.clone()
-            } else {
-                Filter::exactly(*field, &person.name)
-            }
+
+        let about =
+            |person: &Person| plan.replacing(leaf, &person.filter(*field, plan.rows.subject, &all));
+        let candidate = |person: &Person| Candidate {
+            name: person.name.clone(),
+            teams: person.teams.iter().cloned().collect(),
+            years: person.years.iter().copied().collect(),
+            query: about(person).to_string(),
         };
-        match &people[..] {
-            [] => {}
-            [person] => {
-                if fitted > 1 {
-                    notes.push(format!(
-                        "Took \"{text}\" as {}, the only one of that name who played.",
-                        person.name
-                    ));
-                }
-                if person.teams.len() > 1 {
-                    notes.push(format!(
-                        "{} is taken as one person at {}.",
-                        person.name,
-                        wording::list(&person.teams.iter().collect::<Vec<_>>())
-                    ));
-                }
-                *plan = plan.replacing(leaf, &alone(person));
+        let person = match people {
+            [] => return Ok(()),
+            [only] => {
+                let note = format!(
+                    "Took \"{text}\" as {}, the only one of that name who played.",
+                    only.name
+                );
+                asides.notes.extend((all.len() > 1).then_some(note));
+                only
+            }
+            [first, second, ..]
+                if first.matches >= PLAIN_MATCHES.max(second.matches * PLAIN_LEAD) =>
+            {
+                let (name, matches, others) =
+                    (&first.name, first.matches, wording::some_of(&names[1..]));
+                asides.notes.push(format!(
+                    "Took \"{text}\" as {name}, who is in {matches} matches. It also fits {others}."
+                ));
+                asides
+                    .others
+                    .extend(people[1..].iter().take(20).map(candidate));
+                first
             }
             _ => {
-                let candidate = |person: &Person| {
-                    let needs_team = person.has_short_form
-                        || people
-                            .iter()
-                            .filter(|other| fold(&other.name) == fold(&person.name))
-                            .count()
-                            > 1;
-                    let teams = Filter::or(
-                        person
-                            .teams
-                            .iter()
-                            .map(|team| Filter::exactly(Field::Team, team)),
-                    );
-                    let narrowed = if needs_team && !person.teams.is_empty() {
-                        Filter::and([alone(person), teams])
-                    } else {
-                        alone(person)
-                    };
-                    let shares_team = people
-                        .iter()
-                        .filter(|other| {
-                            other.name == person.name && !other.teams.is_disjoint(&person.teams)
-                        })
-                        .count()
-                        > 1;
-                    let era = person
-                        .span_of_years()
-                        .filter(|_| shares_team)
-                        .map(|[low, high]| Filter::Among(Field::Year, vec![Span { low, high }]));
-                    let narrowed = Filter::and([narrowed].into_iter().chain(era));
-                    Candidate {
-                        name: person.name.clone(),
-                        teams: person.teams.iter().cloned().collect(),
-                        years: person.years.iter().copied().collect(),
-                        query: plan.replacing(leaf, &narrowed).to_string(),
-                    }
-                };
+                let text = format!("\"{text}\" fits {} players.", people.len());
                 return Err(Unsettled::Several(
-                    format!("\"{text}\" fits {} players.", people.len()),
+                    text,
                     people.iter().map(candidate).collect(),
                 ));
             }
+        };
+        if person.teams.len() > 1 {
+            let teams = wording::list(&person.teams.iter().collect::<Vec<_>>());
+            asides.notes.push(format!(
+                "{} is taken as one person at {teams}.",
+                person.name
+            ));
         }
+        *plan = about(person);
         Ok(())
-    }
-
-    fn settle_team(
-        &self,
-        plan: &Plan,
-        mention: &Mention,
-        notes: &mut Vec<String>,
-    ) -> Result<(), Unsettled> {
-        let leaf @ Filter::Named {
-            field,
-            text,
-            exact: false,
-        } = &mention.name
-        else {
-            return Ok(());
-        };
-        if self.is_team(text) {
-            // Germany and West Germany, Ireland and Northern Ireland.
-            let (key, ending) = (teams::key(text), format!(" {}", fold(text)));
-            let words: Vec<&str> = ending.split_whitespace().collect();
-            let named = self.snapshot.segments.iter().flat_map(|segment| {
-                segment
-                    .with_words(Class::Team, &words)
-                    .filter_map(|doc| segment.name(Class::Team, doc))
-            });
-            let mut kin: Vec<&str> = BTreeSet::from_iter(named).into_iter().collect();
-            kin.retain(|name| fold(name).ends_with(&ending) && teams::key(name) != key);
-            notes.extend(
-                (!kin.is_empty())
-                    .then(|| format!("{text} does not include {}.", wording::some_of(&kin))),
-            );
-            return Ok(());
-        }
-        let others = mention
-            .setting
-            .keeping(|part| !part.leaves().contains(&leaf));
-        let mut names = self.values(*field, &Filter::and([others, leaf.clone()]));
-        names.dedup();
-        let candidate = |name: &String| Candidate {
-            name: name.clone(),
-            teams: vec![name.clone()],
-            years: self
-                .values(Field::Year, &Filter::exactly(Field::Team, name))
-                .iter()
-                .filter_map(|year| year.parse().ok())
-                .collect(),
-            query: plan
-                .replacing(leaf, &Filter::exactly(*field, name))
-                .to_string(),
-        };
-        if names.len() > 1 {
-            Err(Unsettled::Several(
-                format!("\"{text}\" fits {} teams.", names.len()),
-                names.iter().map(candidate).collect(),
-            ))
-        } else {
-            Ok(())
-        }
     }
 }

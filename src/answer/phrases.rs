@@ -167,6 +167,15 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
         _ if is_said => return None,
         (Field::Penalty, Span { high: 0, .. }) => "without penalties".into(),
         (Field::Penalty, _) => "from the spot".into(),
+        (Field::WonShootout, Span { low, .. }) => format!(
+            "with the shoot-out {}",
+            if low == 1 { "won" } else { "lost" }
+        ),
+        (Field::Neutral, Span { low, .. }) => {
+            format!("{}on a neutral ground", if low == 1 { "" } else { "not " })
+        }
+        (Field::CompetitionKind, _) => format!("in {values} matches"),
+        (Field::Status, _) => values,
         (Field::Trailed, Span { low: 1, .. }) => "after trailing".into(),
         (Field::Led, Span { low: 1, .. }) => "after leading".into(),
         (Field::ScoredFirst, Span { low: 1, .. }) => "scoring first".into(),

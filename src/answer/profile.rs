@@ -161,7 +161,11 @@ impl Engine<'_> {
             sheet.events(&[Kind::SecondYellow, Kind::RedCard]),
         );
         sheet.breakdown("Goals by body part", &scored, Field::Body, None)?;
+        let first = sheet.rows.len();
         sheet.breakdown("Appearances by team", &played, Field::Team, None)?;
+        let by_team = sheet.rows.split_off(first);
+        let is_his = |row: &TableRow| person.teams.iter().any(|team| row.label.starts_with(team));
+        sheet.rows.extend(by_team.into_iter().filter(is_his));
         sheet.breakdown("Appearances by season", &played, Field::Season, None)?;
         sheet.breakdown("Goals by season", &scored, Field::Season, None)?;
 

@@ -7,14 +7,15 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use tempfile::SpooledTempFile;
 
+use super::filing::Packed;
 use super::sources::Source;
-use super::store::{Packed, Store, StoredFile};
+use super::store::{Store, StoredFile};
 use super::{Progress, on_all_cores};
 use crate::error::{Fault, Result};
 use crate::extract::extract;
-use crate::index::blob;
+
 use crate::model::Marks;
-use crate::names::{Aliases, hash};
+use crate::names::Aliases;
 use crate::read::{self, ReadOptions, Report, Unread};
 
 const CHUNK: usize = 1 << 20;
@@ -163,7 +164,8 @@ pub(super) fn read_again(
     aliases: &Aliases,
     progress: &dyn Progress,
 ) -> Result<Tally> {
-    store.forget_all_accounts(derivation)?;
+    store.forget_all_accounts()?;
+    store.set_aliases(&aliases.text, derivation)?;
     let files: Vec<StoredFile> = store
         .files()?
         .into_iter()
@@ -295,25 +297,11 @@ fn store_batch(
     tally: &mut Tally,
 ) -> Result<()> {
     let pack = |report: &Report| {
-        let account = extract(report, aliases)?;
-        let mut keys = account.team_keys();
-        keys.iter_mut().for_each(|keys| keys.sort());
-        let pair = keys
-            .as_ref()
-            .map_or(account.digest, |keys| hash(&keys.join("\n"))) as i64
-            & i64::MAX;
-        let match_id = account
-            .match_id
-            .as_ref()
-            .filter(|_| keys.is_some())
-            .map(|id| id.to_string());
+        let account = extract(report)?;
+        let counts = (!account.is_match(), account.lines, account.unread);
         Ok((
-            Packed {
-                pair,
-                match_id,
-                account: blob::pack(&account).map_err(|error| error.to_string())?,
-            },
-            (keys.is_none(), account.lines, account.unread),
+            Packed::new(account, aliases).map_err(|error| error.to_string())?,
+            counts,
         ))
     };
     // Files are already read side by side. Only prose is slow enough to be worth sharing out within one.

@@ -5,6 +5,7 @@
 //! the next writer publishes what is pending.
 
 mod check;
+mod filing;
 mod folder;
 mod intake;
 mod originals;
@@ -21,11 +22,11 @@ use store::Store;
 
 use crate::error::{Fault, Result};
 use crate::index::{Location, Snapshot};
-use crate::names::Aliases;
+use crate::names::{Aliases, hash};
 use crate::read::ReadOptions;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
-const DERIVATION: u32 = 3;
+const DERIVATION: u32 = 4;
 
 /// Hears how a long job is getting on.
 pub(crate) trait Progress: Sync {
@@ -38,7 +39,12 @@ pub(crate) trait Progress: Sync {
 impl Progress for () {}
 
 fn derivation(aliases: &Aliases) -> String {
-    format!("{DERIVATION}-{:x}", aliases.digest)
+    format!("{DERIVATION}-{:x}", hash(&aliases.text))
+}
+
+/// Whether a derivation is by this release's rules, whatever its aliases.
+fn is_current(derivation: &str) -> bool {
+    derivation.split('-').next() == Some(&DERIVATION.to_string())
 }
 
 /// Runs a reading of the index. tantivy trusts its files, so damage in them can surface as a panic.
@@ -68,12 +74,9 @@ pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
     {
         return snapshot;
     }
-    let same_rules = |snapshot: &Snapshot| {
-        snapshot.stamp.derivation.split('-').next() == wanted.split('-').next()
-    };
     match (folder.try_lock(), snapshot) {
         (Ok(lock), _) => Keeper::locked(folder, lock, progress)?.finish(),
-        (_, Ok(snapshot)) if same_rules(&snapshot) => {
+        (_, Ok(snapshot)) if is_current(&snapshot.stamp.derivation) => {
             progress.tell("the aliases have changed, and apply after `pressbox rebuild`");
             Ok(snapshot)
         }
@@ -177,9 +180,19 @@ impl<'a> Keeper<'a> {
         Ok(keeper)
     }
 
-    /// Reads the stored reports again if they were read by other rules or aliases.
+    /// Reads the stored reports again if they were read by other rules. Other aliases need only the
+    /// accounts that they name to be filed again.
     fn follow_rules(&mut self) -> Result<()> {
-        if self.store.state()?.derivation != derivation(&self.aliases) {
+        let (found, wanted) = (self.store.state()?.derivation, derivation(&self.aliases));
+        if found == wanted {
+            return Ok(());
+        }
+        let refiled = is_current(&found)
+            && self
+                .store
+                .change(|store| filing::refile(store, &self.aliases, &wanted))
+                .is_ok();
+        if !refiled {
             self.read_again()?;
         }
         Ok(())
@@ -196,8 +209,8 @@ impl<'a> Keeper<'a> {
             Ok(stamp) if stamp.archive != state.archive || stamp.generation > state.generation => {
                 Some("is not of these reports")
             }
-            Ok(stamp) if stamp.derivation != derivation(&aliases) => {
-                Some("is from other aliases or another version of pressbox")
+            Ok(stamp) if !is_current(&stamp.derivation) => {
+                Some("is from another version of pressbox")
             }
             Ok(_) => None,
         };
@@ -211,8 +224,7 @@ impl<'a> Keeper<'a> {
             .ok()
             .filter(|_| unusable.is_none())
             .map(|stamp| stamp.generation);
-        let index_opens =
-            stamp.is_ok_and(|stamp| stamp.derivation.starts_with(&format!("{DERIVATION}-")));
+        let index_opens = stamp.is_ok_and(|stamp| is_current(&stamp.derivation));
         let mut keeper = Keeper {
             store,
             index,
@@ -266,7 +278,7 @@ impl<'a> Keeper<'a> {
                 publish::publish(
                     &self.store,
                     &self.index,
-                    derivation(&self.aliases),
+                    &self.aliases,
                     published,
                     index_opens,
                     self.progress,

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashSet;
 
 use super::store::Store;
-use super::{Progress, on_all_cores};
+use super::{Progress, derivation, on_all_cores};
 use crate::error::{Fault, Result};
 use crate::index::{Location, Snapshot, Stamp, Writer, blob};
+use crate::names::Aliases;
 use crate::reconcile::reconcile;
 
 /// A thread takes this many groups at a time, so that neighbours share a segment and a small addition makes only one.
@@ -16,7 +17,7 @@ const GROUPS_A_BATCH: usize = 250;
 pub(super) fn publish(
     store: &Store,
     index: &Location,
-    derivation: String,
+    aliases: &Aliases,
     published: Option<i64>,
     index_opens: bool,
     progress: &dyn Progress,
@@ -57,7 +58,7 @@ pub(super) fn publish(
                         accounts.push(blob::unpack(&packed).map_err(Fault::damaged)?);
                     }
                 }
-                reconcile(accounts)
+                reconcile(accounts, aliases)
                     .iter()
                     .try_for_each(|dossier| feeder.add(dossier, pairs[0]))?;
                 progress.step();
@@ -66,7 +67,8 @@ pub(super) fn publish(
         })
     })?;
     writer.commit(&Stamp {
-        derivation,
+        derivation: derivation(aliases),
+        aliases: aliases.text.clone(),
         archive: state.archive,
         generation: state.generation,
         files: store.count_files()?,

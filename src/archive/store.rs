@@ -10,6 +10,7 @@ use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 
 use super::FORMAT;
+use super::filing::{Filing, Packed};
 use crate::error::{Fault, Result};
 use crate::index::blob;
 
@@ -23,12 +24,22 @@ const TABLES: &str = "
         size INTEGER NOT NULL, current INTEGER NOT NULL);
     CREATE INDEX files_by_source ON files (source);
     CREATE TABLE chunks (file INTEGER NOT NULL, number INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (file, number));
-    CREATE TABLE accounts (file INTEGER NOT NULL, pair INTEGER NOT NULL, match_id TEXT, account BLOB NOT NULL);
-    CREATE INDEX accounts_by_file ON accounts (file, pair);
-    CREATE INDEX accounts_by_pair ON accounts (pair, match_id);
-    CREATE INDEX accounts_by_match ON accounts (match_id, pair) WHERE match_id IS NOT NULL;
     CREATE TABLE touched (pair INTEGER PRIMARY KEY, generation INTEGER NOT NULL);
     CREATE INDEX touched_by_generation ON touched (generation);";
+
+/// What is read from the files. These tables are made anew whenever the files are read again, so
+/// their shape may change with any release.
+const DERIVED: &str = "
+    DROP TABLE IF EXISTS accounts; DROP TABLE IF EXISTS links; DROP TABLE IF EXISTS names; DROP TABLE IF EXISTS aliases;
+    CREATE TABLE accounts (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, pair INTEGER NOT NULL, account BLOB NOT NULL);
+    CREATE INDEX accounts_by_file ON accounts (file, pair);
+    CREATE INDEX accounts_by_pair ON accounts (pair);
+    CREATE TABLE links (
+        pair INTEGER NOT NULL, link INTEGER NOT NULL, account INTEGER NOT NULL, PRIMARY KEY (pair, account, link)) WITHOUT ROWID;
+    CREATE INDEX links_by_link ON links (link);
+    CREATE TABLE names (account INTEGER PRIMARY KEY, marks BLOB NOT NULL);
+    CREATE TABLE aliases (text TEXT NOT NULL);
+    INSERT INTO aliases VALUES ('');";
 
 pub(super) struct State {
     pub archive: i64,
@@ -47,13 +58,6 @@ pub(super) struct StoredFile {
     pub size: i64,
     /// No later version of the same path has been added.
     pub current: bool,
-}
-
-/// One report's account, ready to store.
-pub(super) struct Packed {
-    pub pair: i64,
-    pub match_id: Option<String>,
-    pub account: Vec<u8>,
 }
 
 pub(super) struct Store(Mutex<Connection>);
@@ -118,7 +122,7 @@ impl Store {
         // The journal is a rollback journal, SQLite's default: a WAL database will not open in a read-only folder.
         let derivation = super::derivation(&Default::default());
         Ok(self.sql().execute_batch(&format!(
-            "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; BEGIN; {TABLES}
+            "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; BEGIN; {TABLES} {DERIVED}
              INSERT INTO state VALUES (random(), 0, '{derivation}');
              PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}; COMMIT;"
         ))?)
@@ -128,16 +132,20 @@ impl Store {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs one statement of a change. SQLite abandons a transaction when the disk fills, and another thread's
-    /// next statement must not then be committed alone.
-    fn write(&self, statement: &str, values: impl rusqlite::Params) -> Result<usize> {
+    /// The connection, for one statement of a change. SQLite abandons a transaction when the disk fills, and
+    /// another thread's next statement must not then be committed alone.
+    fn writing(&self) -> Result<MutexGuard<'_, Connection>> {
         let sql = self.sql();
         if sql.is_autocommit() {
             return Err(Fault::Io(std::io::Error::other(
                 "the stored reports could not be written; is the disk full?",
             )));
         }
-        Ok(sql.prepare_cached(statement)?.execute(values)?)
+        Ok(sql)
+    }
+
+    fn write(&self, statement: &str, values: impl rusqlite::Params) -> Result<usize> {
+        Ok(self.writing()?.prepare_cached(statement)?.execute(values)?)
     }
 
     fn column<T: rusqlite::types::FromSql>(
@@ -254,14 +262,77 @@ impl Store {
     }
 
     pub fn add_accounts(&self, file: i64, accounts: &[Packed]) -> Result<()> {
-        let add = |packed: &Packed| {
+        for packed in accounts {
+            let add = "INSERT INTO accounts VALUES (NULL, ?, ?, ?) RETURNING id";
+
+            let id: i64 = self
+                .writing()?
+                .prepare_cached(add)?
+                .query_row(params![file, packed.filing.pair, packed.account], |row| {
+                    row.get(0)
+                })?;
+            self.write("INSERT INTO names VALUES (?, ?)", params![id, packed.names])?;
+            self.add_links(id, &packed.filing)?;
+        }
+        Ok(())
+    }
+
+    fn add_links(&self, account: i64, filing: &Filing) -> Result<()> {
+        let add = |&link| {
             self.write(
-                "INSERT INTO accounts VALUES (?, ?, ?, ?)",
-                params![file, packed.pair, packed.match_id, packed.account],
+                "INSERT OR IGNORE INTO links VALUES (?, ?, ?)",
+                [filing.pair, link, account],
             )
             .map(drop)
         };
-        accounts.iter().try_for_each(add)
+        filing.links.iter().try_for_each(add)
+    }
+
+    /// The aliases that the accounts are filed by.
+    pub fn aliases(&self) -> Result<String> {
+        Ok(self
+            .column::<String>("SELECT text FROM aliases", [])?
+            .concat())
+    }
+
+    pub fn set_aliases(&self, text: &str, derivation: &str) -> Result<()> {
+        self.write("UPDATE aliases SET text = ?", [text])?;
+        self.write("UPDATE state SET derivation = ?", [derivation])
+            .map(drop)
+    }
+
+    /// The ids of the accounts whose marks of names pass.
+    pub fn accounts_naming(&self, passes: impl Fn(&[u8]) -> bool) -> Result<Vec<i64>> {
+        let sql = self.sql();
+        let mut all = sql.prepare("SELECT account, marks FROM names")?;
+        let found = all.query_map([], |row| {
+            passes(row.get_ref(1)?.as_blob()?)
+                .then(|| row.get(0))
+                .transpose()
+        })?;
+        Ok(found
+            .filter_map(rusqlite::Result::transpose)
+            .collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn account(&self, id: i64) -> Result<Vec<u8>> {
+        Ok(self
+            .sql()
+            .query_row("SELECT account FROM accounts WHERE id = ?", [id], |row| {
+                row.get(0)
+            })?)
+    }
+
+    /// Files an account anew, and marks for reconciling what it was with and what it is with now.
+    pub fn refile(&self, id: i64, filing: &Filing) -> Result<()> {
+        self.touch("id", id)?;
+        self.write("DELETE FROM links WHERE (pair, account) IN (SELECT pair, id FROM accounts WHERE id = ?)", [id])?;
+        self.write(
+            "UPDATE accounts SET pair = ? WHERE id = ?",
+            [filing.pair, id],
+        )?;
+        self.add_links(id, filing)?;
+        self.touch("id", id)
     }
 
     /// Puts a file in force, in place of its earlier self, whose bytes stay.
@@ -273,35 +344,40 @@ impl Store {
             "UPDATE files SET current = (id = ?1) WHERE id IN (?1, ?2)",
             params![file, earlier],
         )?;
-        self.touch(file)
+        self.touch("file", file)
     }
 
-    /// Marks for reconciling the pairs that a file tells of, and those that share a publisher's id with them.
-    fn touch(&self, file: i64) -> Result<()> {
-        let statement = "INSERT OR REPLACE INTO touched SELECT pair, (SELECT generation + 1 FROM state) FROM (
-            SELECT pair FROM accounts WHERE file = ?1 UNION
-            SELECT twin.pair FROM accounts own JOIN accounts twin ON twin.match_id = own.match_id WHERE own.file = ?1)";
-        self.write(statement, [file]).map(drop)
+    /// Marks for reconciling the pairs of the accounts with this value in a column, and those linked to them.
+    fn touch(&self, column: &str, value: i64) -> Result<()> {
+        let statement = format!(
+            "INSERT OR REPLACE INTO touched SELECT pair, (SELECT generation + 1 FROM state) FROM (
+            SELECT pair FROM accounts WHERE {column} = ?1 UNION
+            SELECT twin.pair FROM accounts CROSS JOIN links own ON (own.pair, own.account) = (accounts.pair, accounts.id)
+            CROSS JOIN links twin ON twin.link = own.link WHERE accounts.{column} = ?1)"
+        );
+        self.write(&statement, [value]).map(drop)
     }
 
     fn forget_accounts(&self, file: i64) -> Result<()> {
-        self.touch(file)?;
+        self.touch("file", file)?;
         self.drop_accounts(file)
     }
 
     pub fn drop_accounts(&self, file: i64) -> Result<()> {
+        self.write("DELETE FROM links WHERE (pair, account) IN (SELECT pair, id FROM accounts WHERE file = ?)", [file])?;
+        self.write(
+            "DELETE FROM names WHERE account IN (SELECT id FROM accounts WHERE file = ?)",
+            [file],
+        )?;
         self.write("DELETE FROM accounts WHERE file = ?", [file])
             .map(drop)
     }
 
-    pub fn forget_all_accounts(&self, derivation: &str) -> Result<()> {
-        self.write("DELETE FROM accounts", [])?;
+    pub fn forget_all_accounts(&self) -> Result<()> {
+        self.writing()?.execute_batch(DERIVED)?;
         // An index from before this generation must not be brought up to date pair by pair.
-        self.write(
-            "UPDATE state SET derivation = ?, archive = random()",
-            [derivation],
-        )
-        .map(drop)
+        self.write("UPDATE state SET archive = random()", [])
+            .map(drop)
     }
 
     pub fn remove_file(&self, file: i64) -> Result<()> {
@@ -368,9 +444,10 @@ impl Store {
         }
     }
 
-    /// The other pairs that share a publisher's id with this one: the same match, with a team spelt another way.
+    /// The other pairs that share a link with this one, and so may hold the same match under other names.
     pub fn twins_of(&self, pair: i64) -> Result<Vec<i64>> {
-        let query = "SELECT DISTINCT twin.pair FROM accounts own JOIN accounts twin ON twin.match_id = own.match_id
+        let query =
+            "SELECT DISTINCT twin.pair FROM links own CROSS JOIN links twin ON twin.link = own.link
             WHERE own.pair = ?1 AND twin.pair != ?1";
         self.column(query, [pair])
     }

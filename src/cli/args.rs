@@ -90,6 +90,9 @@ pub(super) enum Command {
     /// Show what the archive holds
     #[command(after_help = "Example:\n  pressbox status --format json")]
     Status,
+    /// List likely duplicates and conflicts between reports, each with what would settle it
+    #[command(after_help = "Example:\n  pressbox doubts --limit 10")]
+    Doubts,
     /// Forget what files or folders contributed, and their stored copies
     #[command(after_help = "Example:\n  pressbox remove reports/2021")]
     Remove {

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod args;
+mod doubts;
 mod export;
 mod progress;
 mod search;
@@ -68,6 +69,7 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
         Command::Export(export) => export::export(common, &export, out),
         Command::Status => upkeep::status(common, out),
         Command::Remove { paths } => upkeep::remove(common, &paths, out),
+        Command::Doubts => doubts::doubts(common, out),
         Command::Rebuild => upkeep::rebuild(common, out),
         Command::Check => upkeep::check(common, out),
         Command::Shell => shell::shell(common, out),

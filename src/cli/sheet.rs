@@ -16,7 +16,8 @@ pub(super) const EVENT_COLUMNS: &str = "id match_id=/match/id date=/match/date h
     source=/evidence/0/source record=/evidence/0/record section=/evidence/0/section quote=/evidence/0/quote";
 pub(super) const MATCH_COLUMNS: &str = "id date category competition season stage home away home_known home_score=/score/0 \
     away_score=/score/1 score_basis home_shootout=/shootout/0 away_shootout=/shootout/1 venue city country attendance referee \
-    home_manager=/managers/home away_manager=/managers/away complete source=/reports/0/source";
+    home_manager=/managers/home away_manager=/managers/away complete source=/reports/0/source \
+    status neutral leg shootout_winner kick_off";
 pub(super) const PLAYER_COLUMNS: &str = "name team number position role minutes match_id=/match/id date=/match/date \
     home=/match/home away=/match/away competition=/match/competition";
 const PASSAGE_COLUMNS: &str =

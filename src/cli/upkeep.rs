@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::args::{Common, Format};
 use super::progress::Bar;
 use super::text::printable;
-use super::{Status, complain, sheet};
+use super::{Status, complain, doubts, sheet};
 use crate::answer::wording::counted;
 use crate::archive::{self, Keeper, Tally};
 use crate::engine::Engine;
@@ -108,6 +108,13 @@ fn summarise(
         count(matches, "match"),
         count(events, "event")
     ));
+    let doubts = doubts::count(snapshot);
+    let advice = if doubts == [0; 3] {
+        ""
+    } else {
+        "; `pressbox doubts` lists them"
+    };
+    lines.push(format!("It has {}{advice}.", doubts::summary(doubts)));
     let named = |list: &[(String, String)]| {
         list.iter()
             .map(|(file, cause)| json!({"source": file, "reason": cause}))
@@ -117,6 +124,7 @@ fn summarise(
         "files": tally.files, "unchanged": tally.unchanged, "reports": tally.reports, "articles": tally.articles,
         "lines": tally.lines, "lines_not_understood": tally.lines_not_understood,
         "skipped": named(&tally.skipped), "errors": named(&tally.errors), "matches": matches, "events": events,
+        "duplicates": doubts[0], "conflicts": doubts[1], "spellings": doubts[2],
     });
     report(common, &result, &lines, out).map(|()| status)
 }

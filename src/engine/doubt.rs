@@ -77,6 +77,10 @@ pub(crate) enum Gap {
     Order,
     /// Matches of one day could have come in any order.
     KickOff,
+    /// The date is by UTC, and the day at the ground may be the one before.
+    LocalDate,
+    /// The match may repeat another.
+    Duplicate,
 }
 
 impl Gap {
@@ -100,7 +104,11 @@ impl Gap {
     fn spoils_coverage(self) -> bool {
         !matches!(
             self,
-            Gap::Order | Gap::KickOff | Gap::Field(Field::Minute | Field::Date)
+            Gap::Order
+                | Gap::KickOff
+                | Gap::LocalDate
+                | Gap::Duplicate
+                | Gap::Field(Field::Minute | Field::Date)
         )
     }
 }

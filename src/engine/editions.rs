@@ -58,6 +58,7 @@ impl Engine<'_> {
         for (number, segment) in self.segments() {
             for row in segment
                 .matches()
+                .filter(|&head| !segment.match_facts(head).has_no_result())
                 .map(|head| Row::of_side((number, head), Side::Home))
             {
                 matches.entry(self.edition(row)).or_default().push(row);

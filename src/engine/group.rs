@@ -10,9 +10,6 @@ use super::{Engine, Form, Gap, Row, Truth, Value};
 use crate::names::hash;
 use crate::plan::{Field, Level};
 
-/// A name that is not seen for longer than this, and then is again, is another person's.
-pub(crate) const LONGEST_ABSENCE: i64 = 15;
-
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub key: u64,
@@ -29,14 +26,10 @@ pub(crate) struct Grouping {
     pub(super) rows: Vec<Row>,
     /// Rows whose keys the reports do not settle. Each may belong to any group, or to another.
     pub strays: Vec<Row>,
-    pub(super) eras: Eras,
+
     /// Some key is a name, which the rows of a group may spell in several ways.
     is_named: bool,
 }
-
-/// For each name that several people have borne, the years in which a new one starts.
-#[derive(Debug, Default)]
-pub(crate) struct Eras(FxHashMap<u64, Vec<u64>>);
 
 fn mix(a: u64, b: u64) -> u64 {
     (a ^ a >> 29)
@@ -74,7 +67,8 @@ impl Engine<'_> {
         match field {
             Field::Match => Ok(segment.match_key(row.head)),
             Field::Appearance => Ok(u64::from(row.segment) << 32 | u64::from(holder)),
-            _ if field.is_person() || field.is_team() => Ok(segment.identity(holder)),
+            _ if field.is_person() => Ok(self.person(row.segment, holder)),
+            _ if field.is_team() => Ok(self.team(row.segment, holder)),
             _ if field.is_detail() => match self.description(row, field) {
                 Some(words) => Ok(hash(&words)),
                 None if self.lacks_description(row, field) => Err(Value::Unknown),
@@ -95,7 +89,7 @@ impl Engine<'_> {
 
     /// One key for several fields. A row that lacks one of them has none, whatever is unknown.
     pub(super) fn joint_key(&self, row: Row, fields: &[Field]) -> Result<u64, Value> {
-        match self.likely_key(row, fields, &Eras::default())? {
+        match self.likely_key(row, fields)? {
             (key, true) => Ok(key),
             (_, false) => Err(Value::Unknown),
         }
@@ -103,32 +97,23 @@ impl Engine<'_> {
 
     /// The key by what the reports show, and whether it is certain.
     #[inline]
-    pub(super) fn likely_key(
-        &self,
-        row: Row,
-        fields: &[Field],
-        eras: &Eras,
-    ) -> Result<(u64, bool), Value> {
+    pub(super) fn likely_key(&self, row: Row, fields: &[Field]) -> Result<(u64, bool), Value> {
         if let [field] = *fields
             && (field.is_team() || field.is_person())
             && row.has(field)
         {
-            let segment = self.segment(row);
-            let key = segment.identity(row.holder(segment, field)?);
-            return Ok((
-                if field.is_person() {
-                    self.in_era(key, row, eras)
-                } else {
-                    key
-                },
-                true,
-            ));
+            let holder = row.holder(self.segment(row), field)?;
+            let key = if field.is_person() {
+                self.person(row.segment, holder)
+            } else {
+                self.team(row.segment, holder)
+            };
+            return Ok((key, true));
         }
 
         let mut joint = Ok((0, true));
         for &field in fields {
             let (key, is_sure) = match self.key(row, field) {
-                Ok(key) if field.is_person() => (self.in_era(key, row, eras), true),
                 Ok(key) => (key, true),
                 Err(Value::Probably(value)) => (value as u64, false),
                 Err(Value::Absent) => return Err(Value::Absent),
@@ -151,58 +136,10 @@ impl Engine<'_> {
         })
     }
 
-    pub fn eras(&self, rows: &[Row], fields: &[Field]) -> Eras {
-        let mut eras = Eras::default();
-        let Some(&person) = fields.iter().find(|field| field.is_person()) else {
-            return eras;
-        };
-        let year = |row: Row| {
-            self.segment(row)
-                .match_facts(row.head)
-                .date()
-                .map(|date| u64::from(date.year()))
-        };
-        let years = rows
-            .chunk_by(|a, b| a.block() == b.block())
-            .filter_map(|run| year(run[0]));
-        let (first, last) = years.fold((u64::MAX, 0), |(first, last), year| {
-            (first.min(year), last.max(year))
-        });
-        if last.saturating_sub(first) as i64 <= LONGEST_ABSENCE {
-            return eras;
-        }
-
-        let sighting = |&row: &Row| Some((self.key(row, person).ok()?, year(row)?));
-        let mut seen: Vec<(u64, u64)> = rows.iter().filter_map(sighting).collect();
-        seen.sort_unstable();
-        for &[(name, last), (same, next)] in seen.array_windows() {
-            if name == same && (next - last) as i64 > LONGEST_ABSENCE {
-                eras.0.entry(name).or_default().push(next);
-            }
-        }
-        eras
-    }
-
-    #[inline]
-    pub fn in_era(&self, person: u64, row: Row, eras: &Eras) -> u64 {
-        let Some(starts) = eras.0.get(&person) else {
-            return person;
-        };
-        let year = self.key(row, Field::Year).unwrap_or_default();
-        person ^ starts.partition_point(|&start| start <= year) as u64
-    }
-
-    /// Whether others have borne the name of this person of a group.
-    pub fn has_namesakes(&self, grouping: &Grouping, group: &Group, person: Field) -> bool {
-        self.key(group.sample, person)
-            .is_ok_and(|key| grouping.eras.0.contains_key(&key))
-    }
-
     /// The rows of each group stay in their order.
     pub fn group(&self, rows: Vec<Row>, keys: &[Field]) -> Grouping {
         let mut rows = credited(rows, keys);
         let mut grouping = Grouping {
-            eras: self.eras(&rows, keys),
             is_named: keys.iter().any(|key| key.is_text()),
             ..Grouping::default()
         };
@@ -226,7 +163,7 @@ impl Engine<'_> {
                 match last.filter(|&(block, _)| level < Level::Player && block == row.block()) {
                     Some((_, place)) => place,
                     None => {
-                        let key = self.likely_key(*row, keys, &grouping.eras);
+                        let key = self.likely_key(*row, keys);
                         if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
                             let gap = (row.form != Form::Ghost)
                                 .then(|| self.key_gap(*row, keys))
@@ -308,9 +245,10 @@ impl Engine<'_> {
             _ if field.is_detail() => self.description(row, field).map(|words| words.to_string()),
             _ if field.is_text() => {
                 let holder = row.holder(segment, field).ok();
-                holder
-                    .and_then(|doc| segment.name(class_of(field), doc))
-                    .map(String::from)
+                let fuller = holder
+                    .filter(|_| field.is_person())
+                    .and_then(|doc| self.fuller_name(row.segment, doc));
+                fuller.or_else(|| segment.name(class_of(field), holder?).map(String::from))
             }
             _ => match self.value(row, field) {
                 Value::Is(value) | Value::Probably(value) => Some(field.write(value)),

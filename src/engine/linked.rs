@@ -414,7 +414,7 @@ impl Engine<'_> {
             .tabulate(&plan.rows, rows, table, &mut Doubts::default())
             .members()
         {
-            match sample.and_then(|row| self.likely_key(row, &keys, &Default::default()).ok()) {
+            match sample.and_then(|row| self.likely_key(row, &keys).ok()) {
                 Some((key, _)) => {
                     let known = lines.truths.entry(key).or_insert(truth);
                     *known = truth.max(*known);

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Engine, Row};
 use crate::index::{Class, Segment, Zone, side_doc, stems};
 use crate::model::{Date, Event, Keyword, Kind, Listing};
-use crate::names::{fold, teams, typo_distance, words};
+use crate::names::{
+    Aliases, Competition, CompetitionKind, fold, person_key, teams, typo_distance, words,
+};
 use crate::plan::{Field, Holds};
 
 /// Sorted documents, for each segment.
@@ -59,6 +61,7 @@ impl Engine<'_> {
                     return docs;
                 }
             }
+            Class::Competition => return self.competition(text, exact),
             _ => {}
         }
 
@@ -67,6 +70,14 @@ impl Engine<'_> {
         if !exact && (class == Class::Team || class == Class::Player && !folded.contains(' ')) {
             return docs;
         }
+        if class == Class::Player {
+            let whole = self.called(text, &docs);
+            return if is_empty(&whole) && !exact {
+                docs
+            } else {
+                whole
+            };
+        }
         let whole = self.named(class, &docs, |name| fold(name) == folded);
         if is_empty(&whole) {
             return if exact { whole } else { docs };
@@ -74,9 +85,79 @@ impl Engine<'_> {
 
         // Two grounds that differ by an accent are two rows of a table, and each row finds its own.
         let lower = text.to_lowercase();
-        let spelt = (exact && class != Class::Player)
-            .then(|| self.named(class, &whole, |name| name.to_lowercase() == lower));
+        let spelt = exact.then(|| self.named(class, &whole, |name| name.to_lowercase() == lower));
         spelt.filter(|spelt| !is_empty(spelt)).unwrap_or(whole)
+    }
+
+    /// Every appearance of the people who, in one of `docs`, go by just this name.
+    fn called(&self, name: &str, docs: &Docs) -> Docs {
+        let key = person_key(name);
+        let mut tried = FxHashMap::default();
+        let (mut people, mut spellings) = (FxHashSet::default(), BTreeSet::new());
+        for row in self.player_rows(docs) {
+            let names = self.segment(row).names(Class::Player, row.doc);
+            if names.iter().any(|&known| {
+                *tried
+                    .entry(known)
+                    .or_insert_with(|| person_key(known) == key)
+            }) {
+                people.insert(self.person(row.segment, row.doc));
+                spellings.insert(names[0]);
+            }
+        }
+
+        let mut found = vec![Vec::new(); docs.len()];
+        let bearers: BTreeSet<(u16, u32)> = spellings
+            .into_iter()
+            .flat_map(|name| self.bearers(name))
+            .collect();
+        let is_theirs =
+            |&(number, doc): &(u16, u32)| people.contains(&self.person_if_decided(number, doc));
+        bearers
+            .into_iter()
+            .filter(is_theirs)
+            .for_each(|(number, doc)| found[usize::from(number)].push(doc));
+        found
+    }
+
+    /// A competition's name means that one alone. A part of a name means those that have its words, but
+    /// not their qualifiers.
+    fn competition(&self, text: &str, exact: bool) -> Docs {
+        let (asked, is_empty) = (Competition::named(text), |docs: &Docs| {
+            docs.iter().all(Vec::is_empty)
+        });
+        let mut docs = self.with_words(Class::CompetitionKey, &[&asked.key()]);
+        if is_empty(&docs) && !exact && asked.is_listed() {
+            let of_women = Competition::named(&format!("Women's {}", asked.name));
+            docs = self.with_words(Class::CompetitionKey, &[&of_women.key()]);
+        } else if is_empty(&docs) && !exact {
+            let all = self.with_words(
+                Class::Competition,
+                &fold(text).split(' ').collect::<Vec<_>>(),
+            );
+            let proper = self.named(Class::Competition, &all, |name| {
+                Competition::named(name).kind != CompetitionKind::Qualifying
+            });
+            return if is_empty(&proper) { all } else { proper };
+        }
+        match asked.edition {
+            Some(edition) => self.named(Class::Season, &docs, |season| season == edition),
+            None => docs,
+        }
+    }
+
+    /// What the user's aliases call a player or a team, if they say.
+    pub fn alias(&self, field: Field, name: &str) -> Option<&str> {
+        let aliases = self
+            .aliases
+            .get_or_init(|| Aliases::parse(&self.snapshot.stamp.aliases).unwrap_or_default());
+        let meant = match field.holds() {
+            _ if aliases.is_empty() => None,
+            Holds::Person => aliases.player(name, None),
+            Holds::Team => aliases.team(name),
+            _ => None,
+        };
+        meant.map(|name| name.as_str())
     }
 
     /// Those of the documents whose name fits.

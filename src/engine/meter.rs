@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::group::Eras;
 use super::linked::{Linked, Tally};
 use super::read::MANY;
 use super::row::{credited, surest, units};
@@ -31,7 +30,7 @@ impl Gauge {
 
 enum Kind {
     Sum(Gauge),
-    Distinct(Field, Eras),
+    Distinct(Field),
     Least(Gauge),
     Most(Gauge),
     /// The first sum over the second, times a scale.
@@ -65,7 +64,7 @@ impl<'e> Engine<'e> {
         let inner = |measure| Box::new(self.kind(measure, rows));
         match measure {
             Measure::Sum(amount) => Kind::Sum(gauge(amount)),
-            Measure::Distinct(field) => Kind::Distinct(*field, self.eras(rows, &[*field])),
+            Measure::Distinct(field) => Kind::Distinct(*field),
             Measure::Least(amount) => Kind::Least(gauge(amount)),
             Measure::Most(amount) => Kind::Most(gauge(amount)),
             Measure::Average(amount) => Kind::Rate(gauge(amount), Gauge::One, 1.0),
@@ -134,7 +133,7 @@ impl<'e> Engine<'e> {
                 let value = self.value(row, *field);
                 let (least, most) = field.range().unwrap_or_default();
                 let (shown, low, high) = match value {
-                    Value::Is(value) => return (Cell::exactly(value as f64), None),
+                    Value::Is(value) => return (Cell::exactly(value as f64 / field.scale()), None),
                     Value::Absent => return (Cell::NONE, None),
                     Value::Probably(value) => (Some(value), least, most),
                     // The goals that are listed count, though there may have been more.
@@ -143,12 +142,9 @@ impl<'e> Engine<'e> {
                     }
                     Value::Unknown => (None, least, most),
                 };
-                let edge = |edge: i64| {
-                    if edge.abs() >= MANY / 2 {
-                        edge as f64 * f64::INFINITY
-                    } else {
-                        edge as f64
-                    }
+                let edge = |edge: i64| match edge as f64 / field.scale() {
+                    edge if edge.abs() >= (MANY / 2) as f64 => edge * f64::INFINITY,
+                    edge => edge,
                 };
                 let cell = Cell {
                     shown: shown.map(|shown| shown as f64),
@@ -252,7 +248,7 @@ impl Meter<'_, '_> {
         match kind {
             Kind::Sum(Gauge::One) => count(rows),
             Kind::Sum(gauge) => self.sum(gauge, rows, doubts),
-            Kind::Distinct(field, eras) => self.distinct(*field, eras, rows, doubts),
+            Kind::Distinct(field) => self.distinct(*field, rows, doubts),
             Kind::Most(gauge) => self.most(gauge, rows, doubts, |cell| cell),
             Kind::Least(gauge) => self.most(gauge, rows, doubts, Cell::negated).negated(),
             Kind::Rate(above, below, scale) => self.rate([above, below], *scale, rows, doubts),
@@ -364,7 +360,7 @@ impl Meter<'_, '_> {
         }
     }
 
-    fn distinct(&self, field: Field, eras: &Eras, rows: &[Row], doubts: &mut Doubts) -> Cell {
+    fn distinct(&self, field: Field, rows: &[Row], doubts: &mut Doubts) -> Cell {
         let mut values: FxHashMap<u64, Truth> = FxHashMap::default();
         let (mut others, mut is_unknown) = (0.0, false);
         let rows = match field {
@@ -372,7 +368,7 @@ impl Meter<'_, '_> {
             _ => rows,
         };
         for &row in rows {
-            let key = self.engine.likely_key(row, &[field], eras);
+            let key = self.engine.likely_key(row, &[field]);
             if let Ok((key, is_sure)) = key {
                 let truth = values.entry(key).or_insert(Truth::No);
                 *truth = row

@@ -2,6 +2,7 @@
 //! bounds, so doubt comes out with the answer and nobody has to judge it afterwards.
 
 mod cell;
+mod clubs;
 mod docset;
 mod doubt;
 mod editions;
@@ -10,6 +11,7 @@ mod keyed;
 mod linked;
 mod lookup;
 mod meter;
+mod people;
 mod race;
 mod read;
 mod row;
@@ -29,8 +31,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use cell::{Bound, Cell};
+pub(crate) use clubs::Club;
 pub(crate) use doubt::{Doubts, Gap, Truth};
-pub(crate) use group::{Group, Grouping, LONGEST_ABSENCE};
+pub(crate) use group::{Group, Grouping};
 pub(crate) use lookup::{class_of, has_phrase, respellings};
 pub(crate) use read::Value;
 pub(crate) use row::{Form, Row};
@@ -38,7 +41,8 @@ pub(crate) use scope::Scope;
 pub(crate) use table::{Entry, Tabulation};
 pub(crate) use test::Test;
 
-use crate::index::{Class, Segment, Snapshot};
+use crate::index::{Class, Flag, Segment, Snapshot};
+use crate::names::Aliases;
 use crate::plan::{Comparison, Field, Measure, Operand, Output, Plan, Shown, Versus};
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
@@ -52,6 +56,9 @@ pub(crate) struct Engine<'a> {
     label_keys: Cache<&'a str, u64>,
     descriptions: Cache<(u16, Field), lookup::Descriptions>,
     editions: OnceCell<editions::Editions>,
+    people: RefCell<people::People>,
+    clubs: OnceCell<clubs::Clubs>,
+    aliases: OnceCell<Aliases>,
 }
 
 impl<'a> Engine<'a> {
@@ -63,6 +70,9 @@ impl<'a> Engine<'a> {
             label_keys: Cache::default(),
             descriptions: Cache::default(),
             editions: OnceCell::new(),
+            people: RefCell::default(),
+            clubs: OnceCell::new(),
+            aliases: OnceCell::new(),
         }
     }
 
@@ -73,6 +83,11 @@ impl<'a> Engine<'a> {
 
     fn segments(&self) -> impl Iterator<Item = (u16, &'a Segment)> + use<'a> {
         (0..).zip(&self.snapshot.segments)
+    }
+
+    pub fn has_flag(&self, flag: Flag) -> bool {
+        self.segments()
+            .any(|(_, segment)| segment.flagged(flag).next().is_some())
     }
 
     /// A measure of all the rows together.

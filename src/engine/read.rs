@@ -94,13 +94,21 @@ type Goals = [(i64, i64); 2];
 fn final_goals(segment: &Segment, head: u32, facts: MatchFacts) -> Goals {
     match facts.score() {
         Some(score) => score.map(|goals| (goals.into(), goals.into())),
-        None => Side::BOTH.map(|side| (segment.side_facts(head, side).listed_goals().into(), MANY)),
+        None => listed_goals(segment, head),
     }
+}
+
+fn listed_goals(segment: &Segment, head: u32) -> Goals {
+    Side::BOTH.map(|side| (segment.side_facts(head, side).listed_goals().into(), MANY))
 }
 
 /// The goals by a moment of the match. One that has no minute may or may not have come by then.
 fn goals_at(segment: &Segment, head: u32, facts: MatchFacts, moment: Moment) -> Goals {
-    let mut goals = final_goals(segment, head, facts).map(|(_, all)| (0, all));
+    let played = match segment.particulars(head).goals() {
+        Some(score) => score.map(|goals| (goals.into(), goals.into())),
+        None => listed_goals(segment, head),
+    };
+    let mut goals = played.map(|(_, all)| (0, all));
     for kind in [Kind::Goal, Kind::OwnGoal] {
         for goal in segment
             .of_match(head, Zone::Events(kind))
@@ -137,7 +145,7 @@ fn goals_at(segment: &Segment, head: u32, facts: MatchFacts, moment: Moment) -> 
         120
     };
     match facts.score().is_some() && moment >= Moment::Minute(end) {
-        true => final_goals(segment, head, facts),
+        true => played,
         false => goals,
     }
 }
@@ -210,7 +218,14 @@ impl Engine<'_> {
             between(least.into(), most.map_or(MANY, i64::from))
         };
         let value = match field {
+            Field::Side if facts.is_neutral() => return Value::Absent,
             Field::Side => return known(facts.is_home_known().then_some(side as u8)),
+            Field::WonShootout if !facts.has_shootout() => return Value::Absent,
+            Field::WonShootout => {
+                return known(facts.shootout_winner().map(|winner| winner == side));
+            }
+            _ if let Some(total) = field.total() => return known(segment.total(head, side, total)),
+            _ if facts.has_no_result() => return Value::Absent,
             Field::Finish => return self.finish(row, side),
             Field::At(line, moment) => {
                 scoreline(line, goals_at(segment, head, facts, moment), side)
@@ -241,19 +256,37 @@ impl Engine<'_> {
     }
 }
 
+#[inline]
+pub(super) fn calendar_value(date: Option<Date>, field: Field) -> Value {
+    known(date.and_then(|date| match field {
+        Field::Year => Some(date.year()),
+        Field::Decade => Some(date.year() / 10 * 10),
+        Field::Month => Some(date.month()),
+        Field::Day => Some(date.day()),
+        Field::Weekday => date.weekday().map(u32::from),
+        _ => Some(date.number()),
+    }))
+}
+
 fn match_value(segment: &Segment, head: u32, field: Field) -> Value {
     let facts = segment.match_facts(head);
-    let dated = |part: fn(Date) -> u32| known(facts.date().map(part));
     let of_score =
         |value: Value| value.unless_firm(facts.is_score_firm() || facts.score().is_none());
     let goals = || final_goals(segment, head, facts);
     match field {
-        Field::Date => dated(Date::number),
-        Field::Year => dated(Date::year),
-        Field::Decade => dated(|date| date.year() / 10 * 10),
-        Field::Month => dated(Date::month),
-        Field::Day => dated(Date::day),
-        Field::Weekday => known(facts.date().and_then(Date::weekday)),
+        _ if field.is_calendar() => calendar_value(facts.date(), field),
+        Field::Goals | Field::Score | Field::BothScored if facts.has_no_result() => Value::Absent,
+        Field::Status => is(facts.status() as u8),
+        Field::Neutral => is(facts.is_neutral()),
+        Field::CompetitionKind => known(segment.particulars(head).kind().map(|kind| kind as u8)),
+        Field::GoldenGoal => is(segment.particulars(head).is_golden_goal()),
+        Field::Leg => segment.particulars(head).leg().map_or(Value::Absent, is),
+        Field::Aggregate => {
+            let aggregate = segment.particulars(head).aggregate();
+            aggregate.map_or(Value::Absent, |[home, away]| {
+                is(u16::from(home) * 100 + u16::from(away))
+            })
+        }
         Field::Round => facts.round().map_or(Value::Absent, |round| is(round as u8)),
         Field::Category => known(facts.category().map(|category| category as u8)),
         Field::Attendance => known(facts.attendance()),

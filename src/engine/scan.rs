@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::{Engine, Form, Gap, Row, Test, Truth};
-use crate::index::{EventFacts, Segment, Zone};
-use crate::model::{Keyword, Kind, Listing, Side};
+use crate::index::{EventFacts, Flag, Segment, Zone};
+use crate::model::{Keyword, Kind, Listing, Side, Status};
 use crate::plan::{Field, Filter, Level, Output, Rows, Subject};
 
 /// For each segment, the heads of the only matches that are wanted.
@@ -110,6 +110,9 @@ impl Engine<'_> {
         let levels = purpose.fields.iter().map(|field| field.level());
         let by_side = levels.max() == Some(Level::Side);
 
+        let wants_undecided =
+            purpose.fields.contains(&Field::Status) || filter.fields().contains(&Field::Match);
+
         let mut found = Vec::new();
         for (number, segment) in self.segments() {
             let place = usize::from(number);
@@ -139,10 +142,18 @@ impl Engine<'_> {
                 last_ghost: None,
             };
             match subject {
-                Subject::Matches | Subject::Sides => scanner.sides(heads),
+                Subject::Matches | Subject::Sides => scanner.sides(heads, wants_undecided),
                 Subject::Players | Subject::Appearances => scanner.players(heads),
                 Subject::Goals => scanner.events(GOALS, heads, by_side),
                 Subject::Events => scanner.events(filter.possible_kinds(), heads, by_side),
+            }
+        }
+        if self.has_flag(Flag::Suspect) {
+            for row in found
+                .iter_mut()
+                .filter(|row| self.segment(**row).match_facts(row.head).is_suspect())
+            {
+                *row = row.doubted(Truth::Likely, Some(Gap::Duplicate));
             }
         }
         found
@@ -191,8 +202,12 @@ impl Scanner<'_, '_> {
         }
     }
 
-    fn sides(&mut self, heads: &[u32]) {
+    /// A match with no result is in no record or table, so it is left out unless it is asked for.
+    fn sides(&mut self, heads: &[u32], wants_undecided: bool) {
         for &head in heads {
+            if !wants_undecided && self.segment.match_facts(head).has_no_result() {
+                continue;
+            }
             for side in Side::BOTH {
                 self.offer(Row {
                     subject: self.subject,
@@ -358,7 +373,10 @@ impl Scanner<'_, '_> {
     /// The kinds of goal that a side's players may have put in, and that no report lists.
     fn goals_left_out(&self, head: u32, side: Side) -> u32 {
         let facts = self.segment.match_facts(head);
-        let firm = facts.score().filter(|_| facts.is_score_firm());
+        let firm = match facts.status() {
+            Status::Finished => facts.score().filter(|_| facts.is_score_firm()),
+            _ => self.segment.particulars(head).goals(),
+        };
         if self.subject == Subject::Goals {
             return if firm.is_some() { 0 } else { GOALS };
         }

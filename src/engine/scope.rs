@@ -1,7 +1,7 @@
 //! The matches that a query is about, and how many of them the reports cover.
 
 use super::{Doubts, Engine, Gap, Row, Test, Truth};
-use crate::model::Side;
+use crate::model::{Side, Status};
 use crate::plan::{Field, Filter, Level, Output, Part, Rows};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,6 +12,16 @@ pub(crate) struct Scope {
     pub undated: usize,
     /// A team's name is taken for its men's, women's or youth teams together.
     pub mixes_categories: bool,
+    pub awarded: Few,
+    /// Those with no result.
+    pub undecided: Few,
+}
+
+/// How many matches there are of some sort, and the segment and head of one of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Few {
+    pub count: usize,
+    pub first: Option<(u16, u32)>,
 }
 
 impl Engine<'_> {
@@ -47,12 +57,21 @@ impl Engine<'_> {
                 scope.undated += 1;
                 return;
             }
+            let facts = self.snapshot.segments[usize::from(block.0)].match_facts(block.1);
+            if facts.status() != Status::Finished {
+                let few = if facts.has_no_result() {
+                    &mut scope.undecided
+                } else {
+                    &mut scope.awarded
+                };
+                *few = Few {
+                    count: few.count + 1,
+                    first: Some(block),
+                };
+            }
             scope.total += 1;
             scope.covered += usize::from(doubts.covers(block));
-            let category = self.snapshot.segments[usize::from(block.0)]
-                .match_facts(block.1)
-                .category();
-            categories |= 1 << category.map_or(0, |category| category as u8);
+            categories |= 1 << facts.category().map_or(0, |category| category as u8);
         };
         match earlier {
             Some(earlier) => (earlier.chunk_by(|a, b| a.block() == b.block()))

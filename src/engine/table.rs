@@ -384,8 +384,7 @@ impl<'e> Engine<'e> {
                     continue;
                 }
                 Some(group) => {
-                    let Grouping { groups, eras, .. } = &table.grouping;
-                    let key = self.likely_key(groups[group].sample, each, eras);
+                    let key = self.likely_key(table.grouping.groups[group].sample, each);
                     let next = numbers.len() as u32;
                     *numbers.entry(key.map_or(0, |(key, _)| key)).or_insert(next)
                 }
@@ -523,7 +522,7 @@ impl<'e> Engine<'e> {
             .collect();
         let mut unknown = Vec::new();
         for row in idle {
-            let key = match self.likely_key(row, keys, &grouping.eras) {
+            let key = match self.likely_key(row, keys) {
                 Ok((key, true)) => key,
                 Err(Value::Absent) => continue,
                 _ => {

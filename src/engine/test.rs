@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::docset::DocSet;
 use super::linked::{Lines, Relative};
 use super::lookup::Docs;
-use super::read::listed_value;
+use super::read::{calendar_value, listed_value};
 use super::row::Credit;
 use super::{Engine, Form, Gap, Row, Truth, Value};
-use crate::index::{EventFacts, Segment, side_doc};
+use crate::index::{EventFacts, Flag, Segment, side_doc};
 use crate::model::{Keyword, Kind, Listing, Side};
 use crate::plan::{Field, Filter, Level, Span};
 
@@ -18,6 +18,8 @@ pub(crate) enum Test {
     Any(Vec<Test>),
     Not(Box<Test>),
     Among(Field, Vec<Span>),
+    /// A part of the date, where some dates are by UTC.
+    Dated(Field, Vec<Span>),
     Held(Field, Held),
     Has(Field),
     Relative(Box<Relative>),
@@ -188,6 +190,9 @@ impl Engine<'_> {
             Filter::And(parts) => Test::All(each(parts)),
             Filter::Or(parts) => Test::Any(each(parts)),
             Filter::Not(inner) => Test::Not(Box::new(self.compile_to(inner, depth))),
+            Filter::Among(field, spans) if field.is_calendar() && self.has_flag(Flag::Utc) => {
+                Test::Dated(*field, spans.clone())
+            }
             Filter::Among(field, spans) => Test::Among(*field, spans.clone()),
             Filter::Has(field) => Test::Has(*field),
             Filter::Named { field, .. } if depth == Depth::Scope && is_of_words(*field) => {
@@ -240,6 +245,21 @@ impl Engine<'_> {
             Test::Any(parts) => self.test_each(parts, row, gap, Truth::not).not(),
             Test::Not(inner) => self.test(inner, row, gap).not(),
             Test::Open => Truth::Maybe,
+            Test::Dated(field, spans) => {
+                let facts = self.segment(row).match_facts(row.head);
+                let eve = facts
+                    .date()
+                    .filter(|_| facts.is_dated_by_utc())
+                    .and_then(|date| date.plus_days(-1));
+                let [own, local] = [facts.date(), eve.or(facts.date())]
+                    .map(|date| calendar_value(date, *field).among(spans));
+                match own {
+                    Truth::Maybe => *gap = Some(Gap::of(*field)),
+                    _ if own != local => *gap = Some(Gap::LocalDate),
+                    _ => {}
+                }
+                if own == local { own } else { own.softened() }
+            }
             Test::Among(field, _) | Test::Has(field) if !row.has(*field) => Truth::Maybe,
             Test::Among(_, spans) => {
                 let complete = self.segment(row).match_facts(row.head).complete();

@@ -13,6 +13,9 @@ const CLOCKS: u32 = 16;
 const LAST_PLACE: u64 = (1 << PLACES) - 1;
 const LAST_CLOCK: u64 = (1 << CLOCKS) - 1;
 const LAST_DATE: u64 = (1 << 31) - 1;
+/// The bits of a slot that hold its kick-off. Those above hold its day.
+const KICK_OFFS: u32 = 13;
+const LAST_KICK_OFF: u64 = (1 << KICK_OFFS) - 1;
 
 fn time(date: u64, clock: u64, place: u64) -> u64 {
     date << (CLOCKS + PLACES) | clock << PLACES | place.min(LAST_PLACE)
@@ -38,9 +41,9 @@ impl Engine<'_> {
 
     /// Bounds on when a row happened, by its date, its time in the match, or both.
     pub(super) fn time_of(&self, row: Row, by_date: bool, by_clock: bool) -> (u64, u64) {
-        let dates = match self.segment(row).match_facts(row.head).date() {
+        let dates = match self.slot_of(row) {
             _ if !by_date => (0, 0),
-            Some(date) => (date.number().into(), date.number().into()),
+            Some(slot) => (slot, slot),
             None => (0, LAST_DATE),
         };
         match by_clock.then(|| self.clock_of(row)) {
@@ -90,8 +93,8 @@ impl Engine<'_> {
 
         for group in &grouping.groups {
             let mut rows = grouping.rows_of(group).to_vec();
-            let busy_days = match window.keep {
-                Keep::Places(order, _) if !order.is_by_clock() => self.busy_days(&rows),
+            let busy_slots = match window.keep {
+                Keep::Places(order, _) if !order.is_by_clock() => self.busy_slots(&rows),
                 _ => FxHashSet::default(),
             };
 
@@ -103,13 +106,13 @@ impl Engine<'_> {
                     })
                 }
                 (Keep::Places(order, places), _) => {
-                    self.at_places(&mut rows, *order, *places, counted, &busy_days)
+                    self.at_places(&mut rows, *order, *places, counted, &busy_slots)
                 }
                 (Keep::Until(..), None) => Vec::new(),
             };
             for (row, truth) in rows.into_iter().zip(truths) {
                 let truth = if has_strays { truth.softened() } else { truth };
-                let gap = match self.day_of(row).is_some_and(|day| busy_days.contains(&day)) {
+                let gap = match self.shared_slots(row, &busy_slots).is_some() {
                     true => Gap::KickOff,
                     false => Gap::Order,
                 };
@@ -120,17 +123,38 @@ impl Engine<'_> {
         kept
     }
 
-    fn day_of(&self, row: Row) -> Option<u64> {
-        let date = self.segment(row).match_facts(row.head).date();
-        date.map(|date| date.number().into())
+    /// A match's day and kick-off as one number. An unknown kick-off is 0.
+    fn slot_of(&self, row: Row) -> Option<u64> {
+        let segment = self.segment(row);
+        let date = segment.match_facts(row.head).date()?;
+        let day = (date.year().saturating_sub(1800) * 12 + date.month()) * 31 + date.day();
+        let kick_off = segment
+            .particulars(row.head)
+            .kick_off()
+            .map_or(0, |minute| minute + 1);
+        Some(u64::from(day) << KICK_OFFS | kick_off)
     }
 
-    /// The days on which the rows have several matches. No report says which of them came first.
-    fn busy_days(&self, rows: &[Row]) -> FxHashSet<u64> {
-        let mut seen = FxHashSet::default();
+    /// The slots in which the rows have several matches. No report says which of them came first.
+    /// A match with no kick-off shares its slot with all the others of its day.
+    fn busy_slots(&self, rows: &[Row]) -> FxHashSet<u64> {
         let matches = rows.chunk_by(|a, b| a.block() == b.block());
-        let days = matches.filter_map(|run| self.day_of(run[0]));
-        days.filter(|&day| !seen.insert(day)).collect()
+        let mut slots: Vec<u64> = matches.filter_map(|run| self.slot_of(run[0])).collect();
+        slots.sort_unstable();
+        let shared = slots
+            .array_windows()
+            .filter(|&&[a, b]| a == b || a == b & !LAST_KICK_OFF);
+        shared.map(|&[first, _]| first).collect()
+    }
+
+    /// The first and last slot that a row's match can be said to have, if it does not stand alone.
+    fn shared_slots(&self, row: Row, busy: &FxHashSet<u64>) -> Option<(u64, u64)> {
+        let slot = self.slot_of(row)?;
+        let day = slot & !LAST_KICK_OFF;
+        match busy.contains(&day) {
+            true => Some((day, day | LAST_KICK_OFF)),
+            false => busy.contains(&slot).then_some((slot, slot)),
+        }
     }
 
     fn at_places(
@@ -139,13 +163,13 @@ impl Engine<'_> {
         order: Order,
         places: Places,
         counted: Option<Field>,
-        busy_days: &FxHashSet<u64>,
+        busy_slots: &FxHashSet<u64>,
     ) -> Vec<Truth> {
         let runners = match order {
             Order::First | Order::Last => {
                 rows.iter().map(|&row| self.by_clock(row, order)).collect()
             }
-            Order::Oldest | Order::Newest => self.by_date(rows, order, busy_days),
+            Order::Oldest | Order::Newest => self.by_date(rows, order, busy_slots),
         };
         // "The last five managers" counts managers, but "the last manager" is the last match's, and
         // "the date of his 20th goal" counts goals.
@@ -212,7 +236,7 @@ impl Engine<'_> {
         &self,
         rows: &mut [Row],
         order: Order,
-        busy_days: &FxHashSet<u64>,
+        busy_slots: &FxHashSet<u64>,
     ) -> Vec<Option<Runner>> {
         let is_one_match =
             rows.first().map(|row| row.block()) == rows.last().map(|row| row.block());
@@ -241,8 +265,8 @@ impl Engine<'_> {
                     Form::Unlisted => low,
                     _ => so_far,
                 };
-                let bounds = match self.day_of(row).filter(|day| busy_days.contains(day)) {
-                    Some(day) => (time(day, 0, 0), time(day, LAST_CLOCK, LAST_PLACE)),
+                let bounds = match self.shared_slots(row, busy_slots) {
+                    Some((first, last)) => (time(first, 0, 0), time(last, LAST_CLOCK, LAST_PLACE)),
                     None => (low, high),
                 };
                 runners.push(Some(runner(row, order, is_dated.then_some(key), bounds)));

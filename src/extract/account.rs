@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Scorer, Sentence};
-use crate::model::{Coverage, Event, Fixture, Name, Origin, Player, PlayerId, Section, Side};
+use crate::model::{
+    Coverage, Date, Event, Fixture, Name, Origin, Player, PlayerId, Section, Side, Status,
+};
 use crate::names::teams;
-use crate::read::Report;
+use crate::read::{Authority, Pages, Report};
 
 /// How a score is known, least trusted first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -98,14 +100,20 @@ pub(super) fn is_reversed(fixture: &Fixture, teams: [&str; 2]) -> bool {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Account {
     pub origin: Origin,
-    /// Of the report's content, so it is equal for a copy under another name.
+    /// The files that hold its other pages. Its evidence counts them from 1.
+    pub other_origins: Vec<Origin>,
+    pub authority: Authority,
+    /// It is a row of results or events, with no words of its own.
+    pub is_bare: bool,
     pub digest: u64,
     pub match_id: Option<Name>,
     pub exported_id: Option<Name>,
     pub fixture: Fixture,
     pub home_known: bool,
     pub score_trust: Trust,
-    pub extra_time: Option<bool>,
+    pub misdated: Vec<Date>,
+    /// Set where it is only some pages of a live text, with the facts that flags gave.
+    pub pages: Option<(Pages, Fixture)>,
     pub tellings: Vec<Telling>,
     pub sentences: Vec<Sentence>,
     /// Lines of commentary, and how many of them were not understood.
@@ -117,7 +125,14 @@ impl Account {
     pub(super) fn begin(report: &Report) -> Account {
         Account {
             origin: report.origin.clone(),
-            digest: xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(report).unwrap_or_default()),
+            authority: report.authority,
+            is_bare: report.authority < Authority::Publisher && !report.has_words(),
+            digest: report.digest(),
+            misdated: report.misdated.clone(),
+            pages: report
+                .pages
+                .clone()
+                .map(|pages| (pages, report.supplied.clone())),
             match_id: report.match_id.clone(),
             exported_id: report.exported_id.clone(),
             fixture: report.fixture.clone(),
@@ -145,6 +160,28 @@ impl Account {
             self.score_trust = trust;
         }
         self.fixture.fill_from(&heard);
+    }
+
+    /// A header that gives a forfeit's score, over a feed that ends with another, gives an awarded result.
+    pub(super) fn compare_with_feed(&mut self, feed: &Fixture) {
+        let mut feed = feed.clone();
+        if is_reversed(&feed, Side::BOTH.map(|side| self.fixture.team(side))) {
+            feed.swap_sides();
+        }
+        let fixture = &mut self.fixture;
+        fixture.extra_time = fixture.extra_time.max(feed.extra_time);
+        if feed.status == Some(Status::Abandoned) && fixture.score == feed.score {
+            fixture.status = feed.status;
+        }
+        let is_ruled = fixture.status == Some(Status::Awarded)
+            || matches!(fixture.score, Some([3, 0] | [0, 3]));
+        if is_ruled
+            && !fixture.is_cut_short()
+            && feed.score.is_some()
+            && feed.score != fixture.score
+        {
+            (fixture.status, fixture.on_pitch) = (Some(Status::Awarded), feed.score);
+        }
     }
 
     pub fn is_match(&self) -> bool {

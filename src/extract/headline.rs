@@ -1,6 +1,6 @@
 //! A headline that gives the result: "Fulham 1-2 Leeds United: Bamford strikes again".
 
-use crate::model::Fixture;
+use crate::model::{Ending, Fixture, Status};
 use crate::names::tidy;
 
 pub(super) fn read(line: &str) -> Option<Fixture> {
@@ -18,6 +18,18 @@ pub(super) fn read(line: &str) -> Option<Fixture> {
         .map(String::from)
         .chain(whole)
         .find_map(|part| result(&part))
+        .map(|mut fixture| {
+            let remarks = line
+                .split('(')
+                .skip(1)
+                .filter_map(|rest| rest.split_once(')'));
+            remarks.for_each(|(remark, _)| fixture.end_with(Ending::read(remark)));
+            // "(live)" and "(HT)" stay in the titles of pages that were finished long ago.
+            fixture
+                .status
+                .take_if(|status| *status == Status::Unfinished);
+            fixture
+        })
 }
 
 fn result(text: &str) -> Option<Fixture> {

@@ -6,14 +6,17 @@ mod data;
 mod headline;
 pub(crate) mod lineup;
 mod page;
+mod pages;
 pub(crate) mod prose;
+mod renaming;
 mod teamsheet;
 
 pub(crate) use account::{Account, Telling, Trust};
+pub(crate) use pages::bind_pages;
 pub(crate) use prose::{Scorer, Sentence, SentenceKind};
 
-use crate::model::{Coverage, Fixture, Listing, Section, Side};
-use crate::names::{Aliases, category_of, season_name, teams};
+use crate::model::{Coverage, Fixture, Listing, Section, Side, Status};
+use crate::names::{Competition, category_of, edition_name, teams};
 use crate::read::Report;
 use commentary::Feed;
 use page::Page;
@@ -22,14 +25,19 @@ use page::Page;
 const MOST_EVENTS: usize = 5000;
 
 /// Reads every part of a report, or says why it is refused.
-pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, String> {
+pub(crate) fn extract(report: &Report) -> Result<Account, String> {
     let page = Page::split(&report.text);
     let lines = if report.commentary.is_empty() {
         &page.live
     } else {
         &report.commentary
     };
-    if lines.len().max(report.events.len()) > MOST_EVENTS {
+    if lines
+        .len()
+        .max(report.events.len())
+        .max(report.key_events.0.len())
+        > MOST_EVENTS
+    {
         let record = report
             .origin
             .record
@@ -43,10 +51,6 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
     let feed = Feed::read(lines);
     let mut account = Account::begin(report);
     account.lines = lines.len() as u32;
-    if report.postponed || feed.postponed {
-        account.fixture = Fixture::default();
-        return Ok(account);
-    }
 
     // Whichever source names the teams first fixes their order; the others are turned to fit.
     account.hear(
@@ -59,6 +63,7 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
         false,
     );
     account.hear(&feed.fixture, Trust::Stated, feed.home_known, true);
+    account.compare_with_feed(&feed.fixture);
     if let Some(headline) = report
         .title
         .as_deref()
@@ -84,6 +89,14 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
     account.sentences = prose::sentences(report.title.as_deref(), &page.prose);
     let story = prose::read(&account.sentences, &account.fixture, account.home_known);
     if let Some(story) = &story {
+        // A headline gives the score on the day, and the ruling comes below it.
+        if story.fixture.status == Some(Status::Awarded) && account.score_trust == Trust::Stated {
+            account.fixture.on_pitch = account
+                .fixture
+                .score
+                .take()
+                .filter(|&score| Some(score) != story.fixture.score);
+        }
         account.hear(
             &story.fixture,
             Trust::Read(story.confidence),
@@ -91,12 +104,30 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
             true,
         );
     }
+    if account.fixture.status == Some(Status::Postponed) {
+        account.fixture = Fixture::default();
+    }
     if account.is_match() {
         let names = account.fixture.teams.clone().map(Option::unwrap_or_default);
         let names = [names[0].as_str(), names[1].as_str()];
-        account.tellings.push(data::telling(report, names));
-        account.extra_time = report.extra_time.or(feed.extra_time);
-        account.tellings.push(feed.tell(names, &mut account.unread));
+        let listed = data::telling(report, names);
+        let squads = listed.players[..report.players.len().min(listed.players.len())].to_vec();
+        account.tellings.push(listed);
+
+        let is_whole = feed.is_whole() && report.pages.is_none();
+        let mut told = feed.tell(names, &squads, &mut account.unread);
+        if report.pages.is_some() {
+            told.complete = Coverage::default();
+        }
+        account.tellings.push(told);
+        if !is_whole {
+            let (lines, complete) = &report.key_events;
+            let mut told = Feed::read(lines).tell(names, &squads, &mut 0);
+            if !account.fixture.is_cut_short() {
+                told.complete = told.complete.union(*complete);
+            }
+            account.tellings.push(told);
+        }
         account
             .tellings
             .extend(lineups.map(|(fixture, telling)| telling.turned_to(&fixture, names)));
@@ -111,7 +142,7 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
                 || !telling.events.is_empty()
                 || telling.complete != Coverage::default()
         });
-        complete(&mut account, aliases);
+        complete(&mut account);
     } else {
         // A feed that names no teams makes no match, but its words can still be found.
         account.sentences.extend(feed.into_sentences());
@@ -133,13 +164,29 @@ pub(crate) fn extract(report: &Report, aliases: &Aliases) -> Result<Account, Str
     Ok(account)
 }
 
-/// Derives the facts that follow from others, and applies the user's aliases.
-fn complete(account: &mut Account, aliases: &Aliases) {
+/// Derives the facts that follow from others.
+fn complete(account: &mut Account) {
     let fixture = &mut account.fixture;
     fixture.season = fixture
         .season
         .take()
-        .map(|season| season_name(&season).unwrap_or(season));
+        .map(|season| edition_name(&season).unwrap_or(season))
+        .or_else(|| {
+            Competition::named(
+                fixture
+                    .competition
+                    .as_deref()
+                    .filter(|name| name.contains(|c: char| c.is_ascii_digit()))?,
+            )
+            .edition
+        });
+    // A forfeit is often entered as 0-0, which is not its result.
+    let is_level = fixture.score.is_some_and(|[home, away]| home == away);
+    if fixture.is_cut_short() {
+        fixture.on_pitch = fixture.on_pitch.or(fixture.score.take());
+    } else if fixture.status == Some(Status::Awarded) && is_level {
+        fixture.score = None;
+    }
     if fixture.category.is_none() {
         fixture.category = fixture
             .competition
@@ -165,26 +212,6 @@ fn complete(account: &mut Account, aliases: &Aliases) {
         };
         if Side::BOTH.map(starters) == [11, 11] {
             telling.complete.set(Listing::Lineups, true);
-        }
-    }
-    if aliases.is_empty() {
-        return;
-    }
-    for team in fixture.teams.iter_mut().flatten() {
-        *team = aliases
-            .rename(team, None)
-            .or_else(|| aliases.rename(teams::known(team)?, None))
-            .unwrap_or(team)
-            .clone();
-    }
-    for player in account
-        .tellings
-        .iter_mut()
-        .flat_map(|telling| &mut telling.players)
-    {
-        if let Some(name) = aliases.rename(&player.name, player.side.map(|side| fixture.team(side)))
-        {
-            player.name = name.clone();
         }
     }
 }

@@ -85,10 +85,7 @@ impl<'a> Page<'a> {
                 && !is_label
                 && (clock.is_some() || line.len() < 200 || is_commentary(line))
             {
-                self.live.push(Line {
-                    clock: clock.or(pending.take()),
-                    text: rest.into(),
-                });
+                self.live.push(Line::new(clock.or(pending.take()), rest));
             } else if !in_zone || !is_label {
                 self.take_prose(line, lines.get(at + 1).copied());
             }

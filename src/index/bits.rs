@@ -83,12 +83,19 @@ pub(crate) mod head {
     layout!(Bits::NONE;
         IS_MATCH 1, DATE 25, HOME_GOALS 7, AWAY_GOALS 7,
         COMPLETE 5, SCORE_BASIS 2, HOME_KNOWN 1, EXTRA_TIME 2, SHOOTOUT 1, SHOOTOUT_WINNER 2,
-        CATEGORY 2, ROUND 4, LACKS_KICKS 1, SIDELESS_GOALS 1,
+        CATEGORY 2, ROUND 4, LACKS_KICKS 1, SIDELESS_GOALS 1, STATUS 2, NEUTRAL 1,
     );
     // link
     layout!(Bits::NONE; PLAYERS 11,
         /// Counted from the start of the players' zone.
-        FIRST_PLAYER 29, ATTENDANCE 24,
+        FIRST_PLAYER 27, ATTENDANCE 24, IS_UTC 1, IS_SUSPECT 1,
+    );
+    // more
+    layout!(Bits::NONE;
+        /// The goals that were scored in play, which a ruling may make other than the result.
+        HOME_PLAYED 7,
+        AWAY_PLAYED 7, HOME_AGGREGATE 7, AWAY_AGGREGATE 7, LEG 2, KIND 3, KICK_OFF 13, GOLDEN_GOAL 1,
+        CONFLICTS 8, SPELLINGS 3,
     );
 }
 
@@ -106,7 +113,7 @@ pub(crate) mod side {
 pub(crate) mod player {
     use super::{Bits, HEAD};
 
-    layout!(HEAD; SIDE 2, ROLE 2, NUMBER 9, POSITION 3, MINUTES 8, PLAYED 2,);
+    layout!(HEAD; SIDE 2, ROLE 2, NUMBER 9, POSITION 3, MINUTES 8, PLAYED 2, FROM_PROSE 1,);
 }
 
 pub(crate) mod event {
@@ -141,6 +148,7 @@ const _: () = {
     head::SCORE_BASIS.fits::<ScoreBasis>();
     head::CATEGORY.fits::<Category>();
     head::ROUND.fits::<crate::names::Round>();
+    head::KIND.fits::<crate::names::CompetitionKind>();
     player::ROLE.fits::<Role>();
     player::POSITION.fits::<Position>();
     event::KIND.fits::<Kind>();

@@ -3,27 +3,29 @@
 use std::cmp::Ordering;
 use std::io;
 
-use rustc_hash::FxHashSet;
-
-use super::bits::{HEAD, event, head, passage, player, side};
+use super::bits::{HEAD, event, passage, player};
 use super::blob;
 use super::draft::Draft;
+use super::head::{add_head, add_side};
 use super::rows::Row;
-use super::schema::{Class, Zone};
+use super::schema::{Class, Flag, Zone};
 use crate::model::{
-    Category, Detail, Event, Keyword, Kind, Listing, Mark, Match, Period, PlayerId, Role, Section,
-    Side,
+    Detail, Event, Keyword, Kind, Listing, Mark, Match, Period, PlayerId, Section, Side,
 };
-use crate::names::{Round, fold, fold_word, hash, teams};
+use crate::names::{fold, hash, person_key};
 use crate::reconcile::{Article, Dossier};
 
 /// Adds one match's documents to a segment.
-struct Block<'a> {
-    draft: &'a mut Draft,
+pub(super) struct Block<'a> {
+    pub draft: &'a mut Draft,
     head: u32,
 }
 
 impl Block<'_> {
+    pub fn flag(&mut self, flag: Flag) {
+        self.draft.add_term(Class::Flag, flag.word());
+    }
+
     /// Starts a document. All but a head get the head's number in `link`.
     fn start(&mut self, zone: Zone, facts: u64, link: u64, place: u32) {
         let is_head = self.draft.rows.count(Zone::Heads) == self.head;
@@ -42,7 +44,7 @@ impl Block<'_> {
     }
 
     /// Starts a document whose names are kept whole, and can be found by each of their words.
-    fn start_labelled(
+    pub fn start_labelled(
         &mut self,
         zone: Zone,
         facts: u64,
@@ -84,12 +86,12 @@ pub(super) fn add(dossier: &Dossier, draft: &mut Draft) -> io::Result<()> {
     Ok(())
 }
 
-fn sideless_goals(game: &Match) -> usize {
+pub(super) fn sideless_goals(game: &Match) -> usize {
     let goals = game.events.iter().filter(|event| event.kind.is_goal());
     goals.filter(|goal| goal.side.is_none()).count()
 }
 
-fn listed_goals(game: &Match, side: Side) -> usize {
+pub(super) fn listed_goals(game: &Match, side: Side) -> usize {
     game.events
         .iter()
         .filter(|event| event.gainer() == Some(side))
@@ -100,7 +102,7 @@ fn listed_goals(game: &Match, side: Side) -> usize {
 /// some events have no side, the goals that are in no event at all follow, with none either.
 fn unlisted_goals(game: &Match) -> Vec<Option<Side>> {
     let missing = |side: Side| {
-        let scored = usize::from(game.fixture.score.map_or(0, |score| score[side]));
+        let scored = usize::from(game.fixture.goals().map_or(0, |score| score[side]));
         std::iter::repeat_n(Some(side), scored.saturating_sub(listed_goals(game, side)))
     };
     let mut gainers: Vec<_> = Side::BOTH.into_iter().flat_map(missing).collect();
@@ -113,125 +115,6 @@ fn unlisted_goals(game: &Match) -> Vec<Option<Side>> {
     gainers
 }
 
-fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
-    let fixture = &game.fixture;
-    let has = |kind| game.events.iter().any(|event| event.kind == kind);
-    let shootout_winner = fixture.shootout.and_then(|kicks| {
-        Side::BOTH
-            .into_iter()
-            .find(|&side| kicks[side] > kicks[side.other()])
-    });
-    let facts = head::IS_MATCH.put(true)
-        | head::DATE.put(fixture.date.map_or(0, |date| date.number()))
-        | head::HOME_GOALS.put_option(fixture.score.map(|score| score[0]))
-        | head::AWAY_GOALS.put_option(fixture.score.map(|score| score[1]))
-        | head::COMPLETE.put(game.complete.0)
-        | head::SCORE_BASIS.put_option(game.score_basis.map(|basis| basis as u8))
-        | head::LACKS_KICKS.put(fixture.shootout.is_some() && !has(Kind::ShootoutKick))
-        | head::SIDELESS_GOALS.put(sideless_goals(game) > 0)
-        | head::HOME_KNOWN.put(game.home_known)
-        | head::EXTRA_TIME.put_option(game.extra_time)
-        | head::SHOOTOUT.put(fixture.shootout.is_some())
-        | head::SHOOTOUT_WINNER.put_option(shootout_winner.map(|side| side as u8))
-        | head::CATEGORY.put_option(fixture.category.map(|category| category as u8))
-        | head::ROUND.put_option(
-            fixture
-                .stage
-                .as_deref()
-                .and_then(Round::of)
-                .map(|round| round as u8),
-        );
-    let link = head::PLAYERS.put(game.players.len() as u64)
-        | head::FIRST_PLAYER.put(block.draft.rows.count(Zone::Players))
-        | head::ATTENDANCE.put_option(fixture.attendance);
-    let season = fixture
-        .season
-        .clone()
-        .or_else(|| Some(fixture.date?.season().into()));
-    let labels = [
-        (Class::Competition, &fixture.competition),
-        (Class::Season, &season),
-        (Class::Stage, &fixture.stage),
-        (Class::Venue, &fixture.venue),
-        (Class::City, &fixture.city),
-        (Class::Country, &fixture.country),
-        (Class::Referee, &fixture.referee),
-    ];
-    let labels: Vec<_> = labels
-        .into_iter()
-        .filter_map(|(class, label)| Some((class, label.as_deref()?)))
-        .collect();
-    block.start_labelled(Zone::Heads, facts, link, &labels, &blob::pack_match(game)?)?;
-    block.draft.mark_as_match();
-    block.draft.add_term(Class::MatchId, &fold(&game.id));
-
-    // A match repeats its few hundred words thousands of times, so they are thinned out before they are folded.
-    let quotes = game
-        .events
-        .iter()
-        .flat_map(|event| &event.evidence)
-        .filter(|evidence| evidence.section == Section::Commentary);
-    let mut pieces = FxHashSet::with_capacity_and_hasher(256, Default::default());
-    pieces.extend(quotes.flat_map(|evidence| evidence.quote.split_ascii_whitespace()));
-    let mut word = String::new();
-    for piece in pieces
-        .into_iter()
-        .flat_map(|piece| piece.split(['-', '.', ',', '(', ')']))
-        .filter(|piece| !piece.is_empty())
-    {
-        fold_word(piece, &mut word);
-        block.draft.add_term(Class::Quoted, &word);
-    }
-    Ok(())
-}
-
-/// Returns the team's hash.
-fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<u64> {
-    let goals = || game.events.iter().filter(|event| event.kind.is_goal());
-    let all_known = game.fixture.score.is_some_and(|[a, b]| {
-        goals().filter(|goal| goal.score.is_some()).count() == usize::from(a) + usize::from(b)
-    });
-    let scores = goals()
-        .filter_map(|goal| goal.score)
-        .chain(game.fixture.score);
-    let leads = scores.map(|score| score[of].saturating_sub(score[of.other()]));
-    let lead = leads.max().unwrap_or_default();
-    let most_lead = if all_known {
-        Some(lead)
-    } else {
-        game.fixture.score.map(|score| score[of].max(lead))
-    };
-    let scored_first = match game
-        .fixture
-        .score
-        .map(|score| (score[of], score[of.other()]))
-    {
-        Some((0, _)) => Some(false),
-        Some((_, 0)) => Some(true),
-        _ => goals()
-            .find(|goal| goal.state.opener == Some(true))
-            .and_then(Event::gainer)
-            .map(|gainer| gainer == of),
-    };
-    let half_key = hash(&game.id) >> (32 * of as u8) & u64::from(u32::MAX);
-    let link = side::HALF_KEY.put(half_key);
-    let more = side::LEAD_AT_LEAST.put(lead)
-        | side::LEAD_AT_MOST.put_option(most_lead)
-        | side::SCORED_FIRST.put_option(scored_first)
-        | side::LISTED_GOALS.put(listed_goals(game, of) as u64);
-    let name = game.fixture.team(of);
-    let key = teams::key(name);
-    let team = hash(&key) ^ game.fixture.category.unwrap_or(Category::Men) as u64;
-    let manager = game.fixture.managers[of]
-        .as_deref()
-        .map(|manager| (Class::Manager, manager));
-    let names: Vec<_> = [(Class::Team, name)].into_iter().chain(manager).collect();
-    block.start_labelled(Zone::Heads, team, link, &names, &[])?;
-    block.draft.rows.widen(more);
-    block.draft.add_term(Class::TeamKey, &key);
-    Ok(team)
-}
-
 fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) -> io::Result<()> {
     let mut took_part = vec![false; game.players.len()];
     let plays = game.events.iter().filter(|event| !event.kind.is_card());
@@ -239,11 +122,21 @@ fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) -> io::Result<(
         .flat_map(Event::people)
         .flatten()
         .for_each(|id| took_part[id.place()] = true);
+    let keys: Vec<String> = game
+        .players
+        .iter()
+        .map(|person| person_key(&person.name))
+        .collect();
+    // A feed calls a man by one name only if that is all that he goes by.
+    let has_feed = game
+        .events
+        .iter()
+        .any(|event| event.is_told_in(Section::Commentary));
     for (place, person) in game.players.iter().enumerate() {
-        let played = if took_part[place] {
-            Some(true)
-        } else {
-            person.role.map(|role| role != Role::Unused)
+        let played = match (took_part[place], person.is_off_pitch()) {
+            (true, _) => Some(true),
+            (false, true) => Some(false),
+            (false, false) => person.role.map(|_| true),
         };
         let link = player::SIDE.put_option(person.side.map(|side| side as u8))
             | player::ROLE.put_option(person.role.map(|role| role as u8))
@@ -251,20 +144,31 @@ fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) -> io::Result<(
             | player::POSITION.put_option(person.position.map(|position| position as u8))
             | player::MINUTES
                 .put_option(PlayerId::new(place).and_then(|id| game.minutes_played(id)))
-            | player::PLAYED.put_option(played);
+            | player::PLAYED.put_option(played)
+            | player::FROM_PROSE.put(person.is_from_prose);
         // A one-word name is too common to be the same person in another team.
-        let folded = fold(&person.name);
+        let key = &keys[place];
+        let is_bare = !key.contains(' ');
         let team = person
             .side
-            .filter(|_| !folded.contains(' '))
+            .filter(|_| is_bare)
             .map_or(0, |side| teams[side]);
-        block.start_labelled(
-            Zone::Players,
-            hash(&folded) ^ team,
-            link,
-            &[(Class::Player, &person.name)],
-            &[],
-        )?;
+        let names = [&person.name].into_iter().chain(&person.other_names);
+        let names: Vec<_> = names.map(|name| (Class::Player, name.as_str())).collect();
+        block.start_labelled(Zone::Players, hash(key) ^ team, link, &names, &[])?;
+
+        if person.name.contains(['đ', 'Đ']) {
+            key.split(' ')
+                .for_each(|word| block.draft.add_term(Class::Player, word));
+        } else if person.name.contains(['j', 'J']) && *key != fold(&person.name) {
+            block
+                .draft
+                .add_term(Class::Surname, key.rsplit(' ').next().unwrap_or_default());
+        }
+        let has_twin = keys.iter().filter(|other| *other == key).count() > 1;
+        if has_twin || names.len() > 1 || is_bare && (!has_feed || person.is_from_prose) {
+            block.flag(Flag::UnsureName);
+        }
     }
     Ok(())
 }
@@ -338,9 +242,8 @@ fn add_events(block: &mut Block, game: &Match) {
             gone.push(happening.other);
         }
         // A card on the bench leaves eleven on the pitch.
-        let benched = |id: PlayerId| {
-            gone.contains(&Some(id)) || game.players[id.place()].role == Some(Role::Unused)
-        };
+        let benched =
+            |id: PlayerId| gone.contains(&Some(id)) || game.players[id.place()].is_off_pitch();
         if let Some(side) = happening
             .side
             .filter(|_| happening.kind.is_sending_off() && !happening.player.is_some_and(benched))

@@ -6,10 +6,10 @@ use super::bits::{Bits, FIRST_SIDE, event, head, passage, player, side};
 use super::rows::Row;
 use crate::extract::SentenceKind;
 use crate::model::{
-    Body, Category, Clock, Coverage, Date, Detail, Kind, Listing, Mark, Outcome, Period, Position,
-    Role, Score, ScoreBasis, Side,
+    Body, Category, Clock, Coverage, Date, Detail, Keyword, Kind, Listing, Mark, Outcome, Period,
+    Position, Role, Score, ScoreBasis, Side, Status,
 };
-use crate::names::Round;
+use crate::names::{CompetitionKind, Round};
 
 /// The document of one of a match's sides.
 #[inline]
@@ -86,10 +86,72 @@ impl MatchFacts {
         head::ROUND.keyword(self.0.facts)
     }
 
+    #[inline]
+    pub fn status(self) -> Status {
+        Status::ALL[head::STATUS.get(self.0.facts) as usize]
+    }
+
+    /// It was cut short, or forfeited with no score given. An unknown score is not this.
+    #[inline]
+    pub fn has_no_result(self) -> bool {
+        self.status() != Status::Finished && self.score().is_none()
+    }
+
+    #[inline]
+    pub fn is_neutral(self) -> bool {
+        head::NEUTRAL.is_set(self.0.facts)
+    }
+
+    pub fn is_dated_by_utc(self) -> bool {
+        head::IS_UTC.is_set(self.0.link)
+    }
+
+    /// It may repeat another match.
+    pub fn is_suspect(self) -> bool {
+        head::IS_SUSPECT.is_set(self.0.link)
+    }
+
     pub fn attendance(self) -> Option<u32> {
         head::ATTENDANCE
             .option(self.0.link)
             .map(|crowd| crowd as u32)
+    }
+}
+
+/// The facts of a match that few questions need.
+#[derive(Clone, Copy)]
+pub(crate) struct Particulars(pub(super) u64);
+
+impl Particulars {
+    fn pair(self, bits: [Bits; 2]) -> Option<Score> {
+        let [home, away] = bits.map(|bits| bits.option(self.0).map(|goals| goals as u8));
+        Some([home?, away?])
+    }
+
+    /// The goals that were scored in play.
+    pub fn goals(self) -> Option<Score> {
+        self.pair([head::HOME_PLAYED, head::AWAY_PLAYED])
+    }
+
+    pub fn aggregate(self) -> Option<Score> {
+        self.pair([head::HOME_AGGREGATE, head::AWAY_AGGREGATE])
+    }
+
+    pub fn leg(self) -> Option<u8> {
+        head::LEG.option(self.0).map(|leg| leg as u8)
+    }
+
+    pub fn kind(self) -> Option<CompetitionKind> {
+        head::KIND.keyword(self.0)
+    }
+
+    /// A number that orders the kick-offs of one date.
+    pub fn kick_off(self) -> Option<u64> {
+        head::KICK_OFF.option(self.0)
+    }
+
+    pub fn is_golden_goal(self) -> bool {
+        head::GOLDEN_GOAL.is_set(self.0)
     }
 }
 
@@ -133,6 +195,10 @@ impl PlayerFacts {
 
     pub fn position(self) -> Option<Position> {
         player::POSITION.keyword(self.0)
+    }
+
+    pub fn is_from_prose(self) -> bool {
+        player::FROM_PROSE.is_set(self.0)
     }
 
     #[inline]

@@ -15,6 +15,7 @@ mod directory;
 mod documents;
 mod draft;
 mod facts;
+mod head;
 mod plugin;
 mod rows;
 mod schema;
@@ -24,7 +25,7 @@ mod writer;
 
 pub(crate) use directory::Location;
 pub(crate) use facts::{EventFacts, MatchFacts, PassageFacts, side_doc};
-pub(crate) use schema::{Class, Stamp, Zone, stems};
+pub(crate) use schema::{Class, Flag, Stamp, Zone, stems};
 pub(crate) use segment::Segment;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use writer::Writer;

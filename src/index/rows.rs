@@ -237,6 +237,15 @@ impl Rows {
         Ok(None)
     }
 
+    /// All of a document's names of a class. The first is its own.
+    pub fn names(&self, class: Class, doc: u32) -> io::Result<Vec<&str>> {
+        let names = self.labels::<Vec<(Class, &str)>>(doc)?.0.names.into_iter();
+        Ok(names
+            .filter(|(of, _)| *of == class)
+            .map(|(_, name)| name)
+            .collect())
+    }
+
     pub fn blob(&self, doc: u32) -> io::Result<OwnedBytes> {
         let range = self.labels::<()>(doc)?.0.blob;
         if range.start > range.end || range.end > self.blobs.len() {

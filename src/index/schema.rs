@@ -33,7 +33,13 @@ keywords!(
         City = "city",
         Country = "country",
         Referee = "referee",
+        /// The country of a domestic competition.
+        Nation = "nation",
         TeamKey = "team_key",
+        CompetitionKey = "competition_key",
+        /// A player's surname with D for Dj, where that differs.
+        Surname = "surname",
+        Flag = "flag",
         MatchId = "match_id",
         From = "from",
         Placement = "placement",
@@ -42,6 +48,20 @@ keywords!(
         Reason = "reason",
         /// A word of a match's commentary, on its head.
         Quoted = "quoted",
+    }
+);
+
+keywords!(
+    /// Marks a document that is out of the ordinary, so that the few of them are quickly found.
+    Flag {
+        /// A match with a doubt of any kind.
+        Doubt = "doubt",
+        /// A match that may repeat another.
+        Suspect = "suspect",
+        Utc = "utc",
+        Neutral = "neutral",
+        /// A player whose name may not tell who he is.
+        UnsureName = "unsure_name",
     }
 );
 
@@ -101,6 +121,9 @@ impl Tag {
 pub(crate) struct Stamp {
     /// Names the rules of reading and the aliases in force.
     pub derivation: String,
+    /// The aliases themselves, for queries to follow.
+    #[serde(default)]
+    pub aliases: String,
     /// Tells this archive's index from another's.
     pub archive: i64,
     pub generation: i64,

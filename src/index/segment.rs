@@ -10,12 +10,14 @@ use tantivy::{DocSet, InvertedIndexReader, SegmentReader, TERMINATED, Term};
 
 use super::bits::{HEAD, head, side};
 use super::blob;
-use super::facts::{EventFacts, MatchFacts, PassageFacts, PlayerFacts, SideFacts, side_doc};
+use super::facts::{
+    EventFacts, MatchFacts, Particulars, PassageFacts, PlayerFacts, SideFacts, side_doc,
+};
 use super::plugin::{BLOBS, ROWS, file};
 use super::rows::{Row, Rows};
-use super::schema::{Class, TAG, TERM, TEXT, Tag, Zone};
+use super::schema::{Class, Flag, TAG, TERM, TEXT, Tag, Zone};
 use crate::error::{Fault, Result};
-use crate::model::{Event, Match, Outline, Side};
+use crate::model::{DoubtKind, Event, Keyword, Match, Outline, Side, Total, Totals};
 use crate::reconcile::Article;
 
 /// The first of `docs` that is not before the goal, found by steps that double away from `guess`.
@@ -92,6 +94,28 @@ impl Segment {
     }
 
     #[inline]
+    pub fn particulars(&self, head: u32) -> Particulars {
+        Particulars(self.rows.more(head).unwrap_or_else(|| self.astray()))
+    }
+
+    pub fn count_doubts(&self, head: u32, kind: DoubtKind) -> usize {
+        match kind {
+            DoubtKind::Duplicate => self.match_facts(head).is_suspect().into(),
+            DoubtKind::Conflict => head::CONFLICTS.get(self.particulars(head).0) as usize,
+            DoubtKind::Spelling => head::SPELLINGS.get(self.particulars(head).0) as usize,
+        }
+    }
+
+    /// A figure of a side's box score, in the units of its scale.
+    pub fn total(&self, head: u32, side: Side, total: Total) -> Option<u16> {
+        let packed = self
+            .sound(self.rows.blob(side_doc(head, side)))
+            .filter(|packed| !packed.is_empty())?;
+        self.sound(postcard::from_bytes::<Totals>(&packed))?
+            .get(total)
+    }
+
+    #[inline]
     pub fn side_facts(&self, head: u32, side: Side) -> SideFacts {
         SideFacts(
             self.rows
@@ -135,10 +159,13 @@ impl Segment {
         half(Side::Home) | half(Side::Away) << 32
     }
 
-    /// Orders matches by date and then by id: never by their place in the index, which an
-    /// addition changes.
+    /// Orders matches by date, kick-off and id: never by their place in the index, which an addition changes.
     pub fn match_order(&self, head: u32) -> (u64, u64) {
-        (head::DATE.get(self.row(head).facts), self.match_key(head))
+        let kick_off = self.particulars(head).kick_off().unwrap_or_default();
+        (
+            head::DATE.get(self.row(head).facts) << 13 | kick_off,
+            self.match_key(head),
+        )
     }
 
     pub fn living(&self, docs: Range<u32>) -> impl Iterator<Item = u32> {
@@ -270,6 +297,10 @@ impl Segment {
         })
     }
 
+    pub fn flagged(&self, flag: Flag) -> impl Iterator<Item = u32> {
+        self.with_words(Class::Flag, &[flag.word()])
+    }
+
     pub fn has_words(&self, class: Class, words: &[&str]) -> bool {
         match words {
             [_] if !self.reader.has_deletes() => self.term_infos(class, words).is_some(),
@@ -356,6 +387,10 @@ impl Segment {
 
     pub fn name(&self, class: Class, doc: u32) -> Option<&str> {
         self.sound(self.rows.name(class, doc))?
+    }
+
+    pub fn names(&self, class: Class, doc: u32) -> Vec<&str> {
+        self.sound(self.rows.names(class, doc)).unwrap_or_default()
     }
 
     fn stored<T>(&self, doc: u32, unpack: impl Fn(&[u8]) -> std::io::Result<T>) -> Result<T> {

@@ -57,6 +57,51 @@ pub(crate) fn month_named(word: &str) -> Option<u32> {
     MONTHS.iter().position(fits).map(|at| at as u32 + 1)
 }
 
+/// Two digits of a year stand for 1940 to 2039.
+pub(crate) fn full_year(year: u32) -> u32 {
+    match year {
+        0..40 => year + 2000,
+        40..100 => year + 1900,
+        _ => year,
+    }
+}
+
+/// The minute at which a match began, by UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct KickOff {
+    pub day: Date,
+    pub minute: u16,
+}
+
+impl KickOff {
+    /// Reads `2023-04-15T02:30Z`.
+    pub fn parse(text: &str) -> Option<KickOff> {
+        let (day, time) = text.strip_suffix('Z')?.split_once('T')?;
+        let time: jiff::civil::Time = time.parse().ok()?;
+        Some(KickOff {
+            day: Date::parse(day)?,
+            minute: time.hour() as u16 * 60 + time.minute() as u16,
+        })
+    }
+
+    /// Minutes from the start of the day before `date`, which order the matches of that date.
+    pub fn minutes_into(self, date: Date) -> u16 {
+        (self.day.cmp(&date) as i16 + 1) as u16 * 24 * 60 + self.minute
+    }
+}
+
+impl fmt::Display for KickOff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}T{:02}:{:02}Z",
+            self.day,
+            self.minute / 60,
+            self.minute % 60
+        )
+    }
+}
+
 impl Date {
     pub fn new(year: u32, month: u32, day: u32) -> Option<Date> {
         let plausible = (1800..=2200).contains(&year) && month <= 12 && day <= 31;
@@ -96,6 +141,14 @@ impl Date {
         jiff::civil::Date::new(self.year() as i16, self.month() as i8, self.day() as i8).ok()
     }
 
+    pub fn plus_days(self, days: i32) -> Option<Date> {
+        let day = self
+            .civil()?
+            .checked_add(jiff::Span::new().days(days))
+            .ok()?;
+        Date::new(day.year() as u32, day.month() as u32, day.day() as u32)
+    }
+
     pub fn days_from(self, other: Date) -> u32 {
         let apart = self
             .civil()
@@ -130,7 +183,7 @@ impl Date {
         let digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
         let number = |part: &str| part[..digits(part)].parse::<u32>().ok();
         let year = |part: &str| match digits(part) {
-            2 => number(part).map(|year| year + if year < 50 { 2000 } else { 1900 }),
+            2 => number(part).map(full_year),
             _ => number(part),
         };
         let plain = match parts[..] {

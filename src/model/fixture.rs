@@ -5,7 +5,10 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Date, Event, Keyword, Kind, Name, Period, Player, PlayerId, Role, fill, keywords};
+use super::{
+    Date, Ending, Event, Keyword, KickOff, Kind, Name, Note, Period, Player, PlayerId, Role,
+    Status, Totals, fill, keywords,
+};
 
 keywords!(Side { Home = "home", Away = "away" });
 
@@ -96,6 +99,9 @@ impl Coverage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fixture {
     pub date: Option<Date>,
+    /// The date is by UTC, and may be the day after the one at the ground.
+    pub is_utc: bool,
+    pub kick_off: Option<KickOff>,
     pub category: Option<Category>,
     pub competition: Option<Name>,
     pub season: Option<Name>,
@@ -106,8 +112,19 @@ pub(crate) struct Fixture {
     pub attendance: Option<u32>,
     pub referee: Option<Name>,
     pub teams: [Option<Name>; 2],
+    pub neutral: Option<bool>,
+    pub status: Option<Status>,
+    /// The result.
     pub score: Option<Score>,
+    /// The score when play stopped, where that is not the result.
+    pub on_pitch: Option<Score>,
+    pub extra_time: Option<bool>,
+    pub golden_goal: bool,
     pub shootout: Option<Score>,
+    pub shootout_winner: Option<Side>,
+    pub leg: Option<u8>,
+    pub aggregate: Option<Score>,
+    pub totals: [Totals; 2],
     pub managers: [Option<Name>; 2],
     pub formations: [Option<Name>; 2],
 }
@@ -118,8 +135,11 @@ impl Fixture {
         macro_rules! fill_each {
             ($($field:ident),+) => { $(fill(&mut self.$field, &other.$field);)+ };
         }
+        if other.date.is_some() && (self.date.is_none() || self.is_utc && !other.is_utc) {
+            (self.date, self.is_utc) = (other.date, other.is_utc);
+        }
         fill_each!(
-            date,
+            kick_off,
             category,
             competition,
             season,
@@ -128,22 +148,57 @@ impl Fixture {
             city,
             country
         );
-        fill_each!(attendance, referee, score, shootout);
+        fill_each!(
+            attendance, referee, neutral, status, score, on_pitch, extra_time
+        );
+        fill_each!(shootout, shootout_winner, leg, aggregate);
+        self.golden_goal |= other.golden_goal;
         for side in Side::BOTH {
             fill(&mut self.teams[side], &other.teams[side]);
             fill(&mut self.managers[side], &other.managers[side]);
             fill(&mut self.formations[side], &other.formations[side]);
+            self.totals[side].fill_from(&other.totals[side]);
         }
+    }
+
+    /// Takes from an ending whatever is not known here.
+    pub fn end_with(&mut self, ending: Ending) {
+        fill(&mut self.status, &ending.status);
+        fill(&mut self.extra_time, &ending.extra_time);
+        fill(&mut self.shootout, &ending.shootout);
+        fill(&mut self.aggregate, &ending.aggregate);
+        self.golden_goal |= ending.golden_goal;
     }
 
     pub fn swap_sides(&mut self) {
         [&mut self.teams, &mut self.managers, &mut self.formations]
             .into_iter()
             .for_each(|pair| pair.reverse());
-        self.score
-            .iter_mut()
-            .chain(&mut self.shootout)
-            .for_each(|score| score.reverse());
+        [
+            &mut self.score,
+            &mut self.on_pitch,
+            &mut self.shootout,
+            &mut self.aggregate,
+        ]
+        .into_iter()
+        .flatten()
+        .for_each(|score| score.reverse());
+        self.totals.reverse();
+        self.shootout_winner = self.shootout_winner.map(Side::other);
+    }
+
+    /// Play stopped for good, or the report did, before there was a result.
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self.status, Some(Status::Abandoned | Status::Unfinished))
+    }
+
+    /// The goals that were scored in play, if they are known.
+    pub fn goals(&self) -> Option<Score> {
+        match self.status {
+            Some(Status::Unfinished) => None,
+            Some(Status::Awarded | Status::Abandoned) => self.on_pitch,
+            _ => self.score,
+        }
     }
 
     pub fn team(&self, side: Side) -> &str {
@@ -158,8 +213,16 @@ impl fmt::Display for Fixture {
             Some([a, b]) => write!(f, "{home} {a}-{b} {away}")?,
             None => write!(f, "{home} v {away}")?,
         }
-        self.shootout
-            .map_or(Ok(()), |[a, b]| write!(f, " ({a}-{b} pens)"))
+        match (self.shootout, self.shootout_winner) {
+            (Some([a, b]), _) => write!(f, " ({a}-{b} pens)")?,
+            (None, Some(winner)) => write!(f, " ({} won on pens)", self.team(winner))?,
+            (None, None) => {}
+        }
+        if let Some([a, b]) = self.aggregate {
+            write!(f, " (agg {a}-{b})")?;
+        }
+        let unusual = self.status.filter(|&status| status != Status::Finished);
+        unusual.map_or(Ok(()), |status| write!(f, " ({status})"))
     }
 }
 
@@ -176,15 +239,15 @@ pub(crate) struct Match<Events = Vec<Event>> {
     pub id: Name,
     pub fixture: Fixture,
     pub home_known: bool,
+    /// The other names that its reports give to each team.
+    pub other_names: [Vec<Name>; 2],
     pub score_basis: Option<ScoreBasis>,
-    pub extra_time: Option<bool>,
     pub complete: Coverage,
     pub reports: Vec<Origin>,
     pub players: Vec<Player>,
     /// In the order of play.
     pub events: Events,
-    /// Where the reports disagree, with the place of the event concerned.
-    pub notes: Vec<(Option<u32>, String)>,
+    pub notes: Vec<Note>,
 }
 
 /// A match without its events, which are most of the cost of opening it.
@@ -196,8 +259,8 @@ impl<Events> Match<Events> {
             id,
             fixture,
             home_known,
+            other_names,
             score_basis,
-            extra_time,
             complete,
             reports,
             players,
@@ -208,8 +271,8 @@ impl<Events> Match<Events> {
             id,
             fixture,
             home_known,
+            other_names,
             score_basis,
-            extra_time,
             complete,
             reports,
             players,
@@ -236,7 +299,7 @@ impl Match {
             fixture: self.fixture.clone(),
             home_known: self.home_known,
             score_basis: self.score_basis,
-            extra_time: self.extra_time,
+            other_names: self.other_names.clone(),
             complete: self.complete,
             reports: self.reports.clone(),
             players: self.players.clone(),
@@ -265,23 +328,38 @@ impl Match {
         players
     }
 
+    /// The minute at which play ended, without added time.
+    fn last_minute(&self) -> Option<u8> {
+        match &self.fixture {
+            fixture if fixture.is_cut_short() => None,
+            Fixture {
+                golden_goal: true, ..
+            } => {
+                let goal = self.events.iter().rfind(|event| event.kind.is_goal())?;
+                Some(goal.when.clock?.minute)
+            }
+            Fixture {
+                extra_time: Some(true),
+                ..
+            } => Some(120),
+            _ => Some(90),
+        }
+    }
+
     /// Minutes on the pitch by the match clock, where the reports settle it.
     pub fn minutes_played(&self, id: PlayerId) -> Option<u8> {
-        let role = self.players.get(id.place())?.role?;
-        if role == Role::Unused {
+        let player = self.players.get(id.place())?;
+        if player.is_off_pitch() {
             return Some(0);
         }
+        let role = player.role?;
         if !self
             .complete
             .includes(Coverage::of([Listing::Substitutions, Listing::Cards]))
         {
             return None;
         }
-        let end = if self.extra_time == Some(true) {
-            120
-        } else {
-            90
-        };
+        let end = self.last_minute()?;
         let minute = |event: &Event| match event.when.period {
             _ if event.is_half_time_change() => Some(45),
             Some(Period::Shootout) => Some(end),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Detail, Event, Match, PlayerId, Side};
+use super::{Detail, Event, Keyword, Match, PlayerId, Side, Status};
 
 impl<Events> Match<Events> {
     /// The `match` of an event or a passage.
@@ -21,6 +21,17 @@ impl<Events> Match<Events> {
     /// The match without its players and events.
     pub fn summary_json(&self) -> Value {
         let fixture = &self.fixture;
+        let totals = |side: Side| {
+            let number = |figure: f64| {
+                if figure.fract() == 0.0 {
+                    json!(figure as u16)
+                } else {
+                    json!(figure)
+                }
+            };
+            let figures = fixture.totals[side].figures();
+            Value::from_iter(figures.map(|(total, figure)| (total.word(), number(figure))))
+        };
         json!({
             "id": self.id,
             "category": fixture.category,
@@ -39,12 +50,22 @@ impl<Events> Match<Events> {
             "score": fixture.score,
             "score_basis": self.score_basis,
             "shootout": fixture.shootout,
-            "extra_time": self.extra_time,
+            "extra_time": fixture.extra_time,
             "managers": {"home": fixture.managers[Side::Home], "away": fixture.managers[Side::Away]},
             "formations": {"home": fixture.formations[Side::Home], "away": fixture.formations[Side::Away]},
             "complete": self.complete.listings(),
             "reports": self.reports,
-            "notes": self.notes.iter().map(|(_, note)| note).collect::<Vec<_>>(),
+            "notes": self.notes.iter().map(|note| &note.text).collect::<Vec<_>>(),
+            "status": fixture.status.unwrap_or(Status::Finished),
+            "on_pitch": fixture.on_pitch,
+            "kick_off": fixture.kick_off.map(|time| time.to_string()),
+            "date_utc": fixture.is_utc,
+            "neutral": fixture.neutral,
+            "golden_goal": fixture.golden_goal,
+            "shootout_winner": self.team_of(fixture.shootout_winner),
+            "leg": fixture.leg,
+            "aggregate": fixture.aggregate,
+            "totals": {"home": totals(Side::Home), "away": totals(Side::Away)},
         })
     }
 
@@ -121,6 +142,8 @@ impl Match {
             "position": player.position,
             "role": player.role,
             "minutes": PlayerId::new(place).and_then(|id| self.minutes_played(id)),
+            "staff": player.is_staff,
+            "prose_only": player.is_from_prose,
         })
     }
 }

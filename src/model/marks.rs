@@ -29,7 +29,7 @@ impl Marks {
 }
 
 impl Event {
-    fn is_told_in(&self, section: Section) -> bool {
+    pub fn is_told_in(&self, section: Section) -> bool {
         self.evidence
             .iter()
             .any(|evidence| evidence.section == section)

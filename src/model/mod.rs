@@ -6,16 +6,22 @@ mod event;
 mod fixture;
 mod json;
 mod marks;
+mod note;
 mod player;
+mod result;
+mod totals;
 
 pub(crate) use clock::{Clock, Period, When};
-pub(crate) use date::{Date, DateOrder, Reading, month_named};
+pub(crate) use date::{Date, DateOrder, KickOff, Reading, full_year, month_named};
 pub(crate) use event::{Body, Detail, Event, Kind, Outcome, Section, State};
 pub(crate) use fixture::{
     Category, Coverage, Fixture, Listing, Match, Origin, Outline, Score, ScoreBasis, Side,
 };
 pub(crate) use marks::{Mark, Marks};
+pub(crate) use note::{DoubtKind, Note};
 pub(crate) use player::{Player, PlayerId, Position, Role};
+pub(crate) use result::{Ending, Status, score_with_ending};
+pub(crate) use totals::{Total, Totals};
 
 /// A name or another short label. Most fit inline, so copies are cheap.
 pub(crate) type Name = smol_str::SmolStr;

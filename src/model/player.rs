@@ -61,9 +61,19 @@ pub(crate) struct Player {
     pub number: Option<u8>,
     pub position: Option<Position>,
     pub role: Option<Role>,
+    /// A manager or a coach, who is named only for a card.
+    pub is_staff: bool,
+    /// Prose alone names him, so his side is a guess.
+    pub is_from_prose: bool,
+    /// Other full names that the match's reports give him.
+    pub other_names: Vec<Name>,
 }
 
 impl Player {
+    pub fn is_off_pitch(&self) -> bool {
+        self.is_staff || self.role == Some(Role::Unused)
+    }
+
     pub fn new(name: impl Into<Name>, side: Option<Side>) -> Player {
         Player {
             name: name.into(),

@@ -5,7 +5,7 @@
 //! Danilo @ Portugal = Danilo Pereira
 //! ```
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 use super::{fold, teams, tidy};
 use crate::model::Name;
@@ -13,9 +13,9 @@ use crate::model::Name;
 #[derive(Debug, Default)]
 pub(crate) struct Aliases {
     /// By folded name and, for a rule that holds in one team only, that team's key.
-    rules: FxHashMap<(String, Option<String>), Name>,
-    /// Changes when a rule does.
-    pub digest: u64,
+    rules: BTreeMap<(String, Option<String>), Name>,
+    /// The rules as they were written, without comments.
+    pub text: String,
 }
 
 impl Aliases {
@@ -37,7 +37,7 @@ impl Aliases {
             let (name, team) = from
                 .split_once('@')
                 .map_or((from, None), |(name, team)| (name, Some(teams::key(team))));
-            aliases.digest = super::hash(&format!("{} {line}", aliases.digest));
+            aliases.text.extend([line, "\n"]);
             aliases.rules.insert((fold(name), team), to);
         }
         Ok(aliases)
@@ -47,10 +47,29 @@ impl Aliases {
         self.rules.is_empty()
     }
 
-    /// What to call a team, or a player of `team`, if a rule says.
-    pub fn rename(&self, name: &str, team: Option<&str>) -> Option<&Name> {
+    /// What to call a player of `team`, if a rule says.
+    pub fn player(&self, name: &str, team: Option<&str>) -> Option<&Name> {
         let name = fold(name);
         team.and_then(|team| self.rules.get(&(name.clone(), Some(teams::key(team)))))
             .or_else(|| self.rules.get(&(name, None)))
+    }
+
+    /// What to call a team, if a rule for any of its names says.
+    pub fn team(&self, name: &str) -> Option<&Name> {
+        let key = teams::key(name);
+        let mut general = self.rules.iter().filter(|((_, team), _)| team.is_none());
+        self.player(name, None)
+            .or_else(|| Some(general.find(|((from, _), _)| teams::key(from) == key)?.1))
+    }
+
+    /// The folded names that the two sets of rules treat differently.
+    pub fn differences<'a>(&'a self, other: &'a Aliases) -> impl Iterator<Item = &'a str> {
+        let unshared = |ours: &'a Aliases, theirs: &'a Aliases| {
+            let rules = ours.rules.iter();
+            rules.filter(|&(from, to)| theirs.rules.get(from) != Some(to))
+        };
+        unshared(self, other)
+            .chain(unshared(other, self))
+            .map(|((name, _), _)| name.as_str())
     }
 }

@@ -1,17 +1,21 @@
 //! Whether two spellings are one word, one player or one team.
 
 mod aliases;
+mod competitions;
 mod fold;
 mod people;
 mod stages;
 pub(crate) mod teams;
+mod zones;
 
 pub(crate) use aliases::Aliases;
+pub(crate) use competitions::{Competition, CompetitionKind};
 pub(crate) use fold::{
     clean, differs_by_doubling, fold, fold_word, hash, tidy, typo_distance, words,
 };
-pub(crate) use people::{Likeness, likeness};
-pub(crate) use stages::{Round, category_of, season_name};
+pub(crate) use people::{Likeness, likeness, person_key};
+pub(crate) use stages::{Round, category_of, edition_name, season_name};
+pub(crate) use zones::local_date;
 
 /// The rows of a data table, without blank lines and `#` comments.
 pub(crate) fn table_rows(table: &str) -> impl Iterator<Item = &str> {

@@ -1,6 +1,16 @@
 //! Whether two names can be one person.
 
-use super::typo_distance;
+use super::{fold, typo_distance};
+
+/// Equal for the spellings of one name. Đ is written as D and as Dj, so here the two are one.
+pub(crate) fn person_key(name: &str) -> String {
+    let folded = fold(name);
+    if folded.contains("dj") {
+        folded.replace("dj", "d")
+    } else {
+        folded
+    }
+}
 
 /// How well two names agree, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

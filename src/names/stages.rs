@@ -1,7 +1,7 @@
 //! What the names of stages, seasons and competitions say.
 
 use super::fold;
-use crate::model::{Category, Name, keywords};
+use crate::model::{Category, Name, full_year, keywords};
 
 keywords!(
     /// A stage of a tournament, however its publisher spells it.
@@ -64,13 +64,19 @@ pub(crate) fn season_name(text: &str) -> Option<Name> {
             .filter(|_| matches!(text.len(), 2 | 4))
     };
     let (start, end) = (year(start)?, year(end)?);
-    let start = match start {
-        0..50 => start + 2000,
-        50..100 => start + 1900,
-        _ => start,
-    };
+    let start = full_year(start);
     (end == start + 1 || end == (start + 1) % 100)
         .then(|| format!("{start}-{:02}", (start + 1) % 100).into())
+}
+
+/// A season or a year, however it is written: `20-21`, `2020/2021`, or a spreadsheet's `2020.0`.
+pub(crate) fn edition_name(text: &str) -> Option<Name> {
+    let year = text.trim().strip_suffix(".0").unwrap_or(text.trim());
+    let is_year = year.len() == 4
+        && year
+            .parse()
+            .is_ok_and(|year: u32| (1850..=2100).contains(&year));
+    season_name(text).or_else(|| is_year.then(|| year.into()))
 }
 
 /// The category that a competition's or a team's name gives away.

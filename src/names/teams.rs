@@ -49,7 +49,16 @@ fn entries_like(folded: &str) -> impl Iterator<Item = Entry> {
 
 /// Folded, and without the words that publishers add or drop at will.
 fn plain(name: &str) -> String {
-    let folded = fold(name);
+    let mut folded = fold(name);
+    if name.contains('.') {
+        let spaced = format!(" {folded} ")
+            .replace(" a f c ", " afc ")
+            .replace(" f c ", " fc ");
+        folded = spaced.replace(" c f ", " cf ").trim().into();
+    }
+    if let Some(rest) = folded.strip_prefix("saint ") {
+        folded = format!("st {rest}");
+    }
     let optional = |word: &str| matches!(word, "fc" | "afc" | "cf" | "and" | "the" | "utd");
     if !folded.split(' ').any(optional) {
         return folded;
@@ -87,6 +96,18 @@ pub(crate) fn single_words() -> impl Iterator<Item = String> {
 /// Equal for all the names of one team.
 pub(crate) fn key(name: &str) -> String {
     plain(known(name).unwrap_or(name))
+}
+
+/// Whether two keys have a word in common that could be a team's own name.
+pub(crate) fn look_alike(a: &str, b: &str) -> bool {
+    const COMMON: [&str; 12] = [
+        "united", "city", "town", "rovers", "athletic", "county", "real", "club", "sporting",
+        "republic", "north", "south",
+    ];
+    let is_own = |word: &&str| word.len() > 3 && !COMMON.contains(word);
+    a.split(' ')
+        .filter(is_own)
+        .any(|word| b.split(' ').any(|other| other == word))
 }
 
 /// Which of a match's two teams a name means, if it clearly means one. With only two to choose from, a part of

@@ -4,9 +4,9 @@ use std::fmt;
 
 use crate::model::{
     Body, Category, Detail, Keyword, Kind, Listing, Outcome, Period, Position, Role, ScoreBasis,
-    Side, keywords,
+    Side, Status, Total, keywords,
 };
-use crate::names::Round;
+use crate::names::{CompetitionKind, Round};
 
 /// What a field describes, from the coarsest. A row has the fields of its own level and above.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,6 +106,11 @@ fn words<T: Keyword>() -> Vec<&'static str> {
     T::ALL.iter().map(|value| value.word()).collect()
 }
 
+/// A postponed match is never indexed.
+fn statuses() -> Vec<&'static str> {
+    words::<Status>()[..Status::Postponed as usize].into()
+}
+
 fn intervals() -> Vec<&'static str> {
     "1-15 16-30 31-45 46-60 61-75 76-90 91-105 106-120"
         .split(' ')
@@ -164,8 +169,9 @@ fields! {
     Match       "match"       Match Scope   Always   Label,  "match" "the match's id";
     Home        "home"        Match Scope   Always   Team,   "home team" "the team at home";
     Away        "away"        Match Scope   Always   Team,   "away team" "the visitors";
-    Competition "competition" Match Setting Always   Label,  "competition" "the competition's name";
-    Season      "season"      Match Setting Always   Label,  "season" "`2015-16`, or a tournament's year; July to June where no report says";
+    Competition "competition" Match Setting Always   Label,  "competition" "the competition, by any of its names";
+    CompetitionKind "competition_kind" Match Setting Always Keyword(words::<CompetitionKind>), "kind of competition" "what sort of competition it is";
+    Season      "season"      Match Setting Always   Label,  "season" "`2015-16`, or a tournament's edition; by the date where no report says";
     Stage       "stage"       Match Scope   Always   Label,  "stage" "the stage, in the report's own words";
     Round       "round"       Match Scope   Optional Keyword(words::<Round>), "round" "the stage, however it is spelt";
     Venue       "venue"       Match Scope   Always   Label,  "venue" "the ground";
@@ -185,6 +191,11 @@ fields! {
     BothScored  "both_scored" Match Outcome Always   Flag,   "both teams scoring" "each team scored";
     ExtraTime   "extra_time"  Match Scope   Always   Flag,   "extra time" "it went to extra time";
     Shootout    "shootout"    Match Scope   Always   Flag,   "shoot-out" "it went to a shoot-out";
+    GoldenGoal  "golden_goal" Match Scope   Always   Flag,   "golden goal" "a goal in extra time ended it";
+    Leg         "leg"         Match Scope   Optional Ordinal, "leg" "1 or 2, in a tie of two legs";
+    Aggregate   "aggregate"   Match Outcome Optional Score,  "aggregate" "after a second leg, with its home team first";
+    Status      "status"      Match Scope   Always   Keyword(statuses), "status" "how it ended. One with no result is a row of `matches` or `sides` only where this or `match` is asked for";
+    Neutral     "neutral"     Match Scope   Always   Flag,   "neutral ground" "a report marks the ground as neutral";
     HomeKnown   "home_known"  Match Scope   Always   Flag,   "known home team" "a report says who was at home";
     ScoreBasis  "score_basis" Match Scope   Optional Keyword(words::<ScoreBasis>), "score basis" "how the score is known";
     Complete    "complete"    Match Scope   Optional Keyword(words::<Listing>), "complete lists" "what the reports list in full";
@@ -192,8 +203,9 @@ fields! {
     Team           "team"            Side Scope   Always   Team,  "team" "the team";
     Opponent       "opponent"        Side Scope   Always   Team,  "opponent" "the other team";
     Manager        "manager"         Side Scope   Always   Label, "manager" "the team's manager";
-    Side           "side"            Side Scope   Always   Keyword(words::<Side>), "side" "where the team played";
+    Side           "side"            Side Scope   Always   Keyword(words::<Side>), "side" "where the team played, which on a neutral ground is neither";
     Result         "result"          Side Outcome Always   Keyword(words::<Verdict>), "result" "by the score, then by any shoot-out";
+    WonShootout    "won_shootout"    Side Outcome Optional Flag,  "shoot-out won" "it won the shoot-out, whatever the score of that leg";
     Points         "points"          Side Outcome Always   Amount(0, 3), "points" "3, 1 or 0, by the score alone";
     Dropped        "dropped"         Side Outcome Always   Amount(0, 3), "points dropped" "3 less the points";
     Scored         "scored"          Side Outcome Always   Amount(0, ANY), "goals scored" "goals for";
@@ -205,6 +217,20 @@ fields! {
     BiggestLead    "biggest_lead"    Side Outcome Always   Amount(0, ANY), "biggest lead" "the most goals that it was ahead by";
     BiggestDeficit "biggest_deficit" Side Outcome Always   Amount(0, ANY), "biggest deficit" "the most goals that it was behind by";
     ScoredFirst    "scored_first"    Side Outcome Always   Flag,  "first goal" "it scored the first goal";
+
+    Possession     "possession"       Side Outcome Always Amount(0, 1000), "possession" "its percentage of possession, by the box score";
+    Shots          "shots"            Side Outcome Always Amount(0, ANY), "shots" "by the box score";
+    ShotsOnTarget  "shots_on_target"  Side Outcome Always Amount(0, ANY), "shots on target" "by the box score";
+    Corners        "corners"          Side Outcome Always Amount(0, ANY), "corners" "by the box score";
+    Fouls          "fouls"            Side Outcome Always Amount(0, ANY), "fouls" "by the box score";
+    Offsides       "offsides"         Side Outcome Always Amount(0, ANY), "offsides" "by the box score";
+    Saves          "saves"            Side Outcome Always Amount(0, ANY), "saves" "by the box score";
+    Passes         "passes"           Side Outcome Always Amount(0, ANY), "passes" "by the box score";
+    PassesCompleted "passes_completed" Side Outcome Always Amount(0, ANY), "completed passes" "by the box score";
+    Crosses        "crosses"          Side Outcome Always Amount(0, ANY), "crosses" "by the box score";
+    Tackles        "tackles"          Side Outcome Always Amount(0, ANY), "tackles" "by the box score";
+    Interceptions  "interceptions"    Side Outcome Always Amount(0, ANY), "interceptions" "by the box score";
+    Clearances     "clearances"       Side Outcome Always Amount(0, ANY), "clearances" "by the box score";
 
     Player     "player"     Player Scope Always Person, "player" "the player; of an event, who did it";
     Appearance "appearance" Player Scope Always Label,  "appearance" "one player in one match; for `by:`, `per:` and `distinct:`";
@@ -356,6 +382,24 @@ impl Field {
     pub fn is_text(self) -> bool {
         use Holds::{Detail, Label, Person, Team, Text};
         matches!(self.holds(), Person | Team | Label | Detail | Text)
+    }
+
+    /// The figure of the box score that it holds.
+    #[inline]
+    pub fn total(self) -> Option<Total> {
+        (Field::Possession..=Field::Clearances)
+            .contains(&self)
+            .then(|| Total::named(self.word()))?
+    }
+
+    /// How many of the numbers that it is held as make one.
+    #[inline]
+    pub fn scale(self) -> f64 {
+        if self == Field::Possession {
+            Total::Possession.scale().into()
+        } else {
+            1.0
+        }
     }
 
     /// Known wherever the date is.

@@ -53,8 +53,13 @@ impl Field {
                 let goals = |text| number(text).filter(|goals| (0..100).contains(goals));
                 Some(Span::only(goals(home)? * 100 + goals(away)?))
             }
-            Holds::Amount(..) if text.contains('.') => {
-                let value = text.parse::<f64>().ok().filter(|value| value.abs() < 1e9)?;
+            Holds::Amount(..) if text.contains('.') || self.scale() != 1.0 => {
+                let value = text
+                    .trim_end_matches('%')
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|value| value.abs() < 1e8)?;
+                let value = (value * self.scale() * 1e6).round() / 1e6;
                 Some(Span {
                     low: value.ceil() as i64,
                     high: value.floor() as i64,
@@ -90,6 +95,7 @@ impl Field {
                 let (year, month, day) = (value / 10_000, value / 100 % 100, value % 100);
                 format!("{year:04}-{month:02}-{day:02}")
             }
+            _ if self.scale() != 1.0 => (value as f64 / self.scale()).to_string(),
             _ => match self.keywords().get(value as usize) {
                 Some(word) => word.to_string(),
                 None => value.to_string(),

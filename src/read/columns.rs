@@ -1,11 +1,11 @@
 //! The usual names of columns, and what their cells mean.
 
-use super::{Listed, ReadOptions, Report};
+use super::{Authority, Listed, ReadOptions, Report};
 use crate::model::{
-    Body, Category, Clock, DateOrder, Detail, Event, Keyword, Kind, Mark, Marks, Outcome, Period,
-    Score, When, keywords,
+    Body, Category, Clock, DateOrder, Detail, Ending, Event, Fixture, Keyword, Kind, Mark, Marks,
+    Outcome, Period, Score, Side, Status, When, fill, keywords, score_with_ending,
 };
-use crate::names::{clean, fold, table_rows, tidy};
+use crate::names::{clean, fold, table_rows, teams, tidy};
 
 keywords!(Column {
     Id = "id",
@@ -27,6 +27,12 @@ keywords!(Column {
     Score = "score",
     HomeScore = "home_score",
     AwayScore = "away_score",
+    Status = "status",
+    Neutral = "neutral",
+    Leg = "leg",
+    Aggregate = "aggregate",
+    ShootoutWinner = "shootout_winner",
+    Winner = "winner",
     Title = "title",
     Text = "text",
     Minute = "minute",
@@ -49,11 +55,17 @@ keywords!(Column {
     Situation = "situation",
     Pass = "pass",
     Reason = "reason",
+    Detail = "detail",
+    Remark = "remark",
 });
 
 /// Where each field stands among a table's headings or an object's keys.
 #[derive(Clone, Debug)]
-pub(super) struct Columns(Vec<Option<usize>>);
+pub(super) struct Columns {
+    places: Vec<Option<usize>>,
+    /// A heading or the file's name speaks of them.
+    pub tells_of_shootouts: bool,
+}
 
 impl Columns {
     pub fn find<'a>(headings: impl Iterator<Item = &'a str>, options: &ReadOptions) -> Columns {
@@ -78,11 +90,15 @@ impl Columns {
         mapped
             .iter()
             .for_each(|&(column, at)| places[column as usize] = Some(at));
-        Columns(places)
+        let tells_of_shootouts = headings.iter().any(|heading| heading.contains("shoot"));
+        Columns {
+            places,
+            tells_of_shootouts,
+        }
     }
 
     pub fn place(&self, column: Column) -> Option<usize> {
-        self.0[column as usize]
+        self.places[column as usize]
     }
 
     pub fn has(&self, column: Column) -> bool {
@@ -90,7 +106,7 @@ impl Columns {
     }
 
     pub fn known(&self) -> usize {
-        self.0.iter().flatten().count()
+        self.places.iter().flatten().count()
     }
 
     pub fn lists_events(&self) -> bool {
@@ -177,7 +193,10 @@ impl<'a> Cells<'a> {
     /// A report that holds what the row says of its match.
     pub fn report(&self, order: Option<DateOrder>) -> Result<Report, String> {
         let name = |column| self.get(column).and_then(tidy);
-        let mut report = Report::default();
+        let mut report = Report {
+            authority: Authority::Table,
+            ..Report::default()
+        };
         report.origin.record = name(Column::EspnId).or(name(Column::MatchId));
         report.match_id = name(Column::EspnId).map(|id| format!("espn-{id}").into());
         let fixture = &mut report.fixture;
@@ -195,17 +214,52 @@ impl<'a> Cells<'a> {
         fixture.referee = name(Column::Referee);
         fixture.attendance = self.number(Column::Attendance)?;
         fixture.teams = [name(Column::Home), name(Column::Away)];
+        fixture.neutral = self
+            .get(Column::Neutral)
+            .map(|_| self.flag(Column::Neutral))
+            .transpose()?;
+        let leg = self
+            .get(Column::Leg)
+            .and_then(|leg| leg.chars().find_map(|c| c.to_digit(10)));
+        fixture.leg = leg.map(|leg| leg as u8);
         // Beside a minute, a score is the score at that time.
         if !self.columns.has(Column::Minute) {
-            let apart = self
-                .number(Column::HomeScore)?
-                .zip(self.number(Column::AwayScore)?)
-                .map(Score::from);
-            fixture.score = self
-                .parsed(Column::Score, "a score, such as 2-1", score)?
-                .or(apart);
+            self.read_result(fixture)?;
         }
         Ok(report)
+    }
+
+    fn read_result(&self, fixture: &mut Fixture) -> Result<(), String> {
+        let apart = self
+            .number(Column::HomeScore)?
+            .zip(self.number(Column::AwayScore)?);
+        let plain = |text: &str| Some((Some(score(text)?), Ending::default()));
+        let stated = self.parsed(Column::Score, "a score, such as 2-1", |text| {
+            plain(text).or_else(|| score_with_ending(text))
+        })?;
+        let (stated, ending) = stated.unwrap_or_default();
+        fixture.score = stated.or(apart.map(Score::from));
+        let status = self.get(Column::Status).unwrap_or_default();
+        fixture.status = Status::named(status);
+        [Ending::read(status), ending]
+            .into_iter()
+            .for_each(|ending| fixture.end_with(ending));
+        fill(
+            &mut fixture.aggregate,
+            &self.get(Column::Aggregate).and_then(score),
+        );
+
+        // A table that names winners and gives no scores is one of shoot-outs.
+        let has_scores = [Column::Score, Column::HomeScore]
+            .iter()
+            .any(|&column| self.columns.has(column));
+        let winner = self
+            .get(Column::Winner)
+            .filter(|_| !has_scores && self.columns.tells_of_shootouts);
+        let winner = self.get(Column::ShootoutWinner).or(winner);
+        let sides = Side::BOTH.map(|side| fixture.team(side));
+        fixture.shootout_winner = winner.and_then(|team| teams::side_of(team, sides));
+        Ok(())
     }
 
     /// The row as a whole report.
@@ -217,11 +271,30 @@ impl<'a> Cells<'a> {
         Ok(report)
     }
 
+    /// Some tables file every kick at goal as a "Goal", and say what it was in other columns.
+    fn kind(&self, named: &str, detail: &str) -> Kind {
+        let remarks =
+            [Column::Remark, Column::Period, Column::Detail].map(|column| self.get(column));
+        let in_shootout = || {
+            remarks
+                .iter()
+                .flatten()
+                .any(|remark| fold(remark).replace(' ', "").contains("shootout"))
+        };
+        match Kind::named(named) {
+            Some(Kind::Goal) if in_shootout() => Kind::ShootoutKick,
+            Some(Kind::Goal) if detail.contains("missed") => Kind::Attempt,
+            Some(Kind::Goal) if detail == "own goal" => Kind::OwnGoal,
+            kind => kind.or(Kind::named(detail)).unwrap_or(Kind::Other),
+        }
+    }
+
     /// The row as one event, with no evidence yet.
     pub fn event(&self) -> Result<Listed, String> {
+        let detail = self.get(Column::Detail).map(fold).unwrap_or_default();
         let kind = match self.get(Column::Kind) {
             _ if self.flag(Column::OwnGoal)? => Kind::OwnGoal,
-            Some(kind) => Kind::named(kind).unwrap_or(Kind::Other),
+            Some(kind) => self.kind(kind, &detail),
             None if self.columns.has(Column::Scorer) => Kind::Goal,
             None => return Err("an event needs a kind".into()),
         };
@@ -251,9 +324,13 @@ impl<'a> Cells<'a> {
         } else {
             period.or(event.when.period)
         };
-        event.penalty = self.flag(Column::Penalty)?;
+        event.penalty = self.flag(Column::Penalty)?
+            || detail.contains("penalty") && matches!(kind, Kind::Goal | Kind::Attempt);
         let marked = [
-            (Mark::Penalty, self.get(Column::Penalty).is_some()),
+            (
+                Mark::Penalty,
+                self.get(Column::Penalty).is_some() || event.penalty,
+            ),
             (Mark::Assist, self.get(Column::Assist).is_some()),
             (
                 Mark::Added,
@@ -267,7 +344,14 @@ impl<'a> Cells<'a> {
                 .filter_map(|(mark, is)| is.then_some(mark)),
         );
         event.body = self.keyword::<Body>(Column::Body)?;
-        event.outcome = self.keyword::<Outcome>(Column::Outcome)?;
+        let by_detail = match kind {
+            Kind::Attempt | Kind::ShootoutKick if detail.contains("missed") => {
+                Some(Outcome::Missed)
+            }
+            Kind::ShootoutKick if !detail.is_empty() => Some(Outcome::Scored),
+            _ => None,
+        };
+        event.outcome = self.keyword::<Outcome>(Column::Outcome)?.or(by_detail);
         for (&detail, column) in Detail::ALL.iter().zip([
             Column::From,
             Column::Placement,

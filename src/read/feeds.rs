@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::espn::{items, name, number};
-use super::{Line, Report};
+use super::{Line, Pages, Report};
 use crate::model::{Clock, Date, fill};
 use crate::names::clean;
 
@@ -35,10 +35,8 @@ pub(super) fn textstream(stream: &Value) -> Option<Report> {
     fixture.city = name(&details["ground"]["city"]);
     fixture.attendance = number(&details["attendance"]);
     let line = |line: &Value| {
-        Some(Line {
-            clock: line["time"]["label"].as_str().and_then(Clock::parse),
-            text: clean(line["text"].as_str()?).into(),
-        })
+        let clock = line["time"]["label"].as_str().and_then(Clock::parse);
+        Some(Line::new(clock, clean(line["text"].as_str()?)))
     };
     report.commentary = lines.iter().filter_map(line).collect();
     Some(report)
@@ -56,34 +54,58 @@ impl BbcLive {
             && posts
                 .iter()
                 .all(|post| post["content"].get("model").is_some());
+        let numbered =
+            |key: &str| number::<u32>(&page["page"][key]).filter(|&number| number < 1000);
+        let mut taken: BTreeMap<&str, Vec<Line>> = BTreeMap::new();
         for post in posts.iter().filter(|_| is_page) {
-            let event = post["urn"]
-                .as_str()
-                .and_then(|urn| urn.split_once(":event:"))
-                .map_or("", |(_, id)| id);
+            // A post's own id may follow that of its match.
+            let urn = post["urn"].as_str().unwrap_or_default();
+            let event = urn
+                .split_once(":event:")
+                .and_then(|(_, id)| id.split('?').next());
+            let event = event.unwrap_or_default();
             let report = self.0.entry(event.into()).or_default();
             fill(
                 &mut report.origin.record,
                 &(!event.is_empty()).then(|| event.into()),
             );
+
             // The first post is from the day of the match; the last can be from after midnight.
             let posted = post["dates"]["firstPublished"]
                 .as_str()
                 .and_then(Date::parse);
             report.fixture.date = report.fixture.date.into_iter().chain(posted).min();
             let clock = post["dates"]["time"].as_str().and_then(Clock::parse);
+            let lines = taken.entry(event).or_default();
             paragraphs(&post["content"], &mut |text| {
-                report.commentary.push(Line {
-                    clock,
-                    text: clean(text).into(),
-                })
+                lines.push(Line::new(clock, clean(text)))
             });
+        }
+        for (event, lines) in taken {
+            let pages = self
+                .0
+                .entry(event.into())
+                .or_default()
+                .pages
+                .get_or_insert(Pages {
+                    feed: event.into(),
+                    total: 0,
+                    held: Vec::new(),
+                });
+            pages.total = pages.total.max(numbered("total").unwrap_or_default());
+            pages
+                .held
+                .push((numbered("index").unwrap_or_default(), lines));
         }
         is_page
     }
 
     pub fn reports(self) -> impl Iterator<Item = Report> {
-        self.0.into_values()
+        self.0.into_values().map(|mut report| {
+            report.commentary = report.pages.iter_mut().flat_map(Pages::lines).collect();
+            report.pages.take_if(|pages| pages.is_whole());
+            report
+        })
     }
 }
 

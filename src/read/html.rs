@@ -14,7 +14,7 @@ const NEVER_CLOSED: &str = "area base br col embed hr img input link meta param 
     p li dd dt td th tr option tbody thead";
 const NOT_TEXT: &str =
     "head script style noscript template svg nav footer aside form button select iframe figure";
-const INLINE: &str = "a abbr b cite code em font i mark q s small span strong sub sup time u";
+const INLINE: &str = "a abbr b cite code em font i mark q s small span strong sub sup time u wbr";
 /// Parts of a class or id that mark what stands around a report.
 const FURNITURE: &str = "nav menu masthead footer share social related promo advert cookie comments pagination \
     sidebar flyout global-header see-also featured accordion caption byline contributor story-info disclaimer \
@@ -108,6 +108,7 @@ pub(super) fn read(source: &str) -> Result<Report, Unread> {
             fill(&mut published, &tag.attr("content").and_then(Date::parse));
         } else if report.fixture.date.is_none()
             && (tag.name() == "time" || tag.classes().any(|class| class == "date"))
+            && !is_beside_the_story(element)
         {
             report.fixture.date = tag
                 .attr("datetime")
@@ -137,6 +138,12 @@ pub(super) fn read(source: &str) -> Result<Report, Unread> {
         }
     }
     Ok(report)
+}
+
+/// A date there is today's, or another story's.
+fn is_beside_the_story(element: ElementRef) -> bool {
+    let mut around = element.ancestors().filter_map(ElementRef::wrap);
+    around.any(|outer| among("nav aside footer", outer.value().name()))
 }
 
 fn marked(element: &Element, mark: &str) -> bool {

@@ -15,7 +15,7 @@ mod table;
 use std::io::{self, BufRead, Read, Seek};
 
 pub(crate) use options::ReadOptions;
-pub(crate) use report::{Line, Listed, Report};
+pub(crate) use report::{Authority, Line, Listed, Pages, Report};
 
 use crate::model::Origin;
 use crate::names::clean;
@@ -76,11 +76,16 @@ pub(crate) fn read(
         return json::read(bytes, &head, options, &mut supply);
     }
     let is_html = html::starts(start);
-    if let Some(layout) = (!is_html)
+    if let Some(mut layout) = (!is_html)
         .then(|| table::Layout::find(&head, options))
         .transpose()?
         .flatten()
     {
+        let file = source
+            .rsplit(std::path::is_separator)
+            .next()
+            .unwrap_or_default();
+        layout.columns.tells_of_shootouts |= file.to_lowercase().contains("shoot");
         return table::read(bytes, &layout, options, &mut supply);
     }
     let text = whole(decode::open(bytes, options)?)?;

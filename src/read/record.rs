@@ -4,10 +4,10 @@ use serde_json::{Map, Value};
 
 use super::columns::{self, Column};
 use super::json::Flat;
-use super::{Line, Listed, Report};
+use super::{Authority, Line, Listed, ReadOptions, Report};
 use crate::model::{
-    Coverage, DateOrder, Keyword, Listing, Mark, Marks, Player, Position, Role, Score, Section,
-    Side, State,
+    Coverage, DateOrder, Fixture, Keyword, KickOff, Listing, Mark, Marks, Player, Position, Role,
+    Score, Section, Side, State, Total, fill,
 };
 use crate::names::{clean, tidy};
 
@@ -27,9 +27,15 @@ pub(super) fn is_record(row: &Object) -> bool {
         "managers",
         "shootout",
         "reports",
+        "totals",
+        "misdated",
+        "on_pitch",
     ]
     .into_iter()
     .any(nested)
+        || ["correction", "golden_goal", "extra_time"]
+            .iter()
+            .any(|&key| row.get(key).is_some_and(Value::is_boolean))
 }
 
 fn list<'a>(record: &'a Object, key: &str) -> Result<&'a [Value], String> {
@@ -83,10 +89,14 @@ pub(super) fn read(
     let by_side = |key| Side::BOTH.map(|side| field(key)[side.word()].as_str().and_then(tidy));
     report.fixture.managers = by_side("managers");
     report.fixture.formations = by_side("formations");
-    report.fixture.shootout = score(record, "shootout")?;
+
     report.home_unknown = field("home_known") == false;
     report.score_counted = field("score_basis") == "counted";
-    report.extra_time = field("extra_time").as_bool();
+    read_ending(record, &mut report.fixture)?;
+    let misdated = list(record, "misdated")?.iter();
+    report.misdated = misdated
+        .map(|date| ReadOptions::date(date.as_str().unwrap_or_default(), order))
+        .collect::<Result<_, _>>()?;
     if field("reports").is_array() {
         report.exported_id = report.origin.record.clone();
         report.match_id = report
@@ -104,15 +114,42 @@ pub(super) fn read(
     report.complete = Coverage::of(listings.collect::<Result<Vec<_>, _>>()?);
     report.commentary = each(record, "commentary", |line| {
         flat.with_cells(line, |cells| {
-            Ok(Line {
-                clock: cells.clock()?,
-                text: clean(cells.get(Column::Text).unwrap_or_default()).into(),
-            })
+            Ok(Line::new(
+                cells.clock()?,
+                clean(cells.get(Column::Text).unwrap_or_default()),
+            ))
         })
     })?;
     report.players = each(record, "players", player)?;
     report.events = each(record, "events", |object| event(object, flat))?;
+    report.authority = if field("correction") == true {
+        Authority::Correction
+    } else if report.players.is_empty() && !report.has_words() && report.exported_id.is_none() {
+        Authority::Memo
+    } else {
+        Authority::Record
+    };
     Ok(report)
+}
+
+/// What a record says of the match beyond what a table's row can.
+fn read_ending(record: &Object, fixture: &mut Fixture) -> Result<(), String> {
+    let field = |key: &str| record.get(key).unwrap_or(&Value::Null);
+    fill(&mut fixture.shootout, &score(record, "shootout")?);
+    fill(&mut fixture.extra_time, &field("extra_time").as_bool());
+    fixture.on_pitch = score(record, "on_pitch")?;
+    fixture.golden_goal |= field("golden_goal") == true;
+    fixture.is_utc = field("date_utc") == true;
+    fixture.kick_off = field("kick_off").as_str().and_then(KickOff::parse);
+    for side in Side::BOTH {
+        for &total in Total::ALL {
+            let figure = field("totals")[side.word()][total.word()].as_f64();
+            figure
+                .into_iter()
+                .for_each(|figure| fixture.totals[side].offer(total, figure));
+        }
+    }
+    Ok(())
 }
 
 fn player(object: &Object) -> Result<(Option<crate::model::Name>, Player), String> {
@@ -131,6 +168,9 @@ fn player(object: &Object) -> Result<(Option<crate::model::Name>, Player), Strin
         number: number.and_then(|number| number.try_into().ok()),
         position: text("position").and_then(Position::described),
         role: role.transpose()?,
+        is_staff: object.get("staff").is_some_and(|flag| flag == true),
+        is_from_prose: object.get("prose_only").is_some_and(|flag| flag == true),
+        other_names: Vec::new(),
     };
     Ok((text("team").and_then(tidy), player))
 }

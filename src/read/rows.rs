@@ -88,10 +88,10 @@ impl<'a> Rows<'a> {
             };
             let order = cells.number(Column::Order).ok().flatten();
             let gathered = self.gathered(cells, text.len())?;
-            gathered.report.commentary.push(Line {
-                clock,
-                text: clean(text).into(),
-            });
+            gathered
+                .report
+                .commentary
+                .push(Line::new(clock, clean(text)));
             gathered.order.push(order);
         } else {
             let report = cells.article(self.order)?;

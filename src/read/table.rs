@@ -17,7 +17,7 @@ pub(super) struct Layout {
     delimiter: u8,
     header_row: usize,
     header: StringRecord,
-    columns: Columns,
+    pub columns: Columns,
 }
 
 fn reader<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
@@ -87,17 +87,20 @@ impl Layout {
         }
     }
 
-    /// Visits each row below the header, with its line number.
+    /// Visits each row below the header, with its line number. Returns the line of a quote that is never closed.
     fn each_row(
         &self,
         bytes: &mut dyn Bytes,
         options: &ReadOptions,
         mut visit: impl FnMut(&StringRecord, u64),
-    ) -> Result<(), Unread> {
+    ) -> Result<Option<u64>, Unread> {
+        // The reader closes an open quote at the end without a word. Then this last row is part of that cell.
+        const LAST_ROW: &str = "\n\u{4}";
         let allowance = Cell::new(REPORT_LIMIT);
+        let input = decode::open(bytes, options)?.chain(LAST_ROW.as_bytes());
         let mut rows = reader(
             Metered {
-                input: decode::open(bytes, options)?,
+                input,
                 allowance: &allowance,
             },
             self.delimiter,
@@ -111,14 +114,19 @@ impl Layout {
             {
                 break;
             }
+            let line = row.position().map_or(0, csv::Position::line);
+            if row.as_slice().ends_with(LAST_ROW) {
+                return Ok(Some(line));
+            }
             if number > self.header_row
                 && row != self.header
+                && row.as_slice() != &LAST_ROW[1..]
                 && row.iter().any(|cell| !cell.trim().is_empty())
             {
-                visit(&row, row.position().map_or(0, csv::Position::line));
+                visit(&row, line);
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -167,7 +175,7 @@ pub(super) fn read(
     }
     let mut rows = Rows::new(sink, options.date_order.or(dates.order()?));
     let delimiter = char::from(layout.delimiter).to_string();
-    layout.each_row(bytes, options, |row, line| {
+    let unclosed = layout.each_row(bytes, options, |row, line| {
         let cells = Cells {
             columns,
             cell: &|place| row.get(place),
@@ -186,6 +194,11 @@ pub(super) fn read(
             rows.emit(Err(format!("line {line}: {cause}")));
         }
     })?;
+    if let Some(line) = unclosed {
+        rows.emit(Err(format!(
+            "line {line}: a quote is opened and never closed, so the rest of the file was not read"
+        )));
+    }
     rows.flush();
     Ok(())
 }

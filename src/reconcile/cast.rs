@@ -1,7 +1,8 @@
 //! The people of a match: every spelling of one player becomes one name.
 
+use super::squads::TEAM;
 use crate::extract::Telling;
-use crate::model::{Event, Kind, Player, PlayerId, Role, Section, fill};
+use crate::model::{Event, Kind, Player, PlayerId, Role, Section, Side, fill};
 use crate::names::{Likeness, fold, likeness};
 
 #[derive(Default)]
@@ -54,6 +55,50 @@ impl Pairing<'_> {
         }
     }
 
+    /// A side has one player in each shirt.
+    fn by_number(&mut self) {
+        for (at, player) in self.theirs.iter().enumerate() {
+            let shirt = |player: &Player| player.side.zip(player.number);
+            let wearer = self
+                .cast
+                .iter()
+                .position(|member| shirt(player).is_some() && shirt(member) == shirt(player));
+            self.paired[at] = self.paired[at].or(wearer.filter(|&member| self.is_free(member)));
+        }
+    }
+
+    /// Whoever played for a side whose line-up is known is in it. So one name in common is enough, if
+    /// only one who played has it, and no event has them both.
+    fn into_full_sides(&mut self, full: &[Option<Side>], events: &[Event]) {
+        for (at, player) in self.theirs.iter().enumerate() {
+            if self.paired[at].is_some() || !full.contains(&player.side) {
+                continue;
+            }
+            let own = || {
+                events
+                    .iter()
+                    .filter(|event| event.people().contains(&PlayerId::new(at)))
+            };
+            let beside: Vec<usize> = own()
+                .flat_map(Event::people)
+                .flatten()
+                .filter_map(|id| self.paired[id.place()])
+                .collect();
+            let played =
+                player.role == Some(Role::Starter) || own().any(|event| !event.kind.is_card());
+            let is_listed = player.role.is_some();
+            let mut members = self.fits[at].iter().filter(|&&(member, fit)| {
+                (played || fit <= Likeness::Respelt)
+                    && !beside.contains(&member)
+                    && !self.cast[member].is_off_pitch()
+                    && (!is_listed || self.is_free(member))
+            });
+            if let (Some(&(member, _)), None) = (members.next(), members.next()) {
+                self.paired[at] = Some(member);
+            }
+        }
+    }
+
     /// Pairs the two people of a substitution that both sources give, and a player whose card both give.
     fn by_events(&mut self, theirs: &[Event], ours: &[Event]) {
         let telltale = |event: &&Event| event.kind == Kind::Substitution || event.kind.is_card();
@@ -102,6 +147,19 @@ impl Pairing<'_> {
 }
 
 impl Cast {
+    /// Starts from a full line-up, so that its spellings are the ones that are kept.
+    pub fn anchor(&mut self, players: &[Player]) {
+        self.players = players.to_vec();
+    }
+
+    fn has_eleven(&self, side: Option<Side>) -> bool {
+        let starters = self
+            .players
+            .iter()
+            .filter(|member| (member.side, member.role) == (side, Some(Role::Starter)));
+        side.is_some() && starters.count() >= TEAM
+    }
+
     /// Adds a telling's people, and makes its events refer to the cast.
     pub fn admit(&mut self, telling: &mut Telling, known: &[Event]) {
         if self.players.is_empty() && telling.section != Section::Prose && !has_respellings(telling)
@@ -154,13 +212,24 @@ impl Cast {
             pairing.by_events(&telling.events, known);
             pairing.by_name(Likeness::SharedName);
         }
+        let full = Side::BOTH
+            .into_iter()
+            .map(Some)
+            .filter(|&side| !is_prose && self.has_eleven(side));
+        let full: Vec<Option<Side>> = full.collect();
+        pairing.by_number();
+        pairing.into_full_sides(&full, &telling.events);
         let paired = pairing.paired;
         let first_new = self.players.len();
         let ids: Vec<Option<PlayerId>> = (std::mem::take(&mut telling.players)
             .into_iter()
             .zip(names)
             .zip(paired))
-        .map(|((player, name), paired)| {
+        .map(|((mut player, name), paired)| {
+            // A twelfth starter is one of the eleven under another name.
+            if full.contains(&player.side) {
+                player.role.take_if(|role| *role == Role::Starter);
+            }
             let respelt = || {
                 (first_new..self.players.len())
                     .find(|&at| is_respelling(&self.players[at], &self.folded[at], &player, &name))
@@ -203,7 +272,12 @@ impl Cast {
             && (!is_prose || words(known) == 1)
         {
             (member.name, *known) = (player.name, name);
+        } else if !is_prose && name != *known && words(&name) > 1 {
+            member.other_names.push(player.name);
         }
+        member.other_names.extend(player.other_names);
+        member.other_names.sort();
+        member.other_names.dedup();
         fill(&mut member.side, &player.side);
         fill(&mut member.number, &player.number);
         fill(&mut member.position, &player.position);

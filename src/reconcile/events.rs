@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::cast::Cast;
 use crate::extract::Telling;
-use crate::model::{Clock, Coverage, Event, Keyword, Kind, Period, Score, Section, When, fill};
+use crate::model::{
+    Clock, Coverage, Event, Keyword, Kind, Listing, Mark, Period, Score, Section, When, fill,
+};
 
 /// Kinds that different sources may confuse count as one when mentions are paired.
 fn family(kind: Kind) -> Kind {
@@ -19,13 +21,21 @@ fn clash<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
     a.zip(b).is_some_and(|(a, b)| a != b)
 }
 
+pub(super) struct Disagreement {
+    /// The first quote of the event concerned, unless that was left out.
+    pub quote: Option<String>,
+    pub kind: Kind,
+    pub text: String,
+    /// It is between lists, and not just a reading of prose against one.
+    pub is_firm: bool,
+}
+
 /// The events of a match so far, in the order of play.
 #[derive(Default)]
 pub(super) struct Ledger {
     pub events: Vec<Event>,
     pub complete: Coverage,
-    /// What reports disagree on, by the first quote of the event concerned.
-    pub notes: Vec<(String, String)>,
+    pub disagreements: Vec<Disagreement>,
     /// The lists that something better than a line-up gives in full.
     firm: Coverage,
 }
@@ -58,6 +68,8 @@ fn misfit(mention: &Event, event: &Event, section: Section) -> Option<u32> {
                 && (both_timed && gap <= 1
                     || mention.score.is_some() && mention.score == event.score)
         }
+        // Kicks are off the clock, and a player takes a second only after all the others.
+        Kind::ShootoutKick => same_player,
         Kind::Other => {
             mention.evidence.first().map(|first| &first.quote)
                 == event.evidence.first().map(|first| &first.quote)
@@ -83,7 +95,7 @@ impl Ledger {
     pub fn merge(&mut self, telling: Telling, cast: &Cast, score: Option<Score>) {
         let (section, complete) = (telling.section, telling.complete);
         if self.events.is_empty()
-            && self.complete == Coverage::default()
+            && Coverage::of([Listing::Lineups]).includes(self.complete)
             && (section != Section::Prose || telling.complete != Coverage::default())
         {
             self.events = telling.events;
@@ -92,18 +104,28 @@ impl Ledger {
             {
                 self.events
                     .sort_by_key(|event| (event.when.period, event.when.clock));
+            } else if section == Section::Lineup {
+                // A team sheet lists one side's events, and then the other's.
+                std::mem::take(&mut self.events)
+                    .into_iter()
+                    .for_each(|event| self.insert(event));
             }
             self.drop_surplus_goals(score, cast);
         } else {
+            let is_first_feed = section == Section::Commentary
+                && !self.events.iter().any(|event| event.is_told_in(section));
             let hosts = self.pair(&telling.events, section);
             let mut unpaired = Vec::new();
-            for (mention, host) in telling.events.into_iter().zip(hosts) {
+            for (mention, &host) in telling.events.into_iter().zip(&hosts) {
                 match host {
                     Some(host) => self.absorb(host, mention, cast),
                     None => unpaired.push(mention),
                 }
             }
-            self.admit(unpaired, section, cast, score);
+            match is_first_feed {
+                true => self.weave(&hosts, unpaired, cast, score),
+                false => self.admit(unpaired, section, cast, score),
+            }
         }
         self.complete = self.complete.union(complete);
         if section < Section::Lineup {
@@ -147,34 +169,91 @@ impl Ledger {
     /// Adds the mentions that fit no event, where there is room for them.
     fn admit(&mut self, mentions: Vec<Event>, section: Section, cast: &Cast, score: Option<Score>) {
         for mention in mentions {
-            // A line-up may leave out sendings-off, and prose's shots are too loosely told to count.
-            let closed = if mention.kind.is_sending_off() {
-                self.firm
-            } else {
-                self.complete
-            }
-            .has(mention.kind.listing());
-            let overfull = mention.kind.is_goal() && !self.has_room(mention.gainer(), score);
-            if !closed && !overfull && (section != Section::Prose || mention.kind != Kind::Attempt)
-            {
+            if self.takes(&mention, section, cast, score) {
                 self.insert(mention);
-            } else if section != Section::Prose
-                && (mention.kind.is_goal() || mention.kind.is_card())
-            {
-                self.note_left_out(&mention, cast);
             }
         }
     }
 
+    /// Adds a feed's unpaired mentions, and puts the events in its order, which is finer than the clock's.
+    fn weave(
+        &mut self,
+        hosts: &[Option<usize>],
+        unpaired: Vec<Event>,
+        cast: &Cast,
+        score: Option<Score>,
+    ) {
+        let (known, mut unpaired) = (self.events.len(), unpaired.into_iter());
+        let mut order = Vec::new();
+        for &host in hosts {
+            let new = host.is_none().then(|| unpaired.next()).flatten();
+            if let Some(mention) =
+                new.filter(|mention| self.takes(mention, Section::Commentary, cast, score))
+            {
+                order.push(self.events.len());
+                self.events.push(mention);
+            }
+            order.extend(host);
+        }
+
+        let mut events: Vec<Option<Event>> = std::mem::take(&mut self.events)
+            .into_iter()
+            .map(Some)
+            .collect();
+        // A correction may have moved an event from where the feed has it.
+        let is_moved = |event: &Event| {
+            let first = event.evidence.first().map(|first| &first.quote);
+            self.disagreements
+                .iter()
+                .any(|disagreement| disagreement.quote.as_ref() == first)
+        };
+        order.retain(|&at| at >= known || !events[at].as_ref().is_some_and(is_moved));
+        self.events = order
+            .into_iter()
+            .filter_map(|at| events[at].take())
+            .collect();
+        events
+            .into_iter()
+            .flatten()
+            .for_each(|event| self.insert(event));
+    }
+
+    /// Whether a mention that fits no event can be one more. If it cannot, a note may say so.
+    fn takes(
+        &mut self,
+        mention: &Event,
+        section: Section,
+        cast: &Cast,
+        score: Option<Score>,
+    ) -> bool {
+        // A line-up may leave out sendings-off, and prose's shots are too loosely told to count.
+        let full = if mention.kind.is_sending_off() {
+            self.firm
+        } else {
+            self.complete
+        };
+        let is_closed = full.has(mention.kind.listing()) && mention.kind != Kind::ShootoutKick;
+        let is_overfull = mention.kind.is_goal() && !self.has_room(mention.gainer(), score);
+        if !is_closed && !is_overfull {
+            return section != Section::Prose || mention.kind != Kind::Attempt;
+        }
+        if section != Section::Prose && (mention.kind.is_goal() || mention.kind.is_card()) {
+            self.note_left_out(mention, cast);
+        }
+        false
+    }
+
     fn note_left_out(&mut self, event: &Event, cast: &Cast) {
         let (kind, player) = (event.kind.in_words(), cast.name(event.player));
-        self.notes.push((
-            String::new(),
-            format!(
-                "A report gives a {kind} for {player} ({}) that the others do not bear out.",
+        self.disagreements.push(Disagreement {
+            quote: None,
+            kind: event.kind,
+            text: format!(
+                "A report gives {player}'s {kind} ({}), which the score or the other reports do not bear out.",
                 event.when
             ),
-        ));
+            is_firm: true,
+        });
     }
 
     /// Whether the score allows one more goal for that side.
@@ -259,13 +338,24 @@ impl Ledger {
         };
         if let (Some(other), Some(first)) = (differing, event.evidence.first()) {
             let (player, kind) = (cast.name(event.player), event.kind.in_words());
-            self.notes.push((
-                first.quote.clone(),
-                format!(
+            self.disagreements.push(Disagreement {
+                quote: Some(first.quote.clone()),
+                kind: event.kind,
+                text: format!(
                     "Reports differ on {player}'s {kind} ({}): {other}.",
                     event.when
                 ),
-            ));
+                is_firm: !mention.rests_on_prose()
+                    && (gap > 2 || clash(event.player, mention.player)),
+            });
+        }
+        // 90+11' is finer than 90' from a source that never gives added time, and than 101'.
+        if let (Some(ours), Some(theirs)) = (event.when.clock, mention.when.clock)
+            && (ours.added, gap) == (0, 0)
+            && (ours.minute != theirs.minute || !event.settles(Mark::Added))
+            && !mention.rests_on_prose()
+        {
+            event.when = mention.when;
         }
         if event.when.clock.is_none() && gap == 0 {
             let (ours, theirs) = (event.when.bounds(), mention.when.bounds());
@@ -285,7 +375,8 @@ impl Ledger {
         }
         if event.kind == Kind::RedCard
             && mention.kind == Kind::SecondYellow
-            && event.rests_on_prose()
+            && (event.rests_on_prose()
+                || event.is_told_in(Section::Commentary) && event.details.is_empty())
         {
             event.kind = Kind::SecondYellow;
         }

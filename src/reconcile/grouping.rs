@@ -1,199 +1,302 @@
-//! Which reports of a pair of teams are about one match.
+//! Which reports are about one match, and which matches may yet be one.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::extract::{Account, Trust};
-use crate::model::{Kind, Role, Score, Section};
-use crate::names::{fold, likeness, teams};
+use rustc_hash::FxHashSet;
 
-type Group = Vec<Account>;
+use super::evidence::{Clues, ENOUGH};
+use crate::extract::Account;
+use crate::model::Date;
 
-/// The score with the teams in alphabetical order, so that it compares across reports.
-fn score(account: &Account) -> Option<Score> {
-    let ([home, away], [a, b]) = (
-        account.team_keys()?,
-        account
-            .fixture
-            .score
-            .filter(|_| account.score_trust > Trust::Counted)?,
-    );
-    Some(if home < away { [a, b] } else { [b, a] })
+/// Bounds the work on a pair of teams. Among more meetings than this, a bare score cannot single one out anyway.
+const MOST_COMPARED: usize = 200;
+/// How far the best of several fits must lead before an undated report joins it.
+const CLEAR_LEAD: i32 = 2;
+/// Reports this many days apart that agree in all else are suspected of being one match.
+const SUSPECT_DAYS: u32 = 3;
+
+/// Why a match may be the same as another.
+#[derive(Clone, Copy)]
+pub(super) enum Suspicion {
+    Undated,
+    Misdated,
+    Respelt,
 }
 
-fn differ<T: PartialEq>(
-    a: &[Account],
-    b: &[Account],
-    fact: impl Fn(&Account) -> Option<T>,
-) -> bool {
-    let first = |group: &[Account]| group.iter().take(MOST_COMPARED).find_map(&fact);
-    first(a).zip(first(b)).is_some_and(|(a, b)| a != b)
+pub(super) struct Group {
+    pub accounts: Vec<Account>,
+    /// The place of the group that it may repeat.
+    pub twin: Option<(usize, Suspicion)>,
 }
 
-fn agree<T: PartialEq>(a: &[Account], b: &[Account], fact: impl Fn(&Account) -> Option<T>) -> bool {
-    a.iter()
-        .filter_map(&fact)
-        .any(|ours| b.iter().filter_map(&fact).any(|theirs| ours == theirs))
+/// The reports' clues, and the places of those that have been found to be one match.
+struct Piles<'a> {
+    clues: Vec<Clues<'a>>,
+    piles: Vec<Vec<usize>>,
+    pile_of: Vec<usize>,
 }
 
-fn can_be_one(a: &[Account], b: &[Account]) -> bool {
-    let publisher = |id: &str| id.split('-').next().map(String::from);
-    let ids = |group: &[Account]| {
-        group
+impl Piles<'_> {
+    fn date(&self, report: usize) -> Option<Date> {
+        self.clues[report].account.fixture.date
+    }
+
+    fn date_of_pile(&self, pile: usize) -> Option<Date> {
+        self.piles[pile]
             .iter()
-            .take(MOST_COMPARED)
-            .filter_map(|account| account.match_id.clone())
-            .collect::<Vec<_>>()
-    };
-    let two_ids = ids(a).iter().any(|ours| {
-        ids(b)
-            .iter()
-            .any(|theirs| ours != theirs && publisher(ours) == publisher(theirs))
-    });
-    !two_ids && !differ(a, b, |account| account.fixture.category)
-}
+            .find_map(|&report| self.date(report))
+    }
 
-/// Whether two reports list clearly different starters or substitutes.
-fn squads_differ(a: &[Account], b: &[Account]) -> bool {
-    let names = |group: &[Account], role| {
-        let firm = group
-            .iter()
-            .flat_map(|account| &account.tellings)
-            .filter(|telling| telling.section != Section::Prose);
-        let lists = firm.map(|telling| {
-            let came_on = |place| {
-                telling.events.iter().any(|event| {
-                    event.kind == Kind::Substitution
-                        && event.player.is_some_and(|id| id.place() == place)
-                })
-            };
-            let fits = telling
-                .players
+    fn pairs(&self, a: usize, b: usize) -> impl Iterator<Item = (&Clues<'_>, &Clues<'_>)> {
+        let some = |pile: usize| {
+            self.piles[pile]
                 .iter()
-                .enumerate()
-                .filter(|&(place, player)| {
-                    player.role == Some(role) || role == Role::Substitute && came_on(place)
-                });
-            fits.take(40)
-                .map(|(_, player)| fold(&player.name))
-                .collect::<Vec<_>>()
-        });
-        lists.max_by_key(Vec::len).unwrap_or_default()
-    };
-    [Role::Starter, Role::Substitute].into_iter().any(|role| {
-        let mut lists = [names(a, role), names(b, role)];
-        lists.sort_by_key(Vec::len);
-        let strangers = lists[0]
-            .iter()
-            .filter(|name| lists[1].iter().all(|other| likeness(name, other).is_none()))
-            .count();
-        // One or two can be a legal name against a known-as name.
-        strangers > 2 || strangers > 0 && strangers * 2 > lists[0].len()
-    })
-}
+                .take(MOST_COMPARED)
+                .map(|&report| &self.clues[report])
+        };
+        some(a).flat_map(move |ours| some(b).map(move |theirs| (ours, theirs)))
+    }
 
-/// Whether an undated report can be the match in `group`.
-fn fits(undated: &[Account], group: &[Account]) -> bool {
-    let same_file = undated.iter().any(|ours| {
-        group
+    fn are_barred(&self, a: usize, b: usize) -> bool {
+        self.pairs(a, b)
+            .any(|(ours, theirs)| ours.is_barred_from(theirs))
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (into, from) = (
+            self.pile_of[a].min(self.pile_of[b]),
+            self.pile_of[a].max(self.pile_of[b]),
+        );
+        if into != from {
+            let moved = std::mem::take(&mut self.piles[from]);
+            moved.iter().for_each(|&report| self.pile_of[report] = into);
+            self.piles[into].extend(moved);
+        }
+    }
+
+    /// Those that share a publisher's id, and copies of one report.
+    fn join_by_id(&mut self) {
+        let mut first = BTreeMap::new();
+        for report in 0..self.clues.len() {
+            let account = self.clues[report].account;
+            let copy_of = account
+                .match_id
+                .is_none()
+                .then_some((account.digest, &account.origin.record));
+            let earlier = *first.entry((&account.match_id, copy_of)).or_insert(report);
+            self.join(earlier, report);
+        }
+    }
+
+    /// The strongest bonds are made first, so that each of two matches in a day or two gets its own reports.
+    fn join_dated(&mut self) {
+        let mut days: Vec<(Date, usize)> = Vec::new();
+        for (report, clues) in self.clues.iter().enumerate() {
+            days.extend(
+                self.date(report)
+                    .iter()
+                    .chain(&clues.account.misdated)
+                    .map(|&day| (day, report)),
+            );
+        }
+        days.sort();
+        let mut bonds = Vec::new();
+        for (at, &(day, report)) in days.iter().enumerate() {
+            let next_day = day.plus_days(1);
+            let near = days[at + 1..]
+                .iter()
+                .take(MOST_COMPARED)
+                .take_while(|(later, _)| Some(*later) <= next_day);
+            bonds.extend(near.filter_map(|&(_, other)| {
+                Some((
+                    Reverse(self.clues[report].bond(&self.clues[other])?),
+                    report,
+                    other,
+                ))
+            }));
+        }
+        bonds.sort_unstable();
+
+        let mut refused = FxHashSet::default();
+        for (_, a, b) in bonds {
+            let piles = (self.pile_of[a], self.pile_of[b]);
+            if piles.0 == piles.1 || refused.contains(&piles) {
+                continue;
+            }
+            // A chain of reports, each a day after the last, is not one match.
+            let is_corrected = [a, b]
+                .iter()
+                .any(|&report| !self.clues[report].account.misdated.is_empty());
+            let is_drawn_out = |(ours, theirs): (&Clues, &Clues)| {
+                let dates = ours.account.fixture.date.zip(theirs.account.fixture.date);
+                dates.is_some_and(|(ours, theirs)| ours != theirs && ours.days_from(theirs) > 1)
+            };
+            if self.are_barred(piles.0, piles.1)
+                || !is_corrected && self.pairs(piles.0, piles.1).any(is_drawn_out)
+            {
+                refused.insert(piles);
+            } else {
+                self.join(a, b);
+            }
+        }
+    }
+
+    fn living(&self) -> Vec<usize> {
+        (0..self.piles.len())
+            .filter(|&pile| !self.piles[pile].is_empty())
+            .collect()
+    }
+
+    /// The piles that an undated one can be, best first.
+    fn choices(&self, undated: usize, among: &[usize]) -> Vec<(i32, usize)> {
+        let bond = |&pile: &usize| {
+            if pile == undated || self.are_barred(undated, pile) {
+                return None;
+            }
+            let is_denied = |(a, b): (&Clues, &Clues)| {
+                a.compare(b)
+                    .is_some_and(|compared| compared.weight < -ENOUGH)
+            };
+            let best = self
+                .pairs(undated, pile)
+                .filter_map(|(a, b)| a.bond(b))
+                .max()?;
+            (!self.pairs(undated, pile).any(is_denied)).then_some((best, pile))
+        };
+        let mut choices: Vec<_> = among.iter().filter_map(bond).collect();
+        choices.sort_by_key(|&(weight, pile)| (Reverse(weight), pile));
+        choices
+    }
+
+    /// An undated report joins only where it has one clear choice. Returns the others, each with its best.
+    fn join_undated(&mut self) -> Vec<(usize, usize)> {
+        let living = self.living();
+        let (dated, undated): (Vec<usize>, Vec<usize>) = living
             .iter()
-            .any(|theirs| ours.origin.source == theirs.origin.source)
-    });
-    !same_file
-        && agree(undated, group, score)
-        && can_be_one(undated, group)
-        && !differ(undated, group, |account| {
-            account.fixture.teams[0]
-                .as_deref()
-                .filter(|_| account.home_known)
-                .map(teams::key)
+            .partition(|&&pile| self.date_of_pile(pile).is_some());
+        if living.len() > MOST_COMPARED {
+            return Vec::new();
+        }
+        let firm: BTreeMap<usize, _> = undated
+            .iter()
+            .map(|&pile| (pile, self.choices(pile, &dated)))
+            .collect();
+        let loose: BTreeMap<usize, _> = undated
+            .iter()
+            .map(|&pile| (pile, self.choices(pile, &undated)))
+            .collect();
+        let circle = |pile: usize| {
+            let mut circle: Vec<usize> = loose[&pile]
+                .iter()
+                .map(|&(_, other)| other)
+                .chain([pile])
+                .collect();
+            circle.sort_unstable();
+            circle
+        };
+
+        let mut unsettled = Vec::new();
+        for &pile in &undated {
+            let own = circle(pile);
+            let (best, is_clear) = match firm[&pile][..] {
+                [(_, only)] => (only, true),
+                [(lead, best), (next, _), ..] => (best, lead - next >= CLEAR_LEAD),
+                // Undated reports are one only if each fits all the rest, and nothing else.
+                [] => (
+                    own[0],
+                    own.iter()
+                        .all(|other| circle(*other) == own && firm[other].is_empty()),
+                ),
+            };
+            if is_clear && !self.are_barred(self.pile_of[pile], self.pile_of[best]) {
+                self.join(pile, best);
+            } else if best != pile {
+                unsettled.push((pile, best));
+            }
+        }
+        unsettled
+    }
+
+    /// Why the later of two dated piles may repeat the other.
+    fn suspicion(&self, earlier: (Date, usize), later: (Date, usize)) -> Option<Suspicion> {
+        let (a, b) = (earlier.0, later.0);
+        let is_swapped = (a.year(), a.month(), a.day()) == (b.year(), b.day(), b.month());
+        let is_near = b.number() - a.number() < 9000 && a.days_from(b) <= SUSPECT_DAYS;
+        if !is_swapped && !is_near || self.are_barred(earlier.1, later.1) {
+            return None;
+        }
+        self.pairs(earlier.1, later.1).find_map(|(ours, theirs)| {
+            let compared = ours.compare(theirs)?;
+            let is_open = compared.same_score != Some(false) && compared.weight >= 0;
+            match (compared.same_teams, compared.same_day) {
+                (false, true) if is_open || compared.look_alike => Some(Suspicion::Respelt),
+                (true, false) if is_open && (compared.weight >= ENOUGH || a.days_from(b) == 1) => {
+                    Some(Suspicion::Misdated)
+                }
+                _ => None,
+            }
         })
-        && !differ(undated, group, |account| account.fixture.season.clone())
-        && !squads_differ(undated, group)
+    }
+
+    fn suspect_dated(&self, twins: &mut [Option<(usize, Suspicion)>]) {
+        let dated = self
+            .living()
+            .into_iter()
+            .filter_map(|pile| Some((self.date_of_pile(pile)?, pile)));
+        let mut dated: Vec<(Date, usize)> = dated.collect();
+        dated.sort();
+        for (at, &later) in dated.iter().enumerate() {
+            let earlier = dated[..at].iter().rev().take(MOST_COMPARED);
+            let mut earlier = earlier.take_while(|(date, _)| date.year() + 1 >= later.0.year());
+            twins[later.1] =
+                earlier.find_map(|&earlier| Some((earlier.1, self.suspicion(earlier, later)?)));
+        }
+    }
 }
 
 /// Takes the accounts in an order that depends on their content alone.
 pub(super) fn group(accounts: Vec<Account>) -> Vec<Group> {
     if accounts.len() == 1 {
-        return vec![accounts];
+        return vec![Group {
+            accounts,
+            twin: None,
+        }];
     }
-    let mut by_id: BTreeMap<_, Group> = BTreeMap::new();
-    for account in accounts {
-        let copy_of = account
-            .match_id
-            .is_none()
-            .then(|| (account.digest, account.origin.record.clone()));
-        by_id
-            .entry((account.match_id.clone(), copy_of))
-            .or_default()
-            .push(account);
-    }
-    let date = |group: &Group| group.iter().find_map(|account| account.fixture.date);
-    let (mut dated, undated): (Vec<_>, Vec<_>) =
-        by_id.into_values().partition(|group| date(group).is_some());
-    dated.sort_by_key(date);
-
-    let mut groups: Vec<Group> = Vec::new();
-    for next in dated {
-        let days = |group: &Group| {
-            date(group)
-                .zip(date(&next))
-                .map_or(u32::MAX, |(a, b)| a.days_from(b))
-        };
-        let near = groups
-            .iter_mut()
-            .rev()
-            .take(MOST_COMPARED)
-            .take_while(|group| days(group) <= 1);
-        match near.into_iter().find(|group| {
-            can_be_one(group, &next) && (days(group) == 0 || agree(group, &next, score))
-        }) {
-            Some(group) => group.extend(next),
-            None => groups.push(next),
-        }
-    }
-
-    // An undated report joins only where it has one choice, and no rival that it cannot itself be one with.
-    let dated = groups.len();
-    groups.extend(undated);
-    if groups.len() > MOST_COMPARED {
-        return groups;
-    }
-    let choices = |at: usize, among: std::ops::Range<usize>| {
-        among
-            .filter(|&other| other != at && fits(&groups[at], &groups[other]))
-            .collect::<Vec<_>>()
+    let count = accounts.len();
+    let mut piles = Piles {
+        clues: accounts.iter().map(Clues::of).collect(),
+        piles: (0..count).map(|report| vec![report]).collect(),
+        pile_of: (0..count).collect(),
     };
-    let mut target: Vec<usize> = (0..groups.len()).collect();
-    for (at, target) in target.iter_mut().enumerate().skip(dated) {
-        let (firm, loose) = (choices(at, 0..dated), choices(at, dated..groups.len()));
-        let all_one = |choices: &[usize]| {
-            choices.iter().all(|&a| {
-                choices
-                    .iter()
-                    .all(|&b| a == b || fits(&groups[a], &groups[b]))
-            })
-        };
-        match firm[..] {
-            [only] => *target = only,
-            [] if all_one(&loose)
-                && loose
-                    .iter()
-                    .all(|&other| choices(other, 0..groups.len()).len() == loose.len()) =>
-            {
-                *target = loose.iter().fold(at, |first, &other| first.min(other));
-            }
-            _ => {}
+    piles.join_by_id();
+    piles.join_dated();
+    let unsettled = piles.join_undated();
+
+    let mut twins = vec![None; count];
+    piles.suspect_dated(&mut twins);
+    for (pile, best) in unsettled {
+        let (pile, best) = (piles.pile_of[pile], piles.pile_of[best]);
+        if pile != best && !piles.are_barred(pile, best) {
+            twins[pile] = Some((best, Suspicion::Undated));
         }
     }
-    for at in dated..groups.len() {
-        if target[at] != at && fits(&groups[at], &groups[target[at]]) {
-            let joining = std::mem::take(&mut groups[at]);
-            groups[target[at]].extend(joining);
-        }
+
+    let mut living = piles.living();
+    living.sort_by_key(|&pile| (piles.date_of_pile(pile).is_none(), piles.date_of_pile(pile)));
+    let mut place_of = vec![0; count];
+    living
+        .iter()
+        .enumerate()
+        .for_each(|(place, &pile)| place_of[pile] = place);
+    let empty = |&pile: &usize| Group {
+        accounts: Vec::new(),
+        twin: twins[pile].map(|(twin, why)| (place_of[twin], why)),
+    };
+    let mut groups: Vec<Group> = living.iter().map(empty).collect();
+    let pile_of = piles.pile_of;
+    for (account, pile) in accounts.into_iter().zip(pile_of) {
+        groups[place_of[pile]].accounts.push(account);
     }
-    groups.retain(|group| !group.is_empty());
     groups
 }
-
-/// Bounds the work on a pair of teams. Among more meetings than this, a bare score cannot single one out anyway.
-const MOST_COMPARED: usize = 200;

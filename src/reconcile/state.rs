@@ -96,7 +96,7 @@ pub(super) fn derive(game: &mut Match) {
         .collect();
     if let Some(result) = game
         .fixture
-        .score
+        .goals()
         .filter(|_| all_listed && places.len() <= 40)
     {
         for heed_words in [true, false] {
@@ -116,6 +116,8 @@ pub(super) fn derive(game: &mut Match) {
             }
         }
     }
+    // No goal wins a match that a ruling decides, or that has no result.
+    let is_unplayed = game.fixture.goals() != game.fixture.score || game.fixture.is_cut_short();
     let settled = possible.iter().all(|made| made.len() == 1) && all_listed;
     for (&at, made) in places.iter().zip(&possible) {
         let Some(gainer) = game.events[at].gainer().filter(|_| !made.is_empty()) else {
@@ -123,7 +125,14 @@ pub(super) fn derive(game: &mut Match) {
         };
         let states: Vec<State> = made
             .iter()
-            .map(|&made| state_of(made, gainer, game.fixture.score))
+            .map(|&made| State {
+                winner: if is_unplayed {
+                    Some(false)
+                } else {
+                    state_of(made, gainer, game.fixture.score).winner
+                },
+                ..state_of(made, gainer, None)
+            })
             .collect();
         let agreed = |flag: fn(&State) -> Option<bool>, said| {
             if states.iter().all(|state| flag(state) == flag(&states[0])) {
@@ -155,28 +164,44 @@ pub(super) fn derive(game: &mut Match) {
     }
     if settled {
         run_score(game, &places);
-        place_untimed_goals(game);
+    }
+    place_untimed_goals(game);
+    drop_scores_out_of_order(game);
+}
+
+fn nth(event: &Event) -> Option<u16> {
+    let score = event.score.filter(|_| event.kind.is_goal());
+    score.map(|[home, away]| u16::from(home) + u16::from(away))
+}
+
+/// Puts goals in the order of their scores, where one of the two has no minute to say otherwise.
+fn place_untimed_goals(game: &mut Match) {
+    for at in 0..game.events.len() {
+        let (own, is_timed) = (nth(&game.events[at]), game.events[at].when.clock.is_some());
+        let is_later = |event: &Event| {
+            own.is_some() && nth(event) > own && (!is_timed || event.when.clock.is_none())
+        };
+        match game.events[..at].iter().position(is_later) {
+            Some(later) if is_timed => game.events[later..=at].rotate_left(1),
+            Some(later) => game.events[later..=at].rotate_right(1),
+            None => {}
+        }
     }
 }
 
-/// A goal with no minute goes at least before the goal that followed it.
-fn place_untimed_goals(game: &mut Match) {
-    let nth = |event: &Event| {
-        event
-            .score
-            .filter(|_| event.kind.is_goal())
-            .map(|[home, away]| u16::from(home) + u16::from(away))
-    };
+/// A feed that has lost or kept a goal in error gives scores that cannot follow each other. Neither is believed.
+fn drop_scores_out_of_order(game: &mut Match) {
+    let mut earlier: Vec<usize> = Vec::new();
     for at in 0..game.events.len() {
-        let Some(own) = nth(&game.events[at]).filter(|_| game.events[at].when.clock.is_none())
-        else {
+        let Some(own) = nth(&game.events[at]).and(game.events[at].score) else {
             continue;
         };
-        if let Some(later) = game.events[..at]
-            .iter()
-            .position(|event| nth(event) > Some(own))
-        {
-            game.events[later..=at].rotate_right(1);
+        let leads_to_it = |score: Score| score != own && score[0] <= own[0] && score[1] <= own[1];
+        match earlier.pop_if(|last| !game.events[*last].score.is_some_and(leads_to_it)) {
+            Some(last) => [last, at].into_iter().for_each(|at| {
+                (game.events[at].score, game.events[at].state) = (None, State::default())
+            }),
+            None => earlier.push(at),
         }
     }
 }

@@ -140,7 +140,7 @@ pub(super) fn pitch(rows: &[TableRow]) -> Markup {
 
 /// Goals and cards along the match clock, the home side's above the line.
 pub(super) fn timeline(game: &Match) -> Markup {
-    let end = if game.extra_time == Some(true) {
+    let end = if game.fixture.extra_time == Some(true) {
         120
     } else {
         90

@@ -170,7 +170,11 @@ fn matches_of_one_day_have_no_known_order() {
     };
     assert_eq!(fields([&goals(4)], "value exact"), ["9 true"]);
     assert_eq!(fields([&goals(3)], "value exact"), ["9 false"]);
-    assert!(goals(3)["notes"].to_string().contains("Matches of one day"));
+    assert!(
+        goals(3)["notes"]
+            .to_string()
+            .contains("kicked off together")
+    );
 }
 
 #[test]

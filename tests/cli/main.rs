@@ -8,9 +8,11 @@ mod doubt;
 mod formats;
 #[path = "../../benches/peers/generate.rs"]
 mod generate;
+mod identity;
 mod output;
 mod properties;
 mod prose;
+mod publishers;
 mod reconciling;
 mod regressions;
 mod support;

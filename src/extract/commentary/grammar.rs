@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! line    = marker | goal | miss | act | foul | team-play | var | delay | terse | notice
-//! marker  = period (" begins" | " ends,") score? | "Match ends," score
+//! marker  = period (" begins" | " ends,") score? | "Match ends," score | "Match abandoned" REASON? "," score
 //! score   = TEAM N ("(" N ")")? "," TEAM N ("(" N ")")? "."          brackets hold a shoot-out's tally
 //! actor   = PLAYER "(" TEAM ")"                                      TEAM may hold brackets itself
 //! goal    = "Goal!" score actor shot | "Own Goal by" PLAYER "," TEAM "." score
@@ -63,6 +63,7 @@ pub(super) enum Said<'a> {
     /// With no period, the end of the match.
     Ends(Option<Period>, Option<Scoreline<'a>>),
     Postponed,
+    Abandoned(Option<Scoreline<'a>>),
     /// Understood, and no event: added time, the end of a delay.
     Notice,
 }
@@ -194,6 +195,10 @@ fn marker(line: &str) -> Option<Said<'_>> {
     .any(|notice| line.starts_with(notice))
     {
         return Some(Said::Postponed);
+    }
+    if let Some(rest) = line.strip_prefix("Match abandoned") {
+        let score = rest.split_once(',').and_then(|(_, rest)| scoreline(rest));
+        return Some(Said::Abandoned(score.map(|(scoreline, _)| scoreline)));
     }
     let (rest, period) = PERIODS
         .iter()

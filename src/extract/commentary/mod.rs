@@ -1,14 +1,16 @@
 //! Commentary: lines put in the order of play, and turned into events.
 
 mod grammar;
+mod roster;
 mod shot;
 mod timeline;
 
 use grammar::{Play, Said, Scoreline};
+use roster::Roster;
 use timeline::Timeline;
 
 use super::{Sentence, Telling};
-use crate::model::{Clock, Coverage, Fixture, Kind, Listing, Period, Side};
+use crate::model::{Clock, Coverage, Fixture, Kind, Listing, Period, Player, Side, Status};
 use crate::names::{teams, tidy};
 use crate::read::Line;
 
@@ -20,13 +22,16 @@ struct Entry<'a> {
     clock: Option<Clock>,
     text: &'a str,
     said: Option<Said<'a>>,
+    people: &'a [usize],
 }
 
 impl<'a> Entry<'a> {
     fn scoreline(&self) -> Option<Scoreline<'a>> {
         match self.said.as_ref()? {
             Said::Play(play) => play.scoreline,
-            Said::Begins(_, scoreline) | Said::Ends(_, scoreline) => *scoreline,
+            Said::Begins(_, scoreline) | Said::Ends(_, scoreline) | Said::Abandoned(scoreline) => {
+                *scoreline
+            }
             Said::Postponed | Said::Notice => None,
         }
     }
@@ -63,8 +68,6 @@ pub(crate) struct Feed<'a> {
     shuffled: bool,
     pub fixture: Fixture,
     pub home_known: bool,
-    pub extra_time: Option<bool>,
-    pub postponed: bool,
 }
 
 /// How many neighbours rise, and how many fall.
@@ -94,6 +97,7 @@ impl<'a> Feed<'a> {
                     clock: line.clock.or(own_clock),
                     text: line.text.trim(),
                     said,
+                    people: &line.people,
                 }
             });
         let mut feed = Feed {
@@ -101,8 +105,6 @@ impl<'a> Feed<'a> {
             shuffled: false,
             fixture: Fixture::default(),
             home_known: false,
-            extra_time: None,
-            postponed: false,
         };
         feed.put_in_order();
         feed.find_result();
@@ -160,8 +162,12 @@ impl<'a> Feed<'a> {
     }
 
     fn find_result(&mut self) {
-        self.postponed = self.has(|said| matches!(said, Said::Postponed))
+        let is_postponed = self.has(|said| matches!(said, Said::Postponed))
             && !self.has(|said| matches!(said, Said::Play(_)));
+        let abandonment = self
+            .entries
+            .iter()
+            .find(|entry| matches!(entry.said, Some(Said::Abandoned(_))));
         let ends = |wanted: Option<Period>| {
             self.entries
                 .iter()
@@ -186,8 +192,19 @@ impl<'a> Feed<'a> {
         };
         let result = ends(None)
             .or(ends(Some(Period::Shootout)))
-            .or(ends(Some(last_period)).filter(|_| !shootout));
-        self.extra_time = if extra {
+            .or(ends(Some(last_period)).filter(|_| !shootout))
+            .or(abandonment.and_then(Entry::scoreline));
+        // Extra time that ends with a goal, and no whistle, ended by that goal.
+        let last_play = self.entries.iter().rev().find_map(Entry::play);
+        self.fixture.golden_goal = extra
+            && !shootout
+            && ends(None).is_some_and(|end| end.score[0].abs_diff(end.score[1]) == 1)
+            && !self.has(|said| matches!(said, Said::Ends(Some(Period::ExtraSecond), _)))
+            && last_play.is_some_and(|play| play.event.kind.is_goal());
+        self.fixture.status = abandonment
+            .map(|_| Status::Abandoned)
+            .or(is_postponed.then_some(Status::Postponed));
+        self.fixture.extra_time = if extra {
             Some(true)
         } else {
             ends(None)
@@ -276,11 +293,19 @@ impl<'a> Feed<'a> {
         sides
     }
 
-    /// The events, with `names` as home and away. Counts the lines that were not understood in `unread`.
-    pub(super) fn tell(self, names: [&str; 2], unread: &mut u32) -> Telling {
-        let whole = self.fixture.score.is_some()
-            && self.has(|said| matches!(said, Said::Begins(Period::FirstHalf, _)));
-        let mut timeline = Timeline::new(&self, names);
+    /// It runs from the first whistle to the last.
+    pub(super) fn is_whole(&self) -> bool {
+        self.fixture.score.is_some()
+            && self.has(|said| matches!(said, Said::Begins(Period::FirstHalf, _)))
+    }
+
+    /// The events, with `names` as home and away, and `squads` as the players that its lines refer to.
+    /// Counts the lines that were not understood in `unread`.
+    pub(super) fn tell(self, names: [&str; 2], squads: &[Player], unread: &mut u32) -> Telling {
+        let whole = self.is_whole();
+        let sides = self.sides(names);
+        let roster = Roster::new(squads, &self.entries, &sides);
+        let mut timeline = Timeline::new(&self, names, sides, roster);
         for entry in self.entries {
             *unread += u32::from(entry.said.is_none());
             timeline.take(entry);

@@ -28,7 +28,7 @@ pub(super) fn describe<'a>(play: &mut Play<'a>, text: &'a str) {
         );
     }
     if let Some(assist) = after(text, "Assisted by ") {
-        let name = until(assist, &[" with a", " following ", " after "]);
+        let name = until(assist, &[" with a", " following ", " after ", " from a "]);
         play.assist = bare(name);
         let pass = assist[name.len()..]
             .strip_prefix(" with ")

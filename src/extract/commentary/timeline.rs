@@ -1,6 +1,7 @@
 //! Follows a feed from line to line: the period, the sides, and the lines that are two halves of one event.
 
 use super::grammar::{Link, Play, Said};
+use super::roster::{Roster, parts};
 use super::{Entry, Feed};
 use crate::extract::Telling;
 use crate::extract::account::is_reversed;
@@ -11,6 +12,7 @@ const REACH: usize = 4;
 
 pub(super) struct Timeline<'a> {
     telling: Telling,
+    roster: Roster<'a>,
     links: Vec<Link>,
     sides: Vec<(&'a str, Option<Side>)>,
     /// The feed's scores have the away team first.
@@ -25,8 +27,13 @@ pub(super) struct Timeline<'a> {
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(feed: &Feed<'a>, names: [&str; 2]) -> Timeline<'a> {
-        let extra_time = feed.extra_time == Some(true);
+    pub fn new(
+        feed: &Feed<'a>,
+        names: [&str; 2],
+        sides: Vec<(&'a str, Option<Side>)>,
+        roster: Roster<'a>,
+    ) -> Timeline<'a> {
+        let extra_time = feed.fixture.extra_time == Some(true);
         // A feed that is cut short starts inside the period whose end comes first.
         let first_marker = feed.entries.iter().find_map(|entry| match entry.said {
             Some(Said::Ends(period, _)) => Some(period),
@@ -38,7 +45,8 @@ impl<'a> Timeline<'a> {
         Timeline {
             telling: Telling::new(Section::Commentary),
             links: Vec::with_capacity(feed.entries.len()),
-            sides: feed.sides(names),
+            sides,
+            roster,
             reversed: is_reversed(&feed.fixture, names),
             period: first_marker.flatten().filter(|_| !feed.shuffled),
             interval: false,
@@ -55,7 +63,7 @@ impl<'a> Timeline<'a> {
 
     pub fn take(&mut self, entry: Entry<'a>) {
         let (mut event, link) = match entry.said {
-            Some(Said::Play(play)) => self.event(play, entry.clock),
+            Some(Said::Play(play)) => self.event(play, entry.clock, entry.people),
             None => (
                 Event {
                     when: self.when(entry.clock, Kind::Other),
@@ -108,32 +116,31 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    fn event(&mut self, play: Play<'a>, clock: Option<Clock>) -> (Event, Link) {
-        let mut event = play.event;
-        event.when = self.when(clock, event.kind);
-        let side = self
+    fn event(&mut self, play: Play<'a>, clock: Option<Clock>, people: &[usize]) -> (Event, Link) {
+        let named_side = self
             .sides
             .iter()
             .find(|(team, _)| *team == play.team)
             .and_then(|(_, side)| *side);
-        let mut enlist = |name: &str, side| {
-            if name.is_empty() {
-                None
-            } else {
-                self.telling.enlist(name, side)
-            }
+        let side = self.roster.side_of_scorer(&play, people).or(named_side);
+        let mut cast = parts(&play, side)
+            .map(|(name, side)| self.roster.enlist(&mut self.telling, name, side, people));
+
+        // A terse line names one player, and leaves the second to the list beside it.
+        let second = match play.event.kind {
+            _ if play.event.when.clock.is_none() => None,
+            Kind::Substitution => Some(1),
+            Kind::Goal => Some(2),
+            _ => None,
         };
+        if let (Some(part), &[_, place]) = (second, people) {
+            cast[part] = self.roster.enlist_listed(&mut self.telling, place);
+        }
+
+        let mut event = play.event;
+        event.when = self.when(clock, event.kind);
         event.side = side;
-        event.player = enlist(play.player, side);
-        event.other = enlist(
-            play.other,
-            if event.kind == Kind::Substitution {
-                side
-            } else {
-                side.map(Side::other)
-            },
-        );
-        event.assist = enlist(play.assist, side);
+        [event.player, event.other, event.assist] = cast;
         event.score = play.scoreline.map(|line| {
             if self.reversed {
                 [line.score[1], line.score[0]]

@@ -74,8 +74,15 @@ pub(super) fn stated_result(text: &Text) -> Option<([usize; 2], Score)> {
             } else {
                 [a.max(b), a.min(b)]
             };
-            (first != second && (BEATS.contains(&verb) || LOSES_OR_DRAWS.contains(&verb)))
-                .then_some(([first, second], score))
+            let scored_at = if matches!(class(at + 2), Some(Class::Score(_))) {
+                at + 2
+            } else {
+                at + 3
+            };
+            (first != second
+                && super::rulings::tells_of_play(text, scored_at)
+                && (BEATS.contains(&verb) || LOSES_OR_DRAWS.contains(&verb)))
+            .then_some(([first, second], score))
         })
 }
 

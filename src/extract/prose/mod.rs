@@ -8,6 +8,7 @@ mod cues;
 mod entities;
 mod features;
 mod model;
+mod rulings;
 mod sentences;
 mod times;
 mod tokens;
@@ -65,18 +66,25 @@ pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) ->
     let stated = stated
         .filter(|(teams, _)| teams.iter().all(|team| sides.contains(team)))
         .map(|(teams, [a, b])| if teams == sides { [a, b] } else { [b, a] });
-    let telling = claims::tell(&text, model);
+    let mut telling = claims::tell(&text, model);
+    telling
+        .players
+        .iter_mut()
+        .for_each(|player| player.is_from_prose = true);
     let (score, confidence) = choose_score(&text, stated, home_lead(&telling), model).unzip();
-    if !has_teams && score.is_none() {
+
+    let teams = sides.map(|team| Some(text.teams[team].name.clone()));
+    let mut fixture = Fixture {
+        teams,
+        score,
+        ..Fixture::default()
+    };
+    rulings::apply(&text, &mut fixture);
+    if !has_teams && fixture.score.is_none() {
         return None;
     }
-    let teams = sides.map(|team| Some(text.teams[team].name.clone()));
     Some(Story {
-        fixture: Fixture {
-            teams,
-            score,
-            ..Fixture::default()
-        },
+        fixture,
         home_known: hosts,
         confidence: confidence.unwrap_or_default(),
         telling,
@@ -155,6 +163,7 @@ fn choose_score(
     let (odds, [high, low]) = text
         .scores()
         .into_iter()
+        .filter(|&score| rulings::is_of_play(text, score))
         .map(|score| (odds(score), score))
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let said = stated

@@ -30,7 +30,7 @@ pub(super) fn join_dates(tags: &mut Vec<Tag>) {
         Some(Tag::Filter(Filter::Among(
             field @ (Field::Year | Field::Date | Field::Clock),
             spans,
-        ))) => Some((*field, spans[0])),
+        ))) if spans[0].low != i64::MIN && spans[0].high != i64::MAX => Some((*field, spans[0])),
         _ => None,
     };
     for at in (0..tags.len()).rev() {

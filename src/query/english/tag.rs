@@ -303,7 +303,7 @@ fn name(tokens: &[Token], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usi
             .take_while(|token| {
                 matches!(
                     token.class,
-                    Class::Word | Class::Month(_) | Class::Number(_)
+                    Class::Word | Class::Month(_) | Class::Number(_) | Class::Year(_)
                 )
             })
             .count()
@@ -336,6 +336,10 @@ fn name(tokens: &[Token], shortest: usize, lexicon: &dyn Lexicon) -> Option<(usi
                 .into_iter()
                 .filter(|&field| {
                     (!is_phrase || field <= Field::Player && field != Field::Competition)
+                        && (field == Field::Team
+                            || span
+                                .iter()
+                                .all(|token| !matches!(token.class, Class::Year(_))))
                         && lexicon.knows(field, &words)
                 })
                 .collect();

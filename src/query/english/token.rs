@@ -134,7 +134,8 @@ fn read_chunk(chunk: &str, tokens: &mut Vec<Token>) {
     let pair = bare
         .split_once('-')
         .and_then(|(a, b)| number(a).zip(number(b.trim_end_matches(['\'', '’']))));
-    let is_season = bare.contains('/') || pair.is_some_and(|(start, _)| start > 1800);
+    let is_season = bare.contains('/')
+        || pair.is_some_and(|(start, _)| start > 1800 || start > 12 && bare.len() == 5);
     if let Some(season) = season_name(&bare).filter(|_| is_season) {
         push(&bare, &bare, Class::Syntax(format!("season:{season}")));
     } else if let Some(date) = Date::parse(&bare).filter(|_| bare.len() >= 8) {

@@ -170,6 +170,21 @@ impl Composer {
             .filter(bare_shootout)
             .filter(|_| is_of_matches)
             .for_each(|thing| (thing.kinds, thing.roles) = (0, [Field::Team; 2]));
+        // A side can win a second leg and lose its shoot-out.
+        let things = &mut self.clause.things;
+        if things
+            .iter()
+            .any(|thing| thing.kinds == 0 && thing.has(Field::Shootout))
+        {
+            for filter in things.iter_mut().flat_map(|thing| &mut thing.filters) {
+                for (verdict, has_won) in [(Verdict::Won, 1), (Verdict::Lost, 0)] {
+                    *filter = filter.replacing(
+                        &Filter::is(Field::Result, verdict as i64),
+                        &Filter::is(Field::WonShootout, has_won),
+                    );
+                }
+            }
+        }
         self.suffered = self.event().is_some_and(|thing| thing.is_suffered);
         Ok(())
     }

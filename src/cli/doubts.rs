@@ -1,0 +1,144 @@
+//! The `doubts` command: likely duplicates and conflicts, each with what would settle it.
+
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use super::args::{Common, Format};
+use super::progress::Bar;
+use super::sheet::Sheet;
+use super::{Status, text};
+use crate::answer::Page;
+use crate::answer::wording::{counted, list, match_title, source};
+use crate::archive;
+use crate::error::Result;
+use crate::index::{Flag, Snapshot};
+use crate::model::{DoubtKind, Keyword, Match, Note};
+
+const COLUMNS: &str =
+    "kind match_id=/match/id date=/match/date home=/match/home away=/match/away text remedy";
+
+/// How many doubts there are of each kind.
+pub(super) fn count(snapshot: &Snapshot) -> [usize; 3] {
+    let mut counts = [0; 3];
+    for segment in &snapshot.segments {
+        for head in segment.flagged(Flag::Doubt) {
+            DoubtKind::ALL
+                .iter()
+                .for_each(|&kind| counts[kind as usize] += segment.count_doubts(head, kind));
+        }
+    }
+    counts
+}
+
+/// "2 likely duplicates and 1 conflict".
+pub(super) fn summary(counts: [usize; 3]) -> String {
+    let [duplicates, conflicts, spellings] = counts.map(|count| count as i64);
+    let mut parts = vec![
+        counted(duplicates, "likely duplicate"),
+        counted(conflicts, "conflict"),
+    ];
+    parts.extend(
+        (spellings > 0).then(|| counted(spellings, "match") + " joined under two team names"),
+    );
+    list(&parts)
+}
+
+fn as_json(game: &Match, note: &Note) -> Value {
+    let place = note.event.map(|place| place as usize);
+    let event = place.and_then(|place| Some(game.event_json(place, game.events.get(place)?)));
+    json!({
+        "kind": note.doubt.as_ref().map(|doubt| doubt.kind),
+        "text": note.text,
+        "remedy": note.doubt.as_ref().map(|doubt| &doubt.remedy),
+        "match": game.brief_json(),
+        "reports": game.reports,
+        "evidence": event.map_or(json!([]), |mut event| event["evidence"].take()),
+    })
+}
+
+fn as_lines(game: &Match, note: &Note) -> Vec<String> {
+    let Some(doubt) = &note.doubt else {
+        return Vec::new();
+    };
+    let mut lines = vec![
+        format!("{}: {} ({})", doubt.kind, match_title(game), game.id),
+        format!("  {}", note.text),
+    ];
+    match note.event.and_then(|place| game.events.get(place as usize)) {
+        Some(event) => lines.extend(event.evidence.iter().take(4).map(|evidence| {
+            let from = game
+                .reports
+                .get(evidence.report as usize)
+                .map(source)
+                .unwrap_or_default();
+            format!("  “{}”  {from}", evidence.quote)
+        })),
+        None => lines.push(format!(
+            "  From {}.",
+            list(&game.reports.iter().take(6).map(source).collect::<Vec<_>>())
+        )),
+    }
+    let how = match &doubt.remedy {
+        remedy if remedy.starts_with('{') => "index this record, with whatever is right",
+        remedy if remedy.starts_with("pressbox ") => "run this, with the right date",
+        _ => "add this to aliases.txt",
+    };
+    lines.extend([
+        format!("  To settle it, {how}:"),
+        format!("    {}", doubt.remedy),
+        String::new(),
+    ]);
+    lines
+}
+
+pub(super) fn doubts(common: &Common, out: &mut dyn Write) -> Result<Status> {
+    let (games, counts) = archive::reading(&common.index, &Bar::default(), |snapshot| {
+        let segments = snapshot.segments.iter();
+        let mut heads: Vec<_> = segments
+            .flat_map(|segment| {
+                segment
+                    .flagged(Flag::Doubt)
+                    .map(move |head| (segment, head))
+            })
+            .collect();
+        heads.sort_by_key(|(segment, head)| segment.match_order(*head));
+        let games: Result<Vec<Match>> = heads
+            .into_iter()
+            .map(|(segment, head)| segment.game(head))
+            .collect();
+        Ok((games?, count(snapshot)))
+    })?;
+    let of_kind = |&kind| {
+        games.iter().flat_map(move |game| {
+            game.notes
+                .iter()
+                .filter(move |note| note.is(kind))
+                .map(move |note| (game, note))
+        })
+    };
+    // One alias settles every match that was joined under those two names.
+    let mut seen = rustc_hash::FxHashSet::default();
+    let is_new = |(_, note): &(&Match, &Note)| {
+        !note.is(DoubtKind::Spelling) || seen.insert(note.text.clone())
+    };
+    let mut all = DoubtKind::ALL
+        .iter()
+        .flat_map(of_kind)
+        .filter(is_new)
+        .take(Page::first(common.limit.unwrap_or(0)).limit);
+
+    match common.format.unwrap_or_default() {
+        Format::Json => all.try_for_each(|(game, note)| {
+            writeln!(out, "{}", text::json_line(&as_json(game, note)))
+        })?,
+        Format::Csv => Sheet(COLUMNS).write(all.map(|(game, note)| as_json(game, note)), out)?,
+        Format::Text => {
+            for line in all.flat_map(|(game, note)| as_lines(game, note)) {
+                writeln!(out, "{}", text::printable(&line))?;
+            }
+            writeln!(out, "The archive has {}.", summary(counts))?;
+        }
+    }
+    Ok(Status::Answered)
+}

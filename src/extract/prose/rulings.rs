@@ -1,0 +1,84 @@
+//! Scores that were not made in this match's play, and matches that did not end as they were played.
+
+use super::entities::Text;
+use super::tokens::Class;
+use crate::model::{Fixture, Score, Status};
+
+/// A ruling is the news, so it is in the headline or the opening.
+const OPENING: usize = 2;
+
+fn is_awarded(text: &Text, at: usize) -> bool {
+    let before = |back: usize| text.word(at.wrapping_sub(back));
+    before(1) == "awarded" || before(1) == "a" && (2..=3).any(|back| before(back) == "awarded")
+}
+
+/// Whether the score at this token is not an aggregate, a shoot-out's tally or an awarded one.
+pub(super) fn tells_of_play(text: &Text, at: usize) -> bool {
+    let (before, after) = (
+        text.word(at.wrapping_sub(1)),
+        [1, 2].map(|step| text.word(at + step)),
+    );
+    let is_apart = matches!(
+        after,
+        ["on", "aggregate" | "penalties"] | ["aggregate" | "agg" | "shootout", _]
+    );
+    !is_apart && !matches!(before, "agg" | "aggregate") && !is_awarded(text, at)
+}
+
+/// Whether any mention of this score, with the higher figure first, can be of the match's play.
+pub(super) fn is_of_play(text: &Text, score: Score) -> bool {
+    let is_it = |class| matches!(class, Class::Score([a, b]) if [a.max(b), a.min(b)] == score);
+    (0..text.tokens.len()).any(|at| is_it(text.tokens[at].class) && tells_of_play(text, at))
+}
+
+/// "Awarded 3-0 to Avon", "Avon were awarded a 3-0 win", "the league awarded Avon a 3-0 win".
+fn award(text: &Text, at: usize) -> Option<Score> {
+    let Class::Score([a, b]) = text.tokens[at].class else {
+        return None;
+    };
+    let side = |near: usize| match text.tokens.get(near)?.class {
+        Class::Team(team) => text.teams[team].side,
+        _ => None,
+    };
+    let winner = match text.word(at + 1) {
+        "to" => side(at + 2),
+        _ => (2..=5).find_map(|back| side(at.checked_sub(back)?)),
+    };
+    let mut score = [a.min(b); 2];
+    score[winner.filter(|_| is_awarded(text, at))?] = a.max(b);
+    Some(score)
+}
+
+fn is_abandonment(text: &Text, at: usize) -> bool {
+    let is_match = |near: usize| matches!(text.word(near), "match" | "game" | "fixture" | "tie");
+    let sentence = text.span_of(at);
+    // "The replay of the game that was abandoned" is another match.
+    let looks_back = sentence.clone().any(|near| {
+        matches!(
+            text.word(near),
+            "original" | "rearranged" | "replayed" | "last" | "previous"
+        )
+    });
+    !looks_back
+        && match text.word(at) {
+            "abandon" => is_match(at + 2),
+            "abandoned" => {
+                matches!(text.word(at.wrapping_sub(1)), "was" | "is" | "be")
+                    && (sentence.start..at).any(is_match)
+                    || is_match(at.wrapping_sub(1))
+            }
+            _ => false,
+        }
+}
+
+/// Gives the fixture the status, and any awarded score, that the opening of the text states.
+pub(super) fn apply(text: &Text, fixture: &mut Fixture) {
+    let mut opening = (0..text.tokens.len())
+        .take_while(|&at| text.tokens[at].sentence < OPENING && !text.tokens[at].in_quotes);
+    if let Some(awarded) = opening.clone().find_map(|at| award(text, at)) {
+        fixture.status = Some(Status::Awarded);
+        fixture.on_pitch = fixture.score.replace(awarded);
+    } else if opening.any(|at| is_abandonment(text, at)) {
+        fixture.status = Some(Status::Abandoned);
+    }
+}

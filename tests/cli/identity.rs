@@ -1,0 +1,461 @@
+//! One match, one team, one player and one competition, however the sources name them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, fields, items};
+
+const RESULTS: &str = "date,home_team,away_team,home_score,away_score";
+const SCORERS: &str = "date,home_team,away_team,team,scorer,minute";
+
+fn table(header: &str, rows: &[&str]) -> String {
+    format!("{header}\n{}\n", rows.join("\n"))
+}
+
+fn count_matches(files: &[&str]) -> usize {
+    Desk::holding(files).export("matches").len()
+}
+
+fn doubts(desk: &Desk) -> Vec<Value> {
+    desk.run(&["doubts", "--format", "json"]).succeeds().json()
+}
+
+fn notes(answer: &Value) -> String {
+    answer["notes"].to_string()
+}
+
+#[test]
+fn an_undated_report_joins_a_table_of_scorers() {
+    let desk = Desk::with_samples();
+    let rows = [
+        "Portugal,Renato Sanches,2",
+        "Serbia,Dušan Tadić,33",
+        "Serbia,Aleksandar Mitrović,90",
+    ];
+    let rows = rows.map(|row| format!("2021-11-14,Portugal,Serbia,{row}"));
+    desk.write(
+        "scorers.csv",
+        table(SCORERS, &rows.each_ref().map(String::as_str)),
+    );
+    desk.run(&["index", "scorers.csv"]).succeeds();
+    let answer = desk.ask("Tadic goals against Portugal");
+    assert_eq!(
+        (fields(items(&answer["events"]), "minute"), &answer["exact"]),
+        (vec!["33".into()], &json!(true))
+    );
+}
+
+#[test]
+fn the_same_day_opponent_and_score_join_two_names_of_a_team() {
+    let results = table(
+        RESULTS,
+        &[
+            "2023-03-04,Esker Isles,Brent,2,1",
+            "2023-06-04,Esker Isles,Corve,0,0",
+        ],
+    );
+    let other = table(RESULTS, &["2023-03-04,Republic of Holm,Brent,2,1"]);
+    let feed = "Date: 2023-03-04\n9' Foul by Al Low (Brent).\nMatch ends, Holm 2, Brent 1.";
+    assert_eq!(count_matches(&[&results, &other.replace("2,1", "2,0")]), 3);
+
+    let desk = Desk::holding(&[&results, feed]);
+    let counts = ["Esker Isles", "Holm"]
+        .map(|team| desk.ask(&format!("team:\"{team}\" show:count"))["value"].clone());
+    assert_eq!(counts, [2, 1]);
+    assert_eq!(
+        fields(&doubts(&desk), "kind remedy"),
+        ["spelling Holm = Esker Isles"]
+    );
+
+    desk.write("index/aliases.txt", "Holm = Esker Isles\n");
+    assert_eq!(desk.ask("how many matches did Holm play")["value"], 2);
+    assert_eq!(doubts(&desk), [] as [Value; 0]);
+}
+
+#[test]
+fn a_club_is_one_with_or_without_its_initials() {
+    let rows = [
+        "2023-03-04,Avon F.C.,St. Brent,2,1",
+        "2023-04-04,Avon FC,Saint Brent,1,1",
+        "2023-05-04,A.F.C. Avon,St Brent,0,1",
+    ];
+    assert_eq!(
+        Desk::holding(&[&table(RESULTS, &rows)]).ask("how many teams")["value"],
+        2
+    );
+}
+
+#[test]
+fn two_rows_of_a_table_are_two_matches_unless_they_repeat() {
+    let rows = [
+        "1930-12-25,Avon,Brent,1,1",
+        "1930-12-26,Brent,Avon,1,1",
+        "1930-12-26,Avon,Brent,3,0",
+        "1930-12-26,Avon,Brent,3,0",
+    ];
+    let scorers = table(
+        SCORERS,
+        &[
+            "1930-12-26,Brent,Avon,Brent,Sam Pike,5",
+            "1930-12-26,Brent,Avon,Avon,Al Low,50",
+        ],
+    );
+    let desk = Desk::holding(&[&table(RESULTS, &rows), &scorers]);
+    assert_eq!(desk.export("matches").len(), 3);
+    let answer = desk.ask("player:Pike show:matches");
+    assert_eq!(
+        fields(items(&answer["matches"]), "date home score"),
+        ["1930-12-26 Brent [1,1]"]
+    );
+}
+
+#[test]
+fn other_scorers_keep_two_undated_reports_apart() {
+    let story = |scorer: &str| {
+        format!(
+            "Avon 1-0 Brent\n{scorer} scored the only goal in the 12th minute as Avon beat Brent."
+        )
+    };
+    assert_eq!(count_matches(&[&story("Al Low"), &story("Tom Reed")]), 2);
+    assert_eq!(
+        count_matches(&[&story("Al Low"), &(story("Al Low") + " It rained.")]),
+        1
+    );
+}
+
+#[test]
+fn a_likely_duplicate_is_counted_as_unsure_until_a_record_settles_it() {
+    let desk = Desk::holding(&[&table(RESULTS, &["2023-03-04,Avon,Brent,4,2"])]);
+    desk.write("late.csv", table(RESULTS, &["2023-03-06,Avon,Brent,4,2"]));
+    let run = desk.run(&["index", "late.csv"]).succeeds();
+    assert!(
+        run.out.ends_with(
+            "It has 1 likely duplicate and 0 conflicts; `pressbox doubts` lists them.\n"
+        ),
+        "{}",
+        run.out
+    );
+    assert_eq!(
+        fields([&desk.ask("how many matches")], "value bound"),
+        ["2 at_most"]
+    );
+    insta::assert_snapshot!(desk.run(&["doubts"]).out);
+
+    desk.write("fix.jsonl", doubts(&desk)[0]["remedy"].as_str().unwrap());
+    desk.run(&["index", "fix.jsonl"]).succeeds();
+    assert_eq!(
+        fields([&desk.ask("how many matches")], "value exact"),
+        ["1 true"]
+    );
+    assert_eq!(
+        (doubts(&desk).len(), fields(&desk.export("matches"), "date")),
+        (0, vec!["2023-03-04".into()])
+    );
+}
+
+#[test]
+fn a_conflict_is_listed_until_a_correction_settles_it() {
+    let goal = |scorer: &str| {
+        table(
+            SCORERS,
+            &[&format!("2023-03-04,Avon,Brent,Avon,{scorer},30")],
+        )
+    };
+    let desk = Desk::holding(&[&goal("Al Low"), &goal("Tom Reed")]);
+    let [doubt] = &doubts(&desk)[..] else {
+        panic!("one doubt")
+    };
+    assert_eq!(
+        (&doubt["kind"], items(&doubt["evidence"]).len()),
+        (&json!("conflict"), 2)
+    );
+
+    let remedy = doubt["remedy"].as_str().unwrap();
+    desk.write("fix.jsonl", remedy.replace("Al Low", "Tom Reed"));
+    desk.run(&["index", "fix.jsonl"]).succeeds();
+    assert_eq!(
+        (doubts(&desk).len(), &desk.ask("who scored")["value"]),
+        (0, &json!(["Tom Reed"]))
+    );
+}
+
+#[test]
+fn a_match_that_did_not_end_has_no_result() {
+    let rows = [
+        "2023-03-04,Avon,Brent,1,0,Abandoned",
+        "2023-03-11,Avon,Corve,0,0,Postponed",
+        "2023-03-18,Avon,Brent,0,2,FT",
+    ];
+    let desk = Desk::holding(&[&table(&format!("{RESULTS},status"), &rows)]);
+    let wins = desk.ask("how many matches did Avon win");
+    assert_eq!(fields([&wins], "value exact"), ["0 true"]);
+    assert!(notes(&wins).contains("Left out, for want of a result: Avon v Brent (abandoned)"));
+    assert_eq!(
+        fields(items(&desk.ask("show:table")["rows"]), "label cells")[1],
+        "Avon [1,0,0,1,0,2,-2,0]"
+    );
+    assert_eq!(
+        fields(
+            items(&desk.ask("date:2023-03-04")["matches"]),
+            "status score on_pitch"
+        ),
+        ["abandoned null [1,0]"]
+    );
+}
+
+#[test]
+fn an_awarded_result_stands_and_the_goals_stay() {
+    let ruling = "Corve United 2-1 Brent Town\n9 March 2023\nSaturday's game has been awarded 3-0 to Brent Town. \
+        Corve United beat Brent Town 2-1 on the day, when Al Low scored twice, with a header and a penalty.";
+    let desk = Desk::holding(&[ruling]);
+    assert_eq!(
+        desk.ask("result:won show:team")["value"],
+        json!(["Brent Town"])
+    );
+    let goals = desk.ask("how many goals did Al Low score");
+    assert_eq!(goals["value"], 2);
+    assert!(notes(&goals).contains("on the pitch; the goals that were scored stay on record"));
+}
+
+#[test]
+fn legs_shoot_outs_and_neutral_grounds() {
+    let rows = [
+        "2023-03-04,Avon,Brent,2-0,1,no,Final",
+        "2023-03-11,Brent,Avon,2-0 (aet),2,no,Final",
+        "2023-04-01,Avon,Corve,1-0,,yes,",
+    ];
+    let shootouts = "date,home_team,away_team,winner,first_shooter\n2023-03-11,Brent,Avon,Avon,\n";
+    let desk = Desk::holding(&[
+        &table("date,home,away,score,leg,neutral,stage", &rows),
+        shootouts,
+    ]);
+    assert_eq!(
+        fields(
+            items(&desk.ask("leg:2")["matches"]),
+            "aggregate extra_time shootout shootout_winner"
+        ),
+        ["[2,2] true null Avon"]
+    );
+    assert_eq!(
+        desk.ask("leg:2 result:won show:team")["value"],
+        json!(["Brent"])
+    );
+    assert_eq!(desk.ask("who won the shootout")["value"], json!(["Avon"]));
+    assert_eq!(desk.ask("finish:1 show:team")["value"], json!(["Avon"]));
+    assert_eq!(desk.ask("how many home wins did Avon have")["value"], 1);
+}
+
+#[test]
+fn minute_93_is_extra_time_only_where_there_can_have_been_some() {
+    let late_goal = |competition: &str| {
+        let rows = [format!(
+            "2023-03-04,Avon,Brent,Avon,Al Low,93,{competition}"
+        )];
+        let desk = Desk::holding(&[&table(&format!("{SCORERS},competition"), &[&rows[0]])]);
+        fields(&desk.export("events"), "minute added period").concat()
+    };
+    assert_eq!(late_goal("Fen League"), "90 3 second_half");
+    assert_eq!(late_goal("Estuary Cup"), "93 null extra_first");
+}
+
+#[test]
+fn the_finer_value_is_kept_unless_a_user_says_otherwise() {
+    let feed = "Date: 2023-03-04\nFirst Half begins.\n90+7' Goal! Avon 1, Brent 0. Al Low (Avon) header to the top left corner.\nMatch ends, Avon 1, Brent 0.";
+    let scorers = table(SCORERS, &["2023-03-04,Avon,Brent,Avon,Al Low,90"]);
+    assert_eq!(
+        fields(
+            &Desk::holding(&[feed, &scorers]).export("events"),
+            "minute added body"
+        ),
+        ["90 7 head"]
+    );
+
+    let goal = json!({"kind": "goal", "minute": 88, "team": "Avon", "player": "Al Low"});
+    let memo = json!({"date": "2023-03-04", "home": "Avon", "away": "Brent", "events": [goal]})
+        .to_string();
+    assert_eq!(
+        fields(
+            &Desk::holding(&[feed, &scorers, &memo]).export("events"),
+            "minute added"
+        ),
+        ["88 null"]
+    );
+}
+
+#[test]
+fn a_competition_is_one_under_all_its_names_and_is_not_its_qualifiers() {
+    let rows = [
+        "2021-09-01,Avon,Brent,1,0,FIFA World Cup qualification",
+        "2022-12-01,Avon,Brent,1,0,FIFA World Cup",
+        "2018-06-01,Avon,Corve,1,0,CONIFA World Football Cup",
+        "2019-07-01,Corve,Brent,1,0,African Cup of Nations",
+        "2022-01-20,Corve,Brent,1,0,Africa Cup of Nations",
+        "2020-10-01,Dene,Elm,1,0,E0",
+        "2021-02-01,Elm,Dene,1,0,ENG.1",
+    ];
+    let desk = Desk::holding(&[&table(&format!("{RESULTS},tournament"), &rows)]);
+    for (query, count) in [
+        ("competition:\"World Cup\"", 1),
+        ("competition:\"World Cup qualifiers\" season:2022", 1),
+        ("competition:AFCON", 2),
+        ("competition:AFCON season:2021", 1),
+        ("competition:AFCON season:2022", 1),
+        ("competition:\"Premier League\" season:20-21", 2),
+        ("competition_kind:finals", 3),
+    ] {
+        assert_eq!(
+            desk.ask(&format!("{query} show:count"))["value"],
+            count,
+            "{query}"
+        );
+    }
+}
+
+#[test]
+fn clubs_of_one_name_in_two_countries_are_two() {
+    let rows = [
+        "2023-03-04,Avon,Brent,2,1,Fen League,England",
+        "2023-03-11,Corve,Avon,0,1,Fen League,Wales",
+        "2023-03-18,Avon,Dene,5,0,Liga del Sur,Chile",
+    ];
+    let desk = Desk::holding(&[&table(&format!("{RESULTS},competition,country"), &rows)]);
+    let answer = desk.ask("how many goals did Avon score");
+    let goals = |candidate: &Value| desk.ask(candidate["query"].as_str().unwrap())["value"].clone();
+    assert_eq!(
+        items(&answer["candidates"])
+            .iter()
+            .map(goals)
+            .collect::<Vec<_>>(),
+        [5, 3]
+    );
+    assert_eq!(
+        fields(
+            items(&desk.ask("of:goals by:team top:1")["rows"]),
+            "label value"
+        ),
+        ["Avon (Chile) 5"]
+    );
+}
+
+/// Each goal is a date, the scorer's team, the opponent and the scorer.
+fn goals(goals: &[(&str, &str, &str, &str)]) -> Desk {
+    let row = |(minute, (date, team, other, scorer)): (usize, &(&str, &str, &str, &str))| {
+        format!(
+            "{date},{},{},{team},{scorer},{}",
+            team.min(other),
+            team.max(other),
+            minute * 3 + 1
+        )
+    };
+    let rows: Vec<String> = goals.iter().enumerate().map(row).collect();
+    Desk::holding(&[&table(
+        SCORERS,
+        &rows.iter().map(String::as_str).collect::<Vec<_>>(),
+    )])
+}
+
+#[test]
+fn rankings_and_questions_agree_on_who_is_who() {
+    let desk = goals(&[
+        ("2023-03-04", "Avon", "Brent", "Tom Reed"),
+        ("2023-03-04", "Brent", "Avon", "Tom Reed"),
+        ("2023-03-11", "Avon", "Corve", "Reed"),
+        ("2023-03-18", "Corve", "Brent", "Đuro Lađar"),
+        ("2023-03-25", "Corve", "Dene", "Djuro Ladjar"),
+        ("2024-03-25", "Dene", "Avon", "Duro Ladar"),
+    ]);
+    let ranking = desk.ask("kind:goal by:player");
+    assert_eq!(
+        fields(items(&ranking["rows"]), "label value"),
+        ["Duro Ladar 3", "Tom Reed 2", "Tom Reed 1"]
+    );
+    for row in items(&ranking["rows"]) {
+        assert_eq!(
+            desk.ask(row["query"].as_str().unwrap())["total"],
+            row["value"]
+        );
+    }
+    assert_eq!(
+        desk.ask("how many goals did Tom Reed score")["type"],
+        "ambiguous"
+    );
+    assert_eq!(
+        desk.ask("how many goals did Tom Reed score for Avon")["value"],
+        2
+    );
+    assert_eq!(
+        desk.ask("how many goals did Djuro Ladjar score")["value"],
+        3
+    );
+}
+
+#[test]
+fn a_name_means_the_man_who_plainly_dominates_and_offers_the_others() {
+    let dates: Vec<String> = (1..=12)
+        .map(|month| format!("2023-{month:02}-15"))
+        .collect();
+    let mut scored: Vec<_> = dates
+        .iter()
+        .map(|date| (date.as_str(), "Avon", "Brent", "Al Low"))
+        .collect();
+    scored.push(("2023-01-20", "Corve", "Dene", "Ben Low"));
+    let answer = goals(&scored).ask("how many goals did Low score");
+    assert_eq!(
+        (
+            &answer["value"],
+            fields(items(&answer["candidates"]), "name")
+        ),
+        (&json!(12), vec!["Ben Low".into()])
+    );
+    assert!(notes(&answer).contains("as Al Low, who is in 12 matches. It also fits Ben Low."));
+    assert_eq!(
+        goals(&scored[9..]).ask("how many goals did Low score")["type"],
+        "ambiguous"
+    );
+}
+
+#[test]
+fn an_alias_redoes_only_the_matches_that_it_names_and_works_in_queries() {
+    let desk = goals(&[
+        ("2023-03-04", "Avon", "Brent", "Tom Reed"),
+        ("2023-03-11", "Avon", "Corve", "Tommo"),
+        ("2023-03-18", "Dene", "Elm", "Al Low"),
+    ]);
+    desk.write(
+        "index/aliases.txt",
+        "Tommo = Tom Reed\nThe Heron = Al Low\n",
+    );
+    let run = desk.run(&[
+        "search",
+        "--format",
+        "json",
+        "how many goals did Tommo score",
+    ]);
+    assert_eq!((&run.json()[0]["value"], run.err.as_str()), (&json!(2), ""));
+    assert_eq!(
+        desk.ask("kind:goal player:\"the heron\" show:count")["value"],
+        1
+    );
+
+    let store = rusqlite::Connection::open(desk.path("index/pressbox.sqlite")).unwrap();
+    let latest = "SELECT count(*) FROM touched WHERE generation = (SELECT generation FROM state)";
+    assert_eq!(
+        store.query_row(latest, [], |row| row.get::<_, i64>(0)),
+        Ok(1)
+    );
+
+    desk.write("index/aliases.txt", "");
+    assert_eq!(desk.ask("how many goals did Tom Reed score")["value"], 1);
+    desk.run(&["check"]).succeeds();
+}
+
+#[test]
+fn a_quote_that_is_never_closed_is_an_error() {
+    let desk = Desk::new();
+    desk.write(
+        "in.csv",
+        "home,away,score,text\nAvon,Brent,1-0,Dull\nCorve,Dene,2-0,\"Lively\nElm,Avon,0-0,Wet\n",
+    );
+    desk.run(&["index", "in.csv"])
+        .fails_with("line 3: a quote is opened and never closed");
+    assert_eq!(desk.export("matches").len(), 1);
+}
