@@ -3,7 +3,7 @@
 use super::wording::{counted, list};
 use super::{Answer, Finding, Shape, phrases};
 use crate::engine::{Doubts, Engine, Gap, Row, Scope};
-use crate::model::{Keyword, Listing};
+use crate::model::{Keyword, Kind, Listing};
 use crate::plan::{Columns, Field, Keep, Level, Measure, Output, Plan, Rows, Table};
 
 /// "complete goals and line-ups", for the lists that some match in scope lacks.
@@ -130,6 +130,19 @@ fn cannot_say(plan: &Plan, finding: &Finding, doubts: &Doubts, scope: Scope) -> 
 }
 
 impl Engine<'_> {
+    /// Shots are asked for, and the reports list none but the goals. Those say nothing of how many there were.
+    pub(super) fn has_only_goals_of_shots(&self, plan: &Plan, rows: &[Row]) -> bool {
+        let filter = &plan.rows.filter;
+        let is_plain = |field: &Field| {
+            field.level() < Level::Event || matches!(field, Field::Kind | Field::Outcome)
+        };
+        filter.kinds_passing() == [Kind::Goal, Kind::Attempt]
+            && filter.fields().iter().all(is_plain)
+            && rows
+                .iter()
+                .all(|&row| self.number_of(row, Field::Kind) == Some(Kind::Goal as i64))
+    }
+
     /// Gives a finding its scope, its doubt and its notes, or declines it.
     pub(super) fn with_caveats(&self, plan: &Plan, finding: Finding, doubts: &Doubts) -> Answer {
         let scope = self.scope(&plan.rows, doubts);

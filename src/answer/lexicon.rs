@@ -1,9 +1,10 @@
 //! What the archive knows by name, for reading a question.
 
+use super::Page;
 use crate::engine::{Engine, class_of, respellings};
 use crate::index::{Class, stems};
 use crate::names::{Competition, fold, teams, typo_distance};
-use crate::plan::{Field, Filter, Output, Rows, Subject};
+use crate::plan::{Field, Filter, Output, Plan, Rows, Subject};
 use crate::query::Lexicon;
 
 const NAMES: [Class; 6] = [
@@ -73,5 +74,12 @@ impl Lexicon for Engine<'_> {
         let mut labels: Vec<String> = grouping.shown().map(label).collect();
         labels.sort();
         labels
+    }
+
+    fn names(&self, plan: &Plan) -> Vec<String> {
+        let answer = self.answer(plan.clone(), Page::first(1));
+        answer
+            .map(|answer| answer.names().into_iter().map(String::from).collect())
+            .unwrap_or_default()
     }
 }

@@ -138,7 +138,11 @@ impl Engine<'_> {
                     .map(|&row| self.label(row, Field::Player));
                 let names: BTreeSet<String> = names.filter(|name| !name.is_empty()).collect();
                 answer.value = names.into_iter().collect();
+                let mut games = Answer::new(shape, "");
+                self.cite(&mut games, rows, false, page)?;
+                answer.matches = games.matches;
             }
+            Output::Events => answer.value = answer.total.into(),
             Output::Record => {
                 cell = self.add_record(&mut answer, &plan.rows, rows, doubts);
                 answer.total = answer.rows.len();

@@ -1,5 +1,6 @@
 //! What the engine found, as an `Answer`: a sentence, a value, the evidence and the caveats.
 
+mod asking;
 mod caveats;
 mod drill;
 mod figures;
@@ -29,7 +30,6 @@ use crate::engine::{Cell, Doubts, Engine, Row};
 use crate::error::Result;
 use crate::model::Status;
 use crate::plan::{Field, Filter, Output, Part, Plan};
-use crate::query;
 use names::{Asides, Unsettled};
 
 /// Which of an answer's rows to list.
@@ -73,30 +73,6 @@ impl Finding {
 }
 
 impl Engine<'_> {
-    pub fn ask(&self, question: &str, page: Page) -> Result<Answer> {
-        let understood = query::understand(question, self)?;
-        let mut answer = match understood.plan {
-            Ok(plan) => self.answer(plan, page)?,
-            Err(reason) => Answer::new(Shape::Declined, reason),
-        };
-
-        // A reporter can give a reason in any words.
-        let asks_why = |plan: &Plan| plan.rows.filter.fields().contains(&Field::Reason);
-        let is_unsure = !answer.exact || answer.plan.as_ref().is_some_and(asks_why);
-        let knows_nothing =
-            answer.shape != Shape::Ambiguous && is_unsure && answer.behind + answer.total == 0;
-        if let Some(plan) = understood.fallback.filter(|_| knows_nothing) {
-            let found = self.answer(plan, page)?;
-            if found.is_answered() {
-                let notes = vec![format!("{} These passages may say more.", answer.text)];
-                answer = Answer { notes, ..found };
-            }
-        }
-        answer.notes.splice(0..0, understood.notes);
-        answer.question = question.into();
-        self.snapshot.intact().map(|()| answer)
-    }
-
     pub fn answer(&self, mut plan: Plan, page: Page) -> Result<Answer> {
         let mut asides = Asides::default();
         let mut answer = match (self.settle_names(&mut plan, &mut asides), &plan.output) {
@@ -147,12 +123,14 @@ impl Engine<'_> {
         doubts.add_rows(&rows);
         let shootouts = self.shootout_note(plan, &rows);
 
-        let finding = match &plan.output {
+        let has_only_goals = self.has_only_goals_of_shots(plan, &rows);
+        let mut finding = match &plan.output {
             Output::Table(table) => self.table(plan, table, rows, &mut doubts, page)?,
             Output::Figures(measures) => self.figures(plan, measures, &rows, &mut doubts, page)?,
             Output::Values(field) => self.names(plan, *field, rows, &mut doubts, page)?,
             _ => self.list(plan, &rows, &mut doubts, page)?,
         };
+        finding.is_blank |= has_only_goals && !finding.cell.is_exact();
         let finding = self.set_against(plan, finding, &mut doubts);
 
         let mut answer = self.with_caveats(plan, finding, &doubts);

@@ -305,9 +305,7 @@ impl Engine<'_> {
         }))
     }
 
-    fn settle_team(
-        &self,
-        plan: &Plan,
+    fn settle_team(&self, plan: &mut Plan,
         mention: &Mention,
         notes: &mut Vec<String>,
     ) -> Result<(), Unsettled> {
@@ -341,6 +339,16 @@ impl Engine<'_> {
             .keeping(|part| !part.leaves().contains(&leaf));
         let mut names = self.values(*field, &Filter::and([others, leaf.clone()]));
         names.dedup();
+        // "For United" is the one that he played for.
+        let player = plan.rows.conditions().find(|part| matches!(part, Filter::Named { field: Field::Player, .. }));
+        if let Some(player) = player.filter(|_| *field == Field::Team && names.len() > 1) {
+            let own = Rows::new(Subject::Players, Filter::and([player.clone(), leaf.clone()]));
+            let teams: BTreeSet<String> = self.select(&own, &Output::YesNo).into_iter().filter(Row::is_shown).map(|row| self.label(row, Field::Team)).collect();
+            if let [team] = &Vec::from_iter(teams)[..] {
+                *plan = plan.replacing(leaf, &Filter::named(*field, team));
+                return Ok(());
+            }
+        }
         let candidate = |name: &String| Candidate {
             name: name.clone(),
             teams: vec![name.clone()],

@@ -138,6 +138,14 @@ pub(super) struct Search {
     /// Run saved queries, one a line; # starts a comment
     #[arg(long)]
     pub file: Option<PathBuf>,
+    /// An earlier question of the same conversation; repeat it, oldest first
+    #[arg(
+        long,
+        value_name = "QUERY",
+        conflicts_with = "file",
+        allow_hyphen_values = true
+    )]
+    pub after: Vec<String>,
     /// Show the sentences around each quote
     #[arg(long)]
     pub context: bool,

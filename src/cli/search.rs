@@ -11,18 +11,24 @@ use crate::archive::{self, Keeper};
 use crate::engine::Engine;
 use crate::error::{Fault, Result};
 use crate::index::Snapshot;
+use crate::query::Turn;
 
 const USUAL_LIMIT: usize = 20;
 
 /// One answer, as it is to be printed.
 pub(super) fn answer(
     snapshot: &Snapshot,
+    turn: &mut Option<Turn>,
     question: &str,
     common: &Common,
     context: bool,
 ) -> Result<(Vec<u8>, Status)> {
     let engine = Engine::new(snapshot);
-    let answer = engine.ask(question, Page::first(common.limit.unwrap_or(USUAL_LIMIT)))?;
+    let answer = engine.ask_after(
+        turn,
+        question,
+        Page::first(common.limit.unwrap_or(USUAL_LIMIT)),
+    )?;
     let mut out = Vec::new();
     match common.format.unwrap_or_default() {
         Format::Text => out.extend(
@@ -56,7 +62,14 @@ pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> R
         .transpose()?;
     let answer_all = |snapshot: &Snapshot| {
         let Some(saved) = &saved else {
-            return answer(snapshot, &search.query.join(" "), common, search.context);
+            let mut turn = Engine::new(snapshot).turn_after(&search.after)?;
+            return answer(
+                snapshot,
+                &mut turn,
+                &search.query.join(" "),
+                common,
+                search.context,
+            );
         };
         let (mut printed, mut status) = (Vec::new(), Status::Answered);
         for (number, line) in saved.trim_start_matches('\u{feff}').lines().enumerate() {
@@ -72,7 +85,7 @@ pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> R
                     text::printable(question)
                 )?;
             }
-            let (bytes, own) = match answer(snapshot, question, common, search.context) {
+            let (bytes, own) = match answer(snapshot, &mut None, question, common, search.context) {
                 Err(Fault::Syntax(mistake)) => {
                     complain(&format!("line {}: {mistake}", number + 1));
                     (Vec::new(), Status::Failed)

@@ -69,6 +69,7 @@ pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
             "Ask a question. Tab completes names and fields, and Ctrl-D leaves."
         )?;
     }
+    let mut turn = None;
     loop {
         out.flush()?;
         let line = match editor.readline("pressbox> ") {
@@ -82,9 +83,14 @@ pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
             .iter()
             .for_each(|path| _ = editor.append_history(path));
         match archive::reading(&common.index, &Bar::default(), |snapshot| {
-            search::answer(snapshot, &line, common, false)
+            let mut next = turn.clone();
+            search::answer(snapshot, &mut next, &line, common, false)
+                .map(|(printed, _)| (printed, next))
         }) {
-            Ok((printed, _)) => out.write_all(&printed)?,
+            Ok((printed, next)) => {
+                turn = next;
+                out.write_all(&printed)?;
+            }
             Err(mistake @ (Fault::Syntax(_) | Fault::Usage(_))) => complain(&mistake.to_string()),
             Err(fault) => return Err(fault),
         }

@@ -251,6 +251,8 @@ impl Rows {
         if range.start > range.end || range.end > self.blobs.len() {
             return Err(io::ErrorKind::InvalidData.into());
         }
+        // A file handle refuses to read nothing.
+        if range.is_empty() { return Ok(OwnedBytes::empty()); }
         self.blobs.read_bytes_slice(range)
     }
 }

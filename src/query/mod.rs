@@ -4,7 +4,7 @@ mod english;
 mod stage;
 mod syntax;
 
-pub(crate) use english::synonyms;
+pub(crate) use english::{Turn, synonyms};
 pub(crate) use syntax::{DIRECTIVES, SyntaxError};
 
 use crate::plan::{Field, Filter, Plan};
@@ -25,6 +25,8 @@ pub(crate) trait Lexicon {
     fn in_text(&self, word: &str) -> bool;
     /// The different values that a field has in the matches that pass a filter, in order.
     fn values(&self, field: Field, filter: &Filter) -> Vec<String>;
+    /// The names that answer a plan.
+    fn names(&self, plan: &Plan) -> Vec<String>;
 }
 
 /// What a question was taken to mean.
@@ -34,15 +36,43 @@ pub(crate) struct Understanding {
     /// A search of the prose, to use if the plan finds nothing and the reports cover too little
     /// to say "none".
     pub fallback: Option<Plan>,
+    /// It asks for a figure, which passages cannot stand in for.
+    pub is_figure: bool,
+    /// It is about all of history, which no archive can show that it holds.
+    pub is_all_time: bool,
+    /// Other readings that are nearly as likely or, after a decline, the nearest that can be asked.
+    pub offers: Vec<Offer>,
     pub notes: Vec<String>,
+    /// What a follow-up builds on.
+    pub turn: Option<Turn>,
+}
+
+pub(crate) struct Offer {
+    pub meaning: &'static str,
+    pub plan: Plan,
+}
+
+impl Understanding {
+    fn of(plan: Result<Plan, String>) -> Understanding {
+        Understanding {
+            plan,
+            fallback: None,
+            is_figure: false,
+            is_all_time: false,
+            offers: Vec::new(),
+            notes: Vec::new(),
+            turn: None,
+        }
+    }
 }
 
 pub(crate) fn understand(
     text: &str,
+    earlier: Option<&Turn>,
     lexicon: &dyn Lexicon,
 ) -> Result<Understanding, Box<SyntaxError>> {
     let text = crate::names::clean(text).replace(['“', '”', '„'], "\"");
-    syntax::understand(&text, lexicon)
+    syntax::understand(&text, earlier, lexicon)
 }
 
 /// Reads the field syntax alone.

@@ -132,6 +132,13 @@ impl Stage {
             keep: self.keep.or(words.keep),
             rank: self.rank.or(words.rank),
             leader: self.leader.or(words.leader),
+            minimum: self.minimum.or(words.minimum),
+            versus: self.versus.or(words.versus),
+            each: if self.each.is_empty() {
+                words.each
+            } else {
+                self.each
+            },
             ..self
         }
     }

@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::tag::{Tag, Tagged};
-use super::vocabulary::Cue;
+use super::sense::{Prep, Sense, Word};
 use crate::names::{fold, table_rows, words};
-use crate::plan::{Field, Filter, Subject};
-use crate::query::english::sketch::{Show, Sketch};
+use crate::plan::{Field, Filter, Output, Plan, Rows, Subject};
 
 static SYNONYMS: LazyLock<Vec<Vec<&'static str>>> = LazyLock::new(|| {
     table_rows(include_str!("../../../data/synonyms.txt"))
@@ -21,12 +19,10 @@ const UNHELPFUL: &str = "a an and are as at be been but by did do does for from 
 /// Other ways that reports say a word.
 pub(crate) fn synonyms(word: &str) -> Vec<&'static str> {
     let word = fold(word);
-    let forms: Vec<String> = super::vocabulary::forms(&word)
-        .chain(
-            ["ed", "ing", "d"]
-                .iter()
-                .filter_map(|ending| Some(word.strip_suffix(ending)?.into())),
-        )
+    let forms: Vec<String> = super::vocabulary::stems(&word)
+        .into_iter()
+        .map(|(stem, _)| stem)
+        .chain([word.clone()])
         .collect();
     let rows = SYNONYMS.iter().filter(|row| {
         row.iter()
@@ -38,40 +34,42 @@ pub(crate) fn synonyms(word: &str) -> Vec<&'static str> {
         .collect()
 }
 
-pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Sketch> {
+/// How many words and hints a search of the prose has.
+pub(super) fn size(plan: &Plan) -> usize {
+    let hints = if let Output::Passages(hints) = &plan.output {
+        hints.len()
+    } else {
+        0
+    };
+    plan.rows.filter.parts().len() + hints
+}
+
+pub(super) fn plan(said: &[Word], given: &[Filter]) -> Option<Plan> {
     let (mut text, mut prefer) = (Vec::new(), Vec::new());
     let is_calendar = |filter: &Filter| {
         filter.fields().iter().all(|field| {
             matches!(
                 field,
-                Field::Date
-                    | Field::Year
-                    | Field::Month
-                    | Field::Day
-                    | Field::Season
-                    | Field::Score
+                Field::Date | Field::Year | Field::Month | Field::Day | Field::Season
             )
         })
     };
-    for (at, span) in tagged.iter().enumerate() {
-        match &span.tag {
-            Tag::Phrase => text.push(span.typed.clone()),
-            Tag::Name(name, fields) if fields[0] == Field::Team => {
-                let is_at = at > 0 && tagged[at - 1].tag == Tag::Cue(Cue::At);
-                prefer.push(Filter::or(name.split(" / ").map(|team| {
+    for (at, word) in said.iter().enumerate() {
+        match &word.sense {
+            Sense::Quoted => text.push(word.typed.clone()),
+            Sense::Name(names, fields) if fields[0] == Field::Team => {
+                let is_at = at > 0 && said[at - 1].sense == Sense::Prep(Prep::At);
+                prefer.push(Filter::or(names.iter().map(|team| {
                     Filter::named(if is_at { Field::Home } else { Field::Team }, team)
                 })));
             }
-            Tag::Filter(Filter::Among(Field::Score, spans)) => {
-                let (a, b) = (spans[0].low / 100, spans[0].low % 100);
-                prefer.push(Filter::and([
-                    Filter::is(Field::Scored, a),
-                    Filter::is(Field::Conceded, b),
-                ]));
-            }
-            Tag::Filter(filter) if is_calendar(filter) => prefer.push(filter.clone()),
+            &Sense::Score([a, b]) => prefer.push(Filter::and([
+                Filter::is(Field::Scored, a.into()),
+                Filter::is(Field::Conceded, b.into()),
+            ])),
+            Sense::Filter(filter) if is_calendar(filter) => prefer.push(filter.clone()),
             _ => text.extend(
-                words(&span.typed)
+                words(&word.typed)
                     .map(|(_, word)| word)
                     .filter(|word| !UNHELPFUL.split(' ').any(|unhelpful| unhelpful == word)),
             ),
@@ -82,8 +80,10 @@ pub(super) fn query(tagged: &[Tagged], given: &[Filter]) -> Option<Sketch> {
             .map(|text| Filter::named(Field::Text, text))
             .chain(given.iter().cloned()),
     );
-    (!text.is_empty()).then(|| Sketch {
-        prefer,
-        ..Sketch::new(Subject::Matches, filter, Show::Passages)
+    (!text.is_empty()).then(|| {
+        Plan::new(
+            Rows::new(Subject::Matches, filter),
+            Output::Passages(prefer),
+        )
     })
 }

@@ -1,130 +1,237 @@
-//! English to a stage of a query. Words become tokens, tokens become tags by longest match, and the tags are composed.
-//! Every word must be used: one that is not sends the question to the passages, or has it declined by name.
+//! English to a plan.
+//!
+//! ```text
+//! text ─token─▶ tokens ─words─▶ senses ─homonyms─▶ senses ─phrase─▶ phrases ─follow─▶ phrases ─compose─▶ plan
+//! ```
+//!
+//! Every word must be used. One that is not sends the question to the passages, or has it declined by name.
 
-mod asides;
-mod calendar;
-mod clause;
 mod compose;
+#[cfg(test)]
+mod corpus;
+mod edit;
+mod follow;
+mod homonyms;
+mod layout;
 mod lookup;
-mod sketch;
-mod tag;
-mod thing;
+mod memory;
+mod order;
+mod phrase;
+mod sense;
+mod spelling;
 mod token;
 mod vocabulary;
+mod words;
 
+pub(crate) use follow::Turn;
 pub(crate) use lookup::synonyms;
 
-use super::Lexicon;
-use super::stage::Stage;
-use crate::plan::{Field, Filter, Subject};
-use tag::Tag;
+use super::{Lexicon, Offer, Understanding, syntax};
+use crate::model::Kind;
+use crate::plan::{Field, Filter, Plan, Subject};
+use compose::{Context, Read};
+use phrase::{Head, Phrase};
+use sense::{Deed, Op, Sense, Word};
 
 pub(super) const MISFIT: &str =
     "pressbox cannot put those conditions together; try the field syntax.";
 
-pub(super) struct Reading {
-    /// What is asked, or why that is not known.
-    pub stage: Result<Stage, String>,
-    /// The same words as a search of the prose.
-    pub fallback: Option<Stage>,
-    pub notes: Vec<String>,
+/// A plan is what its reading says, so one that the syntax would refuse is none.
+fn checked(plan: Plan) -> Read<Plan> {
+    syntax::parse(&plan.to_string()).map_err(|_| MISFIT.into())
 }
 
-/// `given` are the filters that stood among the words in the field syntax.
-pub(super) fn understand(text: &str, given: Vec<Filter>, lexicon: &dyn Lexicon) -> Reading {
-    let mut notes = Vec::new();
-    let tagged = tag::tag(&token::tokens(text), lexicon, &mut notes);
-    let lookup = || lookup::query(&tagged, &given);
-    let asks_origin = tagged.windows(3).any(|three| {
+fn phrases_of(
+    words: &[Word],
+    given: &[Filter],
+    earlier: Option<&Turn>,
+    lexicon: &dyn Lexicon,
+) -> Read<Vec<Phrase>> {
+    let mut phrases = phrase::parse(words).map_err(|words| compose::unplaced(&words))?;
+    if let Some(earlier) = earlier {
+        phrases = earlier.followed_by(phrases, lexicon);
+    }
+    phrases.extend(given.iter().map(|filter| match filter.field() {
+        Some(Field::Kind) => Phrase::new(Head::Deed(Deed::of(filter.clone()))),
+        _ => Phrase::filter(filter.clone()),
+    }));
+    Ok(phrases)
+}
+
+fn asks_figure(words: &[Word]) -> bool {
+    let is_figure = |word: &Word| {
         matches!(
-            (&three[0].tag, &three[2].tag),
-            (Tag::Field(Field::Manager | Field::Referee), Tag::Name(..))
-        ) && three[1].typed == "from"
-    });
-    let lacking = tagged.iter().find_map(|span| {
-        if let Tag::Lacking(topic) = span.tag {
+            word.sense,
+            Sense::Op(Op::HowMany | Op::Most | Op::Fewest | Op::Average | Op::Percent | Op::Per90)
+        )
+    };
+    words.iter().any(is_figure)
+}
+
+/// Why some words cannot be read, if they cannot.
+fn obstacle(words: &[Word], lexicon: &dyn Lexicon) -> Option<String> {
+    if let Some(topic) = words.iter().find_map(|word| {
+        if let Sense::Lacking(topic) = word.sense {
             Some(topic)
         } else {
             None
         }
-    });
-    if let Some(topic) = lacking.or(asks_origin.then_some("where managers or referees come from")) {
-        return Reading {
-            stage: Err(format!(
-                "Match reports do not hold {topic}, so pressbox cannot say."
-            )),
-            fallback: None,
-            notes,
-        };
+    }) {
+        return Some(format!(
+            "Match reports do not hold {topic} as a figure, so pressbox cannot count that."
+        ));
     }
-    let unknown: Vec<&str> = tagged
+    let unknown: Vec<&str> = words
         .iter()
-        .filter(|span| matches!(span.tag, Tag::Unknown | Tag::Phrase))
-        .map(|span| span.typed.as_str())
+        .filter(|word| matches!(word.sense, Sense::Unknown | Sense::Quoted))
+        .map(|word| word.typed.as_str())
         .collect();
-    let is_lookup = !unknown.is_empty()
-        || tagged
-            .iter()
-            .any(|span| span.tag == Tag::Cue(vocabulary::Cue::Why));
-    // In a long question, one odd word is more likely a slip than the point of it.
-    let is_long = !unknown.is_empty()
-        && lookup().is_some_and(|query| {
-            query.filter.parts().len() + query.prefer.len() >= unknown.len() + 3
-        });
     let in_reports = |word: &&str| {
         word.contains(' ')
             || lexicon.in_text(&crate::names::fold(word))
             || synonyms(word).iter().any(|other| lexicon.in_text(other))
     };
-    if !unknown.is_empty() && !unknown.iter().any(in_reports) && !is_long {
-        let words = unknown
-            .iter()
-            .map(|word| format!("\"{word}\""))
-            .collect::<Vec<_>>()
-            .join(" or ");
-        let reason = format!(
-            "pressbox does not know {words} as a name or a football word, and no report uses it; check the spelling, or leave it out."
-        );
-        return Reading {
-            stage: Err(reason),
-            fallback: None,
-            notes,
-        };
+    // In a long question, one odd word is more likely a slip than the point of it.
+    let is_long =
+        lookup::plan(words, &[]).is_some_and(|plan| lookup::size(&plan) >= unknown.len() + 3);
+    let named = unknown
+        .iter()
+        .map(|word| format!("\"{word}\""))
+        .collect::<Vec<_>>()
+        .join(" or ");
+    match unknown.iter().any(in_reports) {
+        _ if unknown.is_empty() => None,
+        true if asks_figure(words) => Some(format!(
+            "pressbox cannot count by {named}, which reports give only in words."
+        )),
+        false if asks_figure(words) || !is_long => Some(format!(
+            "pressbox does not know {named} as a name or a football word, and no report uses it; check the spelling, or leave it out."
+        )),
+        _ => None,
     }
-    if is_lookup {
-        notes.retain(|note| note.starts_with("Read \""));
-        return Reading {
-            stage: lookup()
-                .map(Stage::from)
-                .ok_or_else(|| "There are no words to look for.".into()),
-            fallback: None,
-            notes,
-        };
-    }
-    let fallback = lookup().map(Stage::from);
-    let query = asides::settle(tagged, &mut notes).and_then(|mut tags| {
-        tags.extend(given.into_iter().map(Tag::Given));
-        compose::compose(tags, lexicon, &mut notes)
-    });
-    Reading {
-        stage: query.map(Stage::from),
-        fallback,
+}
+
+/// `given` are the filters that stood among the words in the field syntax.
+pub(super) fn understand(
+    text: &str,
+    given: &[Filter],
+    earlier: Option<&Turn>,
+    lexicon: &dyn Lexicon,
+) -> Understanding {
+    let lexicon = &memory::Memory::of(lexicon);
+ let mut notes = Vec::new(); let typed = words::read(&token::tokens(text), lexicon, &mut notes);
+    let mut words = typed.clone();
+    let laid_out =
+        layout::leave_out(&mut words, &mut notes).map_err(|clause| compose::unplaced(&clause));
+    let words = homonyms::settle(&words);
+    let (passages, is_figure) = (lookup::plan(&typed, given), asks_figure(&words));
+    let is_foreign = |word: &Word| {
+        matches!(
+            word.sense,
+            Sense::Unknown | Sense::Quoted | Sense::Lacking(_)
+        )
+    };
+    let read = |words: &[Word]| phrases_of(words, given, earlier, lexicon);
+    let plan_of = |phrases: Vec<Phrase>, context: &Context| {
+        compose::plan(phrases, context).and_then(checked)
+    };
+    let mut understood = Understanding {
         notes,
+        is_figure,
+        ..Understanding::of(Err(MISFIT.into()))
+    };
+
+    if let Some(reason) = obstacle(&words, lexicon) {
+        let known: Vec<Word> = words
+            .iter()
+            .filter(|word| !is_foreign(word))
+            .cloned()
+            .collect();
+        let nearest =
+            read(&known).and_then(|phrases| plan_of(phrases, &Context::new(lexicon, None)));
+        let has_prose = words.iter().any(|word| {
+            is_foreign(word)
+                && !word.typed.is_empty()
+                && (matches!(word.sense, Sense::Lacking(_))
+                    || word
+                        .typed
+                        .split(' ')
+                        .any(|word| lexicon.in_text(&crate::names::fold(word))))
+        });
+        understood.offers.extend(nearest.ok().map(|plan| Offer {
+            meaning: "without that",
+            plan,
+        }));
+        return Understanding {
+            plan: Err(reason),
+            fallback: passages.filter(|_| has_prose),
+            is_figure: true,
+            turn: earlier.cloned(),
+            ..understood
+        };
+    }
+    if words
+        .iter()
+        .any(|word| is_foreign(word) || word.sense == Sense::Op(Op::Why))
+    {
+        understood.notes.retain(|note| note.starts_with("Read \""));
+        return Understanding {
+            plan: passages.ok_or_else(|| "There are no words to look for.".into()),
+            ..understood
+        };
+    }
+
+    let context = Context::new(lexicon, None);
+    let phrases = laid_out.and_then(|()| read(&words));
+    let plan = phrases
+        .clone()
+        .and_then(|phrases| plan_of(phrases, &context));
+    if let (Ok(phrases), Ok(plan)) = (&phrases, &plan) {
+        let other = |choice: compose::Choice| {
+            Some(Offer {
+                meaning: choice.other_way(),
+                plan: plan_of(phrases.clone(), &Context::new(lexicon, Some(choice))).ok()?,
+            })
+        };
+        understood.offers = context
+            .met
+            .take()
+            .into_iter()
+            .filter_map(other)
+            .filter(|offer| offer.plan != *plan)
+            .collect();
+    }
+    understood.notes.extend(context.notes.take());
+    understood.is_figure |= plan.is_err();
+    understood.is_all_time = words
+        .iter()
+        .any(|word| word.sense == Sense::Op(Op::AllTime));
+    let turn = phrases.ok().map(|phrases| Turn {
+        phrases,
+        plan: plan.clone().ok(),
+    });
+    Understanding {
+        plan,
+        fallback: passages,
+        turn,
+        ..understood
     }
 }
 
 /// Words that are joined to others by OR or NOT, as a filter.
-pub(super) fn filter(
-    text: &str,
-    lexicon: &dyn Lexicon,
-    notes: &mut Vec<String>,
-) -> Result<Filter, String> {
-    let mut understood = understand(text, Vec::new(), lexicon);
+pub(super) fn filter(text: &str, lexicon: &dyn Lexicon, notes: &mut Vec<String>) -> Read<Filter> {
+    let mut understood = understand(text, &[], None, lexicon);
     notes.append(&mut understood.notes);
-    let stage = understood.stage?;
-    let goals = (stage.subject == Some(Subject::Goals))
-        .then(|| Filter::kinds([crate::model::Kind::Goal, crate::model::Kind::OwnGoal]));
+    let plan = understood.plan?;
+    plan.rows.within.is_none().then_some(()).ok_or(MISFIT)?;
+    let goals =
+        (plan.rows.subject == Subject::Goals).then(|| Filter::kinds([Kind::Goal, Kind::OwnGoal]));
+    let preferred = if let crate::plan::Output::Passages(preferred) = plan.output {
+        preferred
+    } else {
+        Vec::new()
+    };
     Ok(Filter::and(
-        goals.into_iter().chain(stage.filters).chain(stage.prefer),
+        goals.into_iter().chain([plan.rows.filter]).chain(preferred),
     ))
 }

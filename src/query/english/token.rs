@@ -1,17 +1,18 @@
 //! A question as words and numbers.
 
-use crate::model::{Clock, Date, month_named};
+use crate::model::{Clock, Date, Score, month_named};
 use crate::names::{season_name, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Class {
     Word,
-    Number(i64),
+    Number(f64),
     /// "second", "78th".
-    Ordinal(i64),
+    Ordinal(u32),
     Year(i64),
     Month(i64),
-    /// A piece of the field syntax: `2-1`, `2015-16` and `2022-12-18` each have just one meaning.
+    Score(Score),
+    /// A piece of the field syntax: `2015-16`, `90+2` and `2022-12-18` each have just one meaning.
     Syntax(String),
     /// In double quotes.
     Phrase,
@@ -24,204 +25,326 @@ pub(super) struct Token {
     pub class: Class,
     /// Capitalised, where the rest of the question shows that this means something.
     pub is_proper: bool,
+    /// It follows a comma, a stop or the start.
     pub opens_clause: bool,
 }
 
-const NUMBERS: [&str; 21] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-];
-const ORDINALS: [&str; 10] = [
-    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
-];
+pub(super) const POSSESSIVE: &str = "'s";
+
+const UNITS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen \
+    seventeen eighteen nineteen twenty";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety hundred";
+const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth \
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth";
+const DECADES: &str =
+    "twenties thirties forties fifties sixties seventies eighties nineties noughties";
+const APOSTROPHES: [char; 4] = ['\'', '’', '′', '`'];
+
+fn place_in(list: &str, word: &str) -> Option<u32> {
+    list.split_whitespace()
+        .position(|listed| listed == word)
+        .map(|place| place as u32)
+}
+
+#[derive(Default)]
+struct Reader(Vec<Token>);
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
+    let mut reader = Reader::default();
     for (place, part) in text.split('"').enumerate() {
-        let folded = words(part)
-            .map(|(_, word)| word)
-            .collect::<Vec<_>>()
-            .join(" ");
-        if place % 2 == 1 && folded.contains(' ') {
-            tokens.push(Token {
-                folded,
-                typed: part.trim().into(),
-                class: Class::Phrase,
-                is_proper: false,
-                opens_clause: false,
-            });
-        } else {
-            let mut opens = tokens.is_empty();
-            for chunk in part.split_whitespace() {
-                let first = tokens.len();
-                read_chunk(chunk, &mut tokens);
-                tokens
-                    .get_mut(first)
-                    .into_iter()
-                    .for_each(|token| token.opens_clause = opens);
-                opens = chunk.ends_with(['.', '?', '!', ';', ',']);
+        let folded: Vec<String> = words(part).map(|(_, word)| word).collect();
+        if place % 2 == 1 && folded.len() > 1 {
+            reader.push(&folded.join(" "), part.trim(), Class::Phrase);
+            continue;
+        }
+        let mut opens = reader.0.is_empty();
+        for chunk in part.split_whitespace() {
+            let first = reader.0.len();
+            reader.chunk(chunk);
+            if let Some(token) = reader.0.get_mut(first) {
+                token.opens_clause = std::mem::take(&mut opens);
             }
+            opens |=
+                chunk.ends_with(['.', '?', '!', ';', ',', ':']) || matches!(chunk, "-" | "–" | "—");
         }
     }
-    let has_case = text.contains(char::is_lowercase)
-        && tokens
-            .iter()
-            .any(|token| token.typed.starts_with(char::is_lowercase));
-    tokens.iter_mut().skip(1).for_each(|token| {
-        token.is_proper = has_case && token.typed.starts_with(char::is_uppercase)
-    });
-    tokens.retain(|token| token.folded != "the");
-    // "While they were losing" is "while losing".
-    for at in (1..tokens.len().saturating_sub(2)).rev() {
-        if let [before, _, be, ..] = &tokens[at - 1..]
-            && matches!(&*before.folded, "while" | "when" | "whilst")
-            && matches!(&*be.folded, "were" | "was")
-            && matches!(&*tokens[at].folded, "they" | "he" | "she" | "it" | "we")
-        {
-            tokens.drain(at..at + 2);
+
+    let mut tokens = reader.0;
+    let has_case = tokens
+        .iter()
+        .any(|token| token.typed.starts_with(char::is_lowercase));
+    for token in tokens.iter_mut().skip(1) {
+        token.is_proper =
+            has_case && token.typed.starts_with(char::is_uppercase) && token.typed != "I";
+    }
+    for at in (0..tokens.len()).rev() {
+        if tokens[at].folded == "the" {
+            let opens = tokens.remove(at).opens_clause;
+            tokens
+                .get_mut(at)
+                .into_iter()
+                .for_each(|next| next.opens_clause |= opens);
         }
     }
+    join_numbers(&mut tokens);
     tokens
 }
 
-fn read_chunk(chunk: &str, tokens: &mut Vec<Token>) {
-    let bare = chunk
-        .trim_matches([',', '.', '?', '!', ';', ':', '(', ')'])
-        .replace('–', "-");
-    let mut push = |folded: &str, typed: &str, class| {
-        tokens.push(Token {
+/// "twenty five", "two hundred".
+fn join_numbers(tokens: &mut Vec<Token>) {
+    for at in (1..tokens.len()).rev() {
+        let is_spelt = |token: &Token| token.folded.starts_with(char::is_alphabetic);
+        let joined = match (&tokens[at - 1].class, &tokens[at].class) {
+            _ if !is_spelt(&tokens[at - 1]) || !is_spelt(&tokens[at]) => continue,
+            (&Class::Number(tens @ 20.0..100.0), &Class::Number(unit @ 1.0..10.0)) => {
+                Class::Number(tens + unit)
+            }
+            (&Class::Number(tens @ 20.0..100.0), &Class::Ordinal(unit @ 1..10)) => {
+                Class::Ordinal(tens as u32 + unit)
+            }
+            (&Class::Number(count @ 1.0..10.0), Class::Number(100.0)) => {
+                Class::Number(count * 100.0)
+            }
+            _ => continue,
+        };
+        let last = tokens.remove(at);
+        let first = &mut tokens[at - 1];
+        (first.class, first.typed) = (joined, format!("{} {}", first.typed, last.typed));
+    }
+}
+
+impl Reader {
+    fn push(&mut self, folded: &str, typed: &str, class: Class) {
+        self.0.push(Token {
             folded: folded.into(),
             typed: typed.into(),
             class,
             is_proper: false,
             opens_clause: false,
-        })
-    };
-    let number = |text: &str| {
-        text.parse::<u32>()
-            .ok()
-            .filter(|_| !text.starts_with('+'))
-            .map(i64::from)
-    };
-    if let Some(sign) = [">=", "<=", ">", "<"]
-        .iter()
-        .position(|sign| bare.starts_with(sign))
-    {
-        ["at least", "at most", "more than", "fewer than"][sign]
-            .split(' ')
-            .for_each(|word| push(word, word, Class::Word));
-        return read_chunk(bare.trim_start_matches(['<', '>', '=']), tokens);
+        });
     }
-    let pair = bare
-        .split_once('-')
-        .and_then(|(a, b)| number(a).zip(number(b.trim_end_matches(['\'', '’']))));
-    let is_season = bare.contains('/')
-        || pair.is_some_and(|(start, _)| start > 1800 || start > 12 && bare.len() == 5);
-    if let Some(season) = season_name(&bare).filter(|_| is_season) {
-        push(&bare, &bare, Class::Syntax(format!("season:{season}")));
-    } else if let Some(date) = Date::parse(&bare).filter(|_| bare.len() >= 8) {
-        push(&bare, &bare, Class::Syntax(format!("date:{date}")));
-    } else if let Some((a, b)) = pair.filter(|&(a, b)| a < 13 && b < 10) {
-        push(&bare, &bare, Class::Syntax(format!("score:{a}-{b}")));
-    } else if let Some((a, b)) = pair {
-        [
-            format!("between {a} and {b}"),
-            if bare.ends_with(['\'', '’']) {
-                "minutes"
-            } else {
-                ""
-            }
-            .into(),
+
+    fn spell_out(&mut self, words: &str) {
+        words.split_whitespace().for_each(|word| self.chunk(word));
+    }
+
+    /// What stands between two spaces.
+    fn chunk(&mut self, chunk: &str) {
+        let bare = chunk
+            .trim_matches([',', '.', '?', '!', ';', ':', '(', ')', '[', ']', '*'])
+            .replace(['–', '—'], "-");
+        let bare = bare.replace(APOSTROPHES, "'");
+        let lower = bare.to_lowercase();
+        let signs = [
+            (">=", "at least"),
+            ("≥", "at least"),
+            ("<=", "at most"),
+            ("≤", "at most"),
+            (">", "more than"),
+            ("<", "fewer than"),
+        ];
+        let marks = [
+            ("&", "and"),
+            ("+", "plus"),
+            ("@", "at"),
+            ("w/o", "without"),
+            ("w/", "with"),
+            ("=", "exactly"),
+            ("/", "or"),
+        ];
+
+        if let Some((sign, said)) = signs.into_iter().find(|(sign, _)| bare.starts_with(sign)) {
+            self.spell_out(said);
+            self.chunk(bare[sign.len()..].trim_start_matches(['<', '>', '=', '≥', '≤']));
+        } else if let Some((_, said)) = marks.into_iter().find(|(mark, _)| lower == *mark) {
+            self.spell_out(said);
+        } else if let Some(before) = bare.strip_suffix('%') {
+            self.chunk(before.trim_end_matches('%'));
+            self.push("percent", "%", Class::Word);
+        } else if !self.figures(&lower) && !self.contraction(&bare, &lower) {
+            self.words(&bare);
+        }
+    }
+
+    fn contraction(&mut self, bare: &str, lower: &str) -> bool {
+        let Some((stem, ending)) = bare.rsplit_once('\'').filter(|(stem, _)| !stem.is_empty())
+        else {
+            return false;
+        };
+        let is_verb = [
+            "what", "who", "how", "where", "when", "that", "there", "it", "he", "she", "let",
         ]
-        .join(" ")
-        .split_whitespace()
-        .for_each(|word| read_chunk(word, tokens));
-    } else if let Some(clock) = Clock::parse(&bare).filter(|clock| clock.added > 0) {
-        push(&bare, &bare, Class::Syntax(format!("clock:{clock}")));
-    } else if let Some(count) = bare
-        .strip_suffix('+')
-        .filter(|count| number(count).is_some())
-    {
-        [count, "or", "more"]
-            .into_iter()
-            .for_each(|word| read_chunk(word, tokens));
-    } else if let Some(shirt) = bare
-        .strip_prefix('#')
-        .filter(|shirt| number(shirt).is_some())
-    {
-        ["number", shirt]
-            .into_iter()
-            .for_each(|word| read_chunk(word, tokens));
-    } else if bare.split('-').count() > 2 && bare.split('-').all(|line| line.len() == 1) {
-        push(&bare, &bare, Class::Phrase);
-    } else {
-        let marked = bare
-            .strip_suffix(['\'', '’', '′'])
-            .filter(|minute| number(minute).is_some());
-        for (range, word) in words(marked.unwrap_or(&bare)) {
+        .contains(&&*stem.to_lowercase());
+        let (stem, said) = match &*ending.to_lowercase() {
+            _ if lower == "won't" => ("will", "not"),
+            _ if lower == "can't" => ("can", "not"),
+            "t" if stem.ends_with(['n', 'N']) => (&stem[..stem.len() - 1], "not"),
+            "s" if is_verb => (stem, "is"),
+            "s" => (stem, POSSESSIVE),
+            "" if stem.ends_with(['s', 'S']) => (stem, POSSESSIVE),
+            "d" => (stem, "did"),
+            "ve" => (stem, "have"),
+            "re" | "m" => (stem, "are"),
+            "ll" => (stem, "will"),
+            _ => return false,
+        };
+        if !self.figures(&stem.to_lowercase()) {
+            self.words(stem);
+        }
+        self.push(
+            said,
+            if said == POSSESSIVE { "" } else { said },
+            Class::Word,
+        );
+        true
+    }
+
+    /// Reads a chunk that is a date, a season, a score, a range or a marked number.
+    fn figures(&mut self, text: &str) -> bool {
+        let whole = |text: &str| {
+            text.parse::<u32>()
+                .ok()
+                .filter(|_| text.bytes().all(|b| b.is_ascii_digit()))
+        };
+        let pair = text
+            .trim_end_matches(['\'', 's'])
+            .split_once(['-', ':'])
+            .and_then(|(a, b)| whole(a).zip(whole(b)));
+        let is_season = text.contains('/')
+            || pair.is_some_and(|(start, _)| start > 1800 || start > 12 && text.len() == 5);
+        let decimal = |text: &str| {
+            text.parse::<f64>().ok().filter(|_| {
+                text.len() < 10 && text.bytes().all(|b| b.is_ascii_digit() || b == b'.')
+            })
+        };
+        let line = ["over", "under", "o", "u"].into_iter().find_map(|word| {
+            Some((
+                word,
+                text.strip_prefix(word).filter(|line| line.contains('.'))?,
+            ))
+        });
+
+        if let Some(season) = season_name(text).filter(|_| is_season) {
+            self.push(text, text, Class::Syntax(format!("season:{season}")));
+        } else if let Some(date) = Date::parse(text)
+            .filter(|_| text.len() >= 8 && text.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            self.push(text, text, Class::Syntax(format!("date:{date}")));
+        } else if let Some((a, b)) = pair.filter(|&(a, b)| a < 32 && b < 10 || a < 3 && b < 13) {
+            self.push(text, text, Class::Score([a as u8, b as u8]));
+        } else if let Some((a, b)) = pair {
+            let b = if a > 1800 && b < 100 {
+                a / 100 * 100 + b
+            } else {
+                b
+            };
+            self.spell_out(&format!(
+                "between {a} and {b} {}",
+                if text.ends_with('\'') { "minutes" } else { "" }
+            ));
+        } else if let Some(clock) = Clock::parse(text).filter(|clock| clock.added > 0) {
+            self.push(text, text, Class::Syntax(format!("clock:{clock}")));
+        } else if let Some(count) = text
+            .strip_suffix('+')
+            .filter(|count| decimal(count).is_some())
+        {
+            self.spell_out(&format!("{count} or more"));
+        } else if let Some(shirt) = text
+            .strip_prefix('#')
+            .filter(|shirt| whole(shirt).is_some())
+        {
+            self.spell_out(&format!("number {shirt}"));
+        } else if let Some(minute) = text
+            .strip_suffix('\'')
+            .filter(|minute| whole(minute).is_some())
+        {
+            self.spell_out(minute);
+            self.push("minute", "", Class::Word);
+        } else if let Some(year) = text
+            .strip_prefix('\'')
+            .filter(|year| year.len() == 2)
+            .and_then(whole)
+        {
+            self.push(
+                text,
+                text,
+                Class::Year(crate::model::full_year(year).into()),
+            );
+        } else if let Some((word, line)) = line.filter(|(_, line)| decimal(line).is_some()) {
+            self.spell_out(&format!(
+                "{} {line}",
+                if word.starts_with('o') {
+                    "over"
+                } else {
+                    "under"
+                }
+            ));
+        } else if let Some(number) =
+            decimal(&text.replace(',', "")).filter(|_| text.contains(['.', ',']))
+        {
+            self.push(text, text, Class::Number(number));
+        } else if text.split('-').count() > 2
+            && text
+                .split('-')
+                .all(|line| line.len() == 1 && whole(line).is_some())
+        {
+            self.push(text, text, Class::Phrase);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn words(&mut self, text: &str) {
+        for (range, word) in words(text) {
             let (digits, suffix) =
                 word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
-            let typed = &bare[range];
-            match (number(digits), suffix) {
-                (Some(year @ 1850..=2100), "") => push(&word, typed, Class::Year(year)),
-                (Some(decade @ 1850..=2100), "s") => push(
-                    &word,
-                    typed,
-                    Class::Syntax(format!("year:{decade}..{}", decade + 9)),
-                ),
-                (Some(value), "") => push(&word, typed, Class::Number(value)),
-                (Some(value), "st" | "nd" | "rd" | "th") => push(
-                    ORDINALS
-                        .get((value as usize).wrapping_sub(1))
-                        .unwrap_or(&&*word),
-                    typed,
-                    Class::Ordinal(value),
-                ),
-                (Some(value), "min" | "mins") => {
-                    [(digits, Class::Number(value)), ("minute", Class::Word)]
-                        .into_iter()
-                        .for_each(|(word, class)| push(word, word, class))
+            let decade = |first: u32| Class::Syntax(format!("year:{first}..{}", first + 9));
+            let class = match (digits.parse::<u32>().ok(), suffix) {
+                (Some(year @ 1850..=2100), "") => Class::Year(year.into()),
+                (Some(first @ (1850..=2100 | 0..=90)), "s")
+                    if first % 10 == 0 && digits.len() > 1 =>
+                {
+                    decade(if first == 30 {
+                        1930
+                    } else {
+                        crate::model::full_year(first)
+                    })
                 }
-                _ => push(&word, typed, class_of(&word)),
-            }
-        }
-        if marked.is_some() {
-            push("minute", "", Class::Word);
+                (Some(number), "") => Class::Number(number.into()),
+                (Some(thousands), "k") => Class::Number(f64::from(thousands) * 1000.0),
+                (Some(place), "st" | "nd" | "rd" | "th") => Class::Ordinal(place),
+                (Some(_), "min" | "mins" | "pts" | "goals" | "x") => {
+                    self.spell_out(&format!(
+                        "{digits} {}",
+                        if suffix == "x" { "times" } else { suffix }
+                    ));
+                    continue;
+                }
+                _ if let Some(place) = place_in(DECADES, &word) => decade(1920 + place * 10),
+                _ => class_of(&word),
+            };
+            // "2nd half" and "second half" are one phrase.
+            let spelt = match class {
+                Class::Ordinal(place) => ORDINALS
+                    .split_whitespace()
+                    .nth((place as usize).wrapping_sub(1)),
+                _ => None,
+            };
+            self.push(spelt.unwrap_or(&word), &text[range], class);
         }
     }
 }
 
 fn class_of(word: &str) -> Class {
-    let place = |list: &[&str]| {
-        list.iter()
-            .position(|listed| *listed == word)
-            .map(|place| place as i64)
-    };
-    let month = month_named(word)
-        .filter(|_| word != "jan" && word != "mar")
-        .map(|month| Class::Month(month.into()));
-    place(&NUMBERS)
-        .map(Class::Number)
-        .or(place(&ORDINALS).map(|place| Class::Ordinal(place + 1)))
+    let number = place_in(UNITS, word).or(place_in(TENS, word).map(|place| 20 + place * 10));
+    let ordinal = place_in(ORDINALS, word)
+        .map(|place| place + 1)
+        .or((word == "hundredth").then_some(100));
+    let month = month_named(word).map(|month| Class::Month(month.into()));
+    number
+        .map(|number| Class::Number(number.into()))
+        .or(ordinal.map(Class::Ordinal))
         .or(month)
         .unwrap_or(Class::Word)
 }

@@ -32,7 +32,7 @@ use cursor::{Cursor, Parsed, field_prefix};
 use error::Mistake;
 
 use super::stage::{self, Misfit, Stage};
-use super::{LONGEST, Lexicon, Understanding, english};
+use super::{LONGEST, Lexicon, Turn, Understanding, english};
 use crate::plan::{Field, Filter, Plan};
 
 const DEEPEST: usize = 32;
@@ -92,13 +92,13 @@ pub(super) fn snippet(text: &str) -> Option<Filter> {
     (mixed.words.is_empty() && parser.cursor.rest.is_empty()).then(|| Filter::and(mixed.filters))
 }
 
-#[cfg(test)]
 pub(crate) fn parse(text: &str) -> Parsed<Plan> {
     Parser::new(text, None).whole()
 }
 
 pub(super) fn understand(
     text: &str,
+    earlier: Option<&Turn>,
     lexicon: &dyn Lexicon,
 ) -> Result<Understanding, Box<SyntaxError>> {
     let unfit = match text.len() {
@@ -110,13 +110,7 @@ pub(super) fn understand(
     }
 
     if !uses_syntax(text) {
-        let read = english::understand(text, Vec::new(), lexicon);
-        let plan = |stage| stage::plan(&[stage]).map_err(|_| english::MISFIT.to_string());
-        return Ok(Understanding {
-            plan: read.stage.and_then(plan),
-            fallback: read.fallback.and_then(|stage| plan(stage).ok()),
-            notes: read.notes,
-        });
+        return Ok(english::understand(text, &[], earlier, lexicon));
     }
 
     let mut parser = Parser::new(text, Some(lexicon));
@@ -128,9 +122,8 @@ pub(super) fn understand(
         (Err(error), _) => return Err(error),
     };
     Ok(Understanding {
-        plan,
-        fallback: None,
         notes: parser.notes,
+        ..Understanding::of(plan)
     })
 }
 
@@ -197,8 +190,8 @@ impl<'a> Parser<'a> {
                     Mistake::Missing("a bar needs something on each side"),
                 );
             }
-            self.after_table |= stage.makes_table();
-            stages.push(stage);
+            self.after_table |= stage.iter().any(Stage::makes_table);
+            stages.extend(stage);
             if !has_more {
                 (self.stage, self.after_table) = outer;
                 return Ok(stages);
@@ -206,21 +199,31 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn stage(&mut self) -> Parsed<Stage> {
+    /// What stands between two bars. Plain words may make it several stages.
+    fn stage(&mut self) -> Parsed<Vec<Stage>> {
         let start = self.cursor.offset();
         let Mixed { filters, words } = self.any()?;
         let stage = std::mem::take(&mut self.stage);
         if words.is_empty() {
-            return Ok(Stage { filters, ..stage });
+            return Ok(vec![Stage { filters, ..stage }]);
         }
 
-        let mut read = english::understand(&words, filters, self.english(start)?);
+        let mut read = english::understand(&words, &filters, None, self.english(start)?);
         self.notes.append(&mut read.notes);
-        Ok(match read.stage {
-            Ok(words) => stage.over(words),
+        let reading = read.plan.and_then(|plan| {
+            Parser::new(&plan.to_string(), None)
+                .stages()
+                .map_err(|_| english::MISFIT.into())
+        });
+        Ok(match reading {
+            Ok(mut stages) => {
+                let last = stages.pop().unwrap_or_default();
+                stages.push(stage.over(last));
+                stages
+            }
             Err(reason) => {
                 self.declined = Some(reason);
-                stage
+                vec![stage]
             }
         })
     }

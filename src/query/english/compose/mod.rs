@@ -1,155 +1,236 @@
-//! Composes the parts of a question into one `Sketch`.
+//! Phrases to a plan.
+//!
+//! ```text
+//! phrases ─idioms─▶ phrases ─relative─▶ phrases ─question─▶ what is asked
+//!         ─split─▶ stretches ─clause─▶ clauses ─join─▶ legs ─lower─▶ plan ─audit─▶ plan
+//! ```
+//!
+//! Every phrase must find a place, or the question is declined with its words.
 
-mod roles;
+mod audit;
+mod clause;
+mod compare;
+mod entities;
+mod figure;
+mod idioms;
+mod join;
+mod lower;
+mod question;
+mod ranking;
+mod relative;
 mod rows;
-mod senses;
-mod shape;
-mod target;
+mod split;
+mod standings;
+mod turn;
 
-use crate::plan::{Field, Level};
+use std::cell::RefCell;
+
+use super::MISFIT;
+use super::phrase::{Head, Phrase};
+use super::sense::{Op, Prep};
+use crate::plan::{Field, Plan};
 use crate::query::Lexicon;
-use crate::query::english::clause::{Clause, Name};
-use crate::query::english::sketch::Sketch;
-use crate::query::english::tag::Tag;
-use crate::query::english::thing::Thing;
-use crate::query::english::vocabulary::Cue;
+use clause::Clause;
+use question::{Ask, Mode, Question};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Ask {
-    List,
-    Who,
-    When,
-    Where,
-    Count,
-    YesNo,
+/// A reading, or why there is none.
+pub(super) type Read<T> = Result<T, String>;
+
+/// Past this, a question is not one that a person would ask, and lists multiply the work.
+const MOST_CLAUSES: usize = 12;
+
+/// A place where careful readers would differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Choice {
+    /// "Who scored against Spain and Italy": against both.
+    BothNotEither,
+    /// "World Cup wins": of matches.
+    WinsNotTitles,
+    /// "Teams that they failed to beat": ever.
+    NeverNotOnce,
+    /// "How many times has Wales played at the World Cup": editions.
+    EditionsNotMatches,
+    /// "Last season": the one before the latest.
+    SeasonBeforeLatest,
 }
 
-struct Composer {
-    clause: Clause,
-    ask: Ask,
-    /// The field that is asked for.
-    target: Option<Field>,
-    /// "conceded", "were fouled": the team named is the opponent of the event's own.
-    suffered: bool,
-    /// The field of the names that are set against each other.
-    compared: Option<Field>,
-}
-
-pub(super) fn compose(
-    tags: Vec<Tag>,
-    lexicon: &dyn Lexicon,
-    notes: &mut Vec<String>,
-) -> Result<Sketch, String> {
-    let clause = Clause::read(tags, lexicon, notes)?;
-    if clause.things.is_empty()
-        && clause.filters.is_empty()
-        && clause.names.is_empty()
-        && clause.nouns.is_empty()
-        && clause.group.is_none()
-        && !clause.has(Cue::Results)
-        && !clause.has(Cue::Concede)
-        && !clause.has(Cue::Margin)
-        && !clause.has(Cue::Where)
-        && !clause.has(Cue::When)
-    {
-        return Err(
-            "The question names nothing to look for; try a player, a team or an event such as \"red cards\".".into()
-        );
-    }
-    let first = clause.tags.iter().find_map(|tag| match tag {
-        Tag::Cue(Cue::Who) => Some(Ask::Who),
-        Tag::Cue(Cue::When) => Some(Ask::When),
-        Tag::Cue(Cue::Where) => Some(Ask::Where),
-        Tag::Cue(Cue::HowMany | Cue::HowOften) => Some(Ask::Count),
-        Tag::Cue(Cue::Which) | Tag::Field(_) => Some(Ask::List),
-        _ => None,
-    });
-    // "What is the number of", "Brazil total goals"; but not "French players and how many goals they scored".
-    let count = clause
-        .tags
-        .iter()
-        .position(|tag| *tag == Tag::Cue(Cue::HowMany));
-    let counts_anyway = first.is_none_or(|ask| ask == Ask::List)
-        && clause.pick.is_none()
-        && match count {
-            Some(at) => {
-                clause.cue_before(at) != Some(Cue::And)
-                    && !clause
-                        .nouns
-                        .iter()
-                        .any(|&(_, noun)| noun < at && clause.cue_before(noun) == Some(Cue::Which))
-            }
-            None => {
-                clause.has(Cue::Total)
-                    && clause.nouns.iter().all(|&(field, _)| field == Field::Match)
-                    && clause.things.iter().all(|thing| thing.threshold.is_none())
-            }
-        };
-    let ask = match clause.cue_at(0) {
-        Some(Cue::Did | Cue::Was) if !clause.has(Cue::Which) && !clause.has(Cue::HowMany) => {
-            Ask::YesNo
+impl Choice {
+    /// What the less likely reading means.
+    pub fn other_way(self) -> &'static str {
+        match self {
+            Choice::BothNotEither => "either one, not both",
+            Choice::WinsNotTitles => "titles, not matches won",
+            Choice::NeverNotOnce => "in any one match",
+            Choice::EditionsNotMatches => "matches, not tournaments",
+            Choice::SeasonBeforeLatest => "the latest season",
         }
-        _ if counts_anyway => Ask::Count,
-        _ => first.unwrap_or(Ask::List),
-    };
-    let mut composer = Composer {
-        clause,
-        ask,
-        target: None,
-        suffered: false,
-        compared: None,
-    };
-    composer.settle_columns();
-    composer.settle_things(lexicon)?;
-    composer.settle_filters(lexicon)?;
-    composer.choose_target()?;
-    let query = composer.query(notes)?;
-    if composer.clause.has(Cue::Both) {
-        rows::for_both(query)
-    } else {
-        Ok(query)
     }
 }
 
-impl Composer {
-    fn event(&self) -> Option<&Thing> {
-        self.clause.things.iter().find(|thing| thing.is_event())
+pub(super) struct Context<'c> {
+    pub lexicon: &'c dyn Lexicon,
+    pub notes: RefCell<Vec<String>>,
+    /// The choices that the question called for.
+    pub met: RefCell<Vec<Choice>>,
+    /// The one that is to go the less likely way.
+    other_way: Option<Choice>,
+}
+
+impl<'c> Context<'c> {
+    pub fn new(lexicon: &'c dyn Lexicon, other_way: Option<Choice>) -> Context<'c> {
+        Context {
+            lexicon,
+            notes: RefCell::default(),
+            met: RefCell::default(),
+            other_way,
+        }
     }
 
-    fn names(&self, field: Field) -> Vec<&Name> {
-        self.clause
-            .names
+    fn prefers(&self, choice: Choice) -> bool {
+        let mut met = self.met.borrow_mut();
+        if !met.contains(&choice) {
+            met.push(choice);
+        }
+        self.other_way != Some(choice)
+    }
+
+    fn note(&self, note: String) {
+        let mut notes = self.notes.borrow_mut();
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+}
+
+pub(super) fn unplaced(words: &str) -> String {
+    match words.trim() {
+        "" => MISFIT.into(),
+        words => format!(
+            "pressbox does not see how \"{words}\" fits the rest; leave it out, or put it another way."
+        ),
+    }
+}
+
+fn misplaced(phrase: &Phrase) -> String {
+    unplaced(&phrase.typed)
+}
+
+/// The plan, if every part of the question has left its mark on it.
+pub(super) fn plan(phrases: Vec<Phrase>, context: &Context) -> Read<Plan> {
+    let plan = compose(phrases.clone(), context)?;
+    audit::check(&phrases, &plan, context).map(|()| plan)
+}
+
+fn compose(mut phrases: Vec<Phrase>, context: &Context) -> Read<Plan> { if phrases.len() > 5 * MOST_CLAUSES || phrases
+        .iter()
+        .filter(|phrase| phrase.is_matter() || matches!(phrase.head, Head::Noun(_)))
+        .count()
+        > 2 * MOST_CLAUSES
+    {
+        return Err("That asks too much at once; ask it in parts.".into());
+    }
+    idioms::rewrite(&mut phrases, context)?;
+    let phrases = relative::gather(phrases, context)?;
+    compare::plan(&phrases, context).unwrap_or_else(|| simple(phrases, context))
+}
+
+/// A question that has no "than".
+fn simple(phrases: Vec<Phrase>, context: &Context) -> Read<Plan> {
+    let (question, legs) = legs(phrases, context)?;
+    lower::plan(&question, legs, context)
+}
+
+fn legs(phrases: Vec<Phrase>, context: &Context) -> Read<(Question, Vec<Clause>)> {
+    let mut question = Question::read(phrases)?;
+    split::lighten(&mut question.phrases);
+    let mut stretches = split::stretches(question.phrases.clone());
+    split::fill_gaps(&mut stretches);
+
+    let (target, is_ranked) = (
+        question.target(),
+        question
+            .phrases
             .iter()
-            .filter(|name| name.field == field && !name.excluded)
-            .collect()
-    }
-
-    fn filters_on(&self, field: Field) -> bool {
-        self.clause
-            .filters
-            .iter()
-            .any(|filter| filter.fields().contains(&field))
-    }
-
-    fn speaks_of(&self, field: Field) -> bool {
-        self.clause.tags.contains(&Tag::Field(field))
-    }
-
-    fn is_about_events(&self) -> bool {
-        let finer = |field: &Field| field.level() == Level::Event;
-        self.event().is_some()
-            || self
-                .clause
-                .filters
+            .any(|phrase| phrase.marks.extreme.is_some()),
+    );
+    let is_of_entities = target.is_some_and(|target| target != Some(Field::Match));
+    let is_each = |phrase: &Phrase| {
+        let is_both = phrase.marks.det == Some(Op::Both)
+            || question
+                .phrases
                 .iter()
-                .any(|filter| filter.level() == Level::Event)
-            || self.clause.group.iter().any(finer)
+                .any(|other| other.is(Op::Both) || other.marks.det == Some(Op::Both));
+        let has_denial = matches!(&phrase.head, Head::Party(super::phrase::Who::Both(all), _) if all.iter().any(|who| matches!(who, super::phrase::Who::Not(_))));
+        let is_list = matches!(
+            &phrase.head,
+            Head::Party(super::phrase::Who::Both(_), _) | Head::Filters(_, Op::And)
+        );
+        match target {
+            _ if !is_list
+                || is_ranked
+                || question.phrases.iter().any(|other| other.is(Op::EachOther)) =>
+            {
+                false
+            }
+            _ if question.ask == Ask::YesNo && target.is_none() => {
+                phrase.filtered().is_some()
+                    || phrase.marks.prep.is_some()
+                    || question
+                        .phrases
+                        .iter()
+                        .take_while(|other| *other != phrase)
+                        .any(Phrase::is_verb)
+            }
+            Some(Some(Field::Match)) => {
+                phrase.is_person() || phrase.filtered() == Some(Field::Period)
+            }
+            _ if is_of_entities && (is_both || has_denial) => true,
+            _ if is_of_entities => {
+                !phrase.is_owner
+                    && !phrase.is_time()
+                    && matches!(
+                        phrase.marks.prep,
+                        None | Some(Prep::Against | Prep::To | Prep::In | Prep::At)
+                    )
+                    && context.prefers(Choice::BothNotEither)
+            }
+            _ => {
+                is_both
+                    && (phrase.is_person() || phrase.filtered() == Some(Field::Period))
+                    && question.ask == Ask::Times
+            }
+        }
+    };
+    let stretches = split::distribute(stretches, is_each);
+    if stretches.len() > MOST_CLAUSES {
+        return Err("That asks too much at once; ask it in parts.".into());
     }
 
-    fn filters_on_level(&self, level: Level) -> bool {
-        self.clause
-            .filters
-            .iter()
-            .any(|filter| filter.level() == level)
+    let asked = question
+        .phrases
+        .iter()
+        .find(|phrase| matches!(phrase.head, Head::Asked(_)));
+    let mut clauses: Vec<Clause> = Vec::new();
+    for stretch in &stretches {
+        // What is asked for has a part in the first clause, and in those that "and" or "or" joins to it.
+        let has_part = clauses.is_empty()
+            || matches!(stretch.join, split::Join::And | split::Join::Or)
+            || stretch
+                .phrases
+                .iter()
+                .all(|phrase| !matches!(phrase.head, Head::Party(..)));
+        let mut clause = Clause::read(stretch, asked.filter(|_| has_part), clauses.last())?;
+        clause.is_run = matches!(question.mode, Mode::Run(_));
+        clauses.push(clause);
     }
+    join::share(&mut clauses);
+    let is_alone = clauses.len() == 1;
+    for clause in &mut clauses {
+        clause
+            .name_edition(context.lexicon)
+            .ok_or("The archive has no such season or day.")?;
+        clause.is_every &= !clause.is_play();
+        standings::settle(clause, is_alone, context);
+    }
+    Ok((question, join::legs(clauses)?))
 }

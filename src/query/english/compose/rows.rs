@@ -1,357 +1,496 @@
-//! Builds the subject and the filter: which rows a question is about.
+//! The rows that a clause is about, and what it amounts to in each match.
 
-use super::{Ask, Composer};
-use crate::model::Kind;
-use crate::plan::{Field, Filter, Level, Span, Subject};
-use crate::query::english::sketch::{Measure, Show, Sketch, count_of};
-use crate::query::english::thing::{GOALS, Thing, bit};
-use crate::query::english::vocabulary::Cue;
+use super::super::phrase::Who;
+use super::super::sense::{GOALS, bit};
+use super::clause::Clause;
+use super::turn::{in_their_matches, mirrored, opposite};
+use crate::model::{Keyword, Kind, Position};
+use crate::plan::{
+    Amount, Field, Filter, Keep, Level, Link, Order, Output, Places, Plan, Relation, Rows, Span,
+    Subject, Window,
+};
+use crate::query::Lexicon;
 
-/// "Goals conceded at home" are goals that the away side scored.
-fn from_the_other_side(filter: &Filter) -> Result<Filter, String> {
-    let mirrored = |spans: &[Span], sum: i64| {
-        spans
-            .iter()
-            .rev()
-            .map(|span| Span::only(sum - span.low))
-            .collect()
-    };
-    Ok(match filter {
-        Filter::Among(Field::Side, spans) => Filter::Among(Field::Side, mirrored(spans, 1)),
-        Filter::Among(field @ (Field::Result | Field::State), spans) => {
-            Filter::Among(*field, mirrored(spans, 2))
-        }
-        Filter::Among(Field::Men, spans) => Filter::Among(Field::OpponentMen, spans.clone()),
-        Filter::Among(Field::OpponentMen, spans) => Filter::Among(Field::Men, spans.clone()),
-        _ if filter
-            .fields()
-            .iter()
-            .any(|field| field.level() == Level::Side && !field.is_team()) =>
-        {
-            return Err("pressbox cannot put that condition on the side that conceded; name the team instead.".into());
-        }
-        _ => filter.clone(),
-    })
+/// Whose a match's events and figures are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Holder {
+    /// Either team's.
+    Match,
+    Team,
+    Player,
 }
 
-/// "Who scored against both France and Spain": each of the two must hold for whoever is asked about.
-pub(super) fn for_both(query: Sketch) -> Result<Sketch, String> {
-    let per = match (query.show, query.measure) {
-        (Show::Values(field), _) | (Show::Count, Measure::Distinct(field)) => Some(field),
-        (Show::Matches, _) if query.subject != Subject::Matches => Some(Field::Match),
-        _ => None,
+pub(super) fn windowed(rows: Rows, (order, places): (Order, Places), each: Vec<Field>) -> Rows {
+    let order = match order {
+        Order::First if rows.subject.level() < Level::Event => Order::Oldest,
+        Order::Last if rows.subject.level() < Level::Event => Order::Newest,
+        order => order,
     };
-    let is_pair = |part: &&Filter| matches!(part.choices(), [a, b] if a.field().is_some() && a.field() == b.field());
-    let pairs: Vec<&Filter> = query.filter.parts().iter().filter(is_pair).collect();
-    let is_plain = !query
-        .filter
-        .leaves()
-        .iter()
-        .any(|leaf| matches!(leaf, Filter::Related(_)))
-        && query.pick.is_none();
-    let (Some(per), [pair], true) = (per, &pairs[..], is_plain) else {
-        return Err(
-            "pressbox reads \"both\" only in \"who\" and \"which\"; ask about each of the two."
-                .into(),
-        );
+    let rows = if rows.window.is_some() {
+        rows.clone().then(rows.subject, Filter::ALL)
+    } else {
+        rows
     };
-    let each = pair.choices().iter().map(|choice| {
-        let filter = query.filter.replacing(pair, choice);
-        count_of(query.subject, filter, vec![per], Span::at_least(1))
-    });
-    Ok(Sketch {
-        filter: Filter::and([query.filter.clone()].into_iter().chain(each)),
-        ..query
-    })
+    Rows {
+        window: Some(Window {
+            keep: Keep::Places(order, places),
+            each,
+        }),
+        ..rows
+    }
 }
 
-impl Composer {
-    /// Goals as on the scoreboard, unless the question is about the players who scored them.
-    fn is_scoreboard(&self, thing: &Thing, fields: &[Field]) -> bool {
-        let is_personal = fields
-            .iter()
-            .any(|field| field.is_person() || field.level() == Level::Player)
-            || self.filters_on_level(Level::Player)
-            || !self.names(Field::Player).is_empty();
-        let by_state = [Field::Opener, Field::Equaliser, Field::Winner]
-            .iter()
-            .any(|&field| thing.has(field));
-        thing.kinds == GOALS
-            && (!is_personal
-                || by_state && self.clause.pick.is_none() && self.names(Field::Player).is_empty())
-    }
-
-    fn counted_as(&self, thing: &Thing, fields: &[Field]) -> (Subject, Filter) {
-        match self.is_scoreboard(thing, fields) {
-            true => (Subject::Goals, thing.filter(true)),
-            false if thing.kinds == GOALS => (
-                Subject::Events,
-                Thing {
-                    kinds: bit(Kind::Goal),
-                    ..thing.clone()
-                }
-                .filter(false),
-            ),
-            false => (
-                if thing.is_event() {
-                    Subject::Events
-                } else {
-                    Subject::Matches
-                },
-                thing.filter(false),
-            ),
-        }
-    }
-
-    pub(super) fn query(&self, notes: &mut Vec<String>) -> Result<Sketch, String> {
-        let target = self.target.map(|field| self.in_role(field));
-        let group = self.clause.group.map(|field| self.in_role(field));
-        let mut scope = [self.clause.filters.clone(), self.name_filters()].concat();
-        let shown: Vec<Field> = target.into_iter().chain(group).collect();
-        let events: Vec<&Thing> = self
-            .clause
-            .things
-            .iter()
-            .filter(|thing| thing.is_event())
-            .collect();
-        let is_pair = events.len() > 1
-            && !self.clause.has(Cue::Or)
-            && self.clause.pick.is_none()
-            && (self.clause.unit.is_some() || self.ask == Ask::YesNo || target.is_some());
-        if events.len() > 1
-            && !is_pair
-            && events.iter().any(|thing| {
-                thing.roles != events[0].roles
-                    || self.clause.pick.is_some()
-                        && !self.clause.has(Cue::And)
-                        && !self.clause.has(Cue::Or)
-            })
-        {
-            return Err(
-                "The question counts two different things at once; ask for one at a time.".into(),
+impl Clause {
+    pub fn holder(&self) -> Holder {
+        let is_personal = self.person.is_some()
+            || self
+                .role
+                .is_some_and(|role| role.is_person() || role.level() == Level::Player)
+            || self.is_of == Some(Field::Player);
+        let has_team = self.team.is_some()
+            || self.is_of.is_some()
+            || matches!(
+                self.role,
+                Some(Field::Team | Field::Opponent | Field::Manager)
             );
-        }
-        let (counted, plain): (Vec<&Thing>, Vec<&Thing>) = self
-            .clause
-            .things
+        let is_sided = self
+            .scope
             .iter()
-            .partition(|thing| thing.threshold.is_some() || is_pair && thing.is_event());
-        let (plain_events, outcomes): (Vec<&Thing>, Vec<&Thing>) =
-            plain.into_iter().partition(|thing| thing.is_event());
-        scope.extend(outcomes.iter().map(|thing| thing.filter(false)));
-        if self.suffered {
-            scope = scope
-                .iter()
-                .flat_map(Filter::parts)
-                .map(from_the_other_side)
-                .collect::<Result<_, _>>()?;
+            .any(|filter| filter.level() == Level::Side);
+        match () {
+            _ if is_personal
+                || !self.deed.is_event()
+                    && (self.deed.level() == Level::Player
+                        || self
+                            .scope
+                            .iter()
+                            .any(|filter| filter.level() == Level::Player))
+                || self.amount == Some(Field::Minutes) =>
+            {
+                Holder::Player
+            }
+            _ if self.is_either_side || !has_team && !is_sided && !self.deed.is_suffered => {
+                Holder::Match
+            }
+            _ => Holder::Team,
         }
-        let mut subject = None;
-        let mut parts = Vec::new();
-        if let [only] = plain_events[..] {
-            let (own, filter) = self.counted_as(only, &shown);
-            subject = Some(own);
-            parts.push(filter);
-        } else if !plain_events.is_empty() {
-            subject = Some(Subject::Events);
-            parts.push(Filter::or(
-                plain_events
-                    .iter()
-                    .map(|thing| self.counted_as(thing, &[Field::Player]).1),
-            ));
-        }
-        let conditions = self.conditions(&counted, target, &mut scope, &mut subject, &mut parts)?;
-        parts.extend(scope.into_iter().chain(conditions));
-        let mut filter = Filter::and(parts);
-        let finest = shown
+    }
+
+    /// The teams, and the matches that are in scope.
+    fn setting(&self) -> Filter {
+        let way =
+            |a: &Who, b: &Who| Filter::and([a.filter(Field::Team), b.filter(Field::Opponent)]);
+        let fixture = self
+            .fixture
             .iter()
-            .map(|field| field.level())
-            .chain([filter.level()])
-            .max()
-            .unwrap_or(Level::Match);
-        let lists_events = self.ask == Ask::List
-            && shown.is_empty()
-            && self.clause.things.is_empty()
-            && !self.clause.has(Cue::Results)
-            && self.clause.pick.is_none();
-        let subject = subject.unwrap_or(match finest {
-            Level::Player if lists_events => Sketch::usual_subject(&filter),
-            Level::Player => Subject::Players,
-            Level::Event => Subject::Events,
+            .map(|[one, other]| Filter::or([way(one, other), way(other, one)]));
+        let team = self.team.iter().map(|team| team.filter(Field::Team));
+        Filter::and(team.chain(fixture).chain(self.scope.iter().cloned()))
+    }
+
+    /// Names the season, the year or the day that "their first" or "the last" stands for.
+    pub fn name_edition(&mut self, lexicon: &dyn Lexicon) -> Option<()> {
+        let Some((field, pick, is_own)) = self.edition.take() else {
+            return Some(());
+        };
+        let setting = self.setting();
+        let among = match is_own {
+            true => Clause {
+                window: None,
+                ..self.clone()
+            }
+            .base(),
+            false => Rows::new(
+                Subject::Matches,
+                setting.keeping(|part| {
+                    part.fields()
+                        .iter()
+                        .all(|field| field.part() == crate::plan::Part::Setting)
+                }),
+            ),
+        };
+        let names = lexicon.names(&Plan::new(
+            windowed(among, pick, Vec::new()),
+            Output::Values(field),
+        ));
+        let one = |name: &String| {
+            if field.is_text() {
+                Some(Filter::named(field, name))
+            } else {
+                Some(Filter::Among(field, vec![field.read(name)?]))
+            }
+        };
+        let named = names
+            .iter()
+            .map(one)
+            .collect::<Option<Vec<_>>>()
+            .filter(|named| !named.is_empty())?;
+        self.scope.push(Filter::or(named));
+        self.is_of_edition = true;
+        Some(())
+    }
+
+    /// Whose matches are ordered apart in "their last five".
+    fn each(&self) -> Vec<Field> {
+        let is_one = |who: Option<&Who>| matches!(who, Some(Who::Named(_)));
+        match self.role {
+            _ if is_one(self.team.as_ref()) || is_one(self.person.as_ref().map(|(who, _)| who)) => {
+                Vec::new()
+            }
+            _ if self.person.is_some() => vec![Field::Player],
+            Some(role)
+                if role.is_person()
+                    && self.window.is_some_and(|(order, _)| order == Order::Oldest)
+                    && self.is_own_window =>
+            {
+                vec![Field::Player]
+            }
+            _ if self.team.is_some()
+                || self.role == Some(Field::Team)
+                || self.is_of == Some(Field::Team) =>
+            {
+                vec![Field::Team]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The matches or appearances in which the deed could have been done.
+    pub fn base(&self) -> Rows {
+        let setting = self.setting();
+        let person = self.person.iter().map(|(who, _)| who.filter(Field::Player));
+        let is_of_squad = setting.fields().contains(&Field::Role)
+            || self.is_play()
+                && !self.is_own
+                && !setting.fields().iter().any(|field| {
+                    matches!(
+                        field,
+                        Field::Opponent | Field::Home | Field::Date | Field::Round
+                    )
+                })
+                && self.role.is_some_and(|role| {
+                    matches!(role, Field::Player | Field::Number | Field::Position)
+                });
+        let is_of_sides = !matches!(self.team, Some(Who::Named(_)))
+            && (self
+                .amount
+                .is_some_and(|field| field.level() == Level::Side)
+                || self.deed.filter.is_clean_sheet()
+                || self.deed.is_event()
+                    && self.holder() == Holder::Team
+                    && self.role != Some(Field::Match));
+        let subject = match self.holder() {
+            Holder::Player if is_of_squad => Subject::Players,
+            Holder::Player => Subject::Appearances,
+            _ if is_of_sides => Subject::Sides,
             _ => Subject::Matches,
-        });
-        // A squad lists those who did not play as well.
-        let says_played = self.clause.things.iter().any(|thing| {
-            !thing.is_event() && (!self.clause.has(Cue::For) || self.clause.has(Cue::Against))
-        }) || self.speaks_of(Field::Match)
-            || self.ask == Ask::Count && target.is_none();
-        if subject == Subject::Players && says_played && !filter.fields().contains(&Field::Role) {
-            filter = Filter::and([filter, Filter::is(Field::Played, 1)]);
+        };
+        // A filter on players belongs to the events, where the rows are a team's.
+        let fits = |part: &Filter| part.level() <= subject.level();
+        let rows = Rows::new(subject, Filter::and(person.chain([setting.keeping(fits)])));
+        match self.window {
+            None => rows,
+            Some(pick)
+                if subject.level() == Level::Player
+                    && self.person.is_none()
+                    && self.each() != [Field::Player] =>
+            {
+                let sides = Rows::new(
+                    Subject::Matches,
+                    rows.filter.keeping(|part| part.level() <= Level::Side),
+                );
+                windowed(sides, pick, self.each()).then(
+                    subject,
+                    rows.filter.keeping(|part| part.level() > Level::Side),
+                )
+            }
+            Some(pick) => windowed(rows, pick, self.each()),
         }
-        self.shape(
-            Sketch::new(subject, filter, Show::Events),
-            target,
-            group,
-            notes,
+    }
+
+    /// The base rows in which whatever else was said is so.
+    pub fn context(&self) -> Rows {
+        self.base().passing(Filter::and(self.also.iter().cloned()))
+    }
+
+    /// The events themselves, whoever's they are and wherever.
+    pub fn events(&self) -> Rows {
+        let deed = &self.deed;
+        let is_one_of_scoreboard = self.marks.pick.is_some() && !self.picks_values
+            || [Field::Opener, Field::Winner, Field::Equaliser]
+                .iter()
+                .any(|&field| deed.has(field));
+        let is_personal = self.person.is_some() && !deed.is_suffered
+            || self
+                .scope
+                .iter()
+                .any(|filter| filter.level() == Level::Player)
+                && !deed.is_suffered;
+        let is_asked = self.role.is_some_and(|role| {
+            role.level() >= Level::Player && (role.is_person() || role.level() == Level::Player)
+        }) && !(is_one_of_scoreboard && self.marks.extreme.is_none());
+        let kinds = if deed.kinds == GOALS
+            && (is_personal || is_asked && !(deed.is_suffered && self.role == Some(deed.agent)))
+        {
+            bit(Kind::Goal)
+        } else {
+            deed.kinds
+        };
+        let (subject, kinds) = match kinds {
+            GOALS => (Subject::Goals, Filter::ALL),
+            u32::MAX => (Subject::Events, Filter::ALL),
+            kinds => (
+                Subject::Events,
+                Filter::kinds(
+                    Kind::ALL
+                        .iter()
+                        .copied()
+                        .filter(|&kind| kinds & bit(kind) != 0),
+                ),
+            ),
+        };
+        let is_assister_known = deed.agent == Field::Assist && self.holder() == Holder::Player
+            || self
+                .detail
+                .iter()
+                .any(|part| part.field() == Some(Field::Assist));
+        let own = deed
+            .filter
+            .keeping(|part| !(is_assister_known && *part == Filter::Has(Field::Assist)));
+        let by_players = self
+            .scope
+            .iter()
+            .filter(|part| part.level() == Level::Player && self.holder() != Holder::Player)
+            .map(|part| self.of_agent(part));
+        Rows::new(
+            subject,
+            Filter::and(
+                [kinds, own]
+                    .into_iter()
+                    .chain(self.detail.iter().cloned())
+                    .chain(by_players),
+            ),
         )
     }
 
-    /// Thresholds, denials and pairs, each as a count for whoever is asked about.
-    fn conditions(
-        &self,
-        counted: &[&Thing],
-        target: Option<Field>,
-        scope: &mut Vec<Filter>,
-        subject: &mut Option<Subject>,
-        parts: &mut Vec<Filter>,
-    ) -> Result<Vec<Filter>, String> {
-        let clause = &self.clause;
-        let of_person = !self.names(Field::Player).is_empty();
-        let of_team = self.names(Field::Team).len() == 1;
-        let mut per = match target {
-            _ if clause.feat => vec![Field::Player, Field::Match],
-            Some(Field::Match) | None if of_person => vec![Field::Player],
-            Some(Field::Match) | None => {
-                if of_team {
-                    vec![self.turned(Field::Team)]
-                } else {
-                    Vec::new()
-                }
+    /// A filter on appearances, as one on the events in which that player is the agent.
+    fn of_agent(&self, filter: &Filter) -> Filter {
+        match self.deed.agent {
+            Field::Player => filter.clone(),
+            Field::Other
+                if self.deed.is_suffered
+                    && *filter == Filter::is(Field::Position, Position::Goalkeeper as i64) =>
+            {
+                Filter::ALL
             }
-            Some(field) if field.is_person() => vec![Field::Player],
-            Some(field) => vec![field],
-        };
-        // "Scored twice" and "scored 5 against" are about one match, unless something longer is named.
-        let by_match = matches!(target, Some(Field::Match) | None)
-            && (self.ask != Ask::YesNo || per.is_empty())
-            || clause.has(Cue::Times)
-                && counted
-                    .iter()
-                    .any(|thing| thing.kinds & bit(Kind::Goal) != 0);
-        per.extend(
-            clause
-                .unit
-                .or(by_match.then_some(Field::Match))
-                .filter(|unit| !per.contains(unit)),
-        );
-        let denied_names: Vec<Filter> = clause
-            .names
-            .iter()
-            .filter(|name| name.denied)
-            .map(|name| name.filter(name.field))
-            .collect();
-        let inner_scope = scope.clone();
-        let mut conditions = Vec::new();
-        let mut add = |own: Subject, filter: Filter, per: Vec<Field>, span: Span| {
-            let filter = Filter::and(
-                [filter].into_iter().chain(
-                    inner_scope
-                        .iter()
-                        .filter(|part| own.level() == Level::Event || part.level() < Level::Event)
-                        .cloned(),
+            agent => Filter::In(
+                agent,
+                in_their_matches(
+                    Rows::new(Subject::Appearances, filter.clone()),
+                    Field::Player,
                 ),
-            );
-            let own = if own == Subject::Matches
-                && (per.contains(&Field::Player) || filter.level() == Level::Player)
-            {
-                Subject::Players
-            } else {
-                own
-            };
-            let filter = if own == Subject::Players {
-                Filter::and([filter, Filter::is(Field::Played, 1)])
-            } else {
-                filter
-            };
-            let per = if per.is_empty() {
-                vec![Field::Match]
-            } else {
-                per
-            };
-            conditions.push(count_of(own, filter, per, span));
-        };
-        for thing in counted {
-            let (own, filter) = self.counted_as(thing, &per);
-            let span = thing.threshold.unwrap_or(Span::at_least(1));
-            let span = if clause.has(Cue::Times) && span.low > 0 && span.low == span.high {
-                Span::at_least(span.low)
-            } else {
-                span
-            };
-            if !thing.is_event() && thing.is_denied() && per.contains(&Field::Match) {
-                parts.push(filter.not());
-                continue;
-            }
-            let per = per
-                .iter()
-                .map(|&field| {
-                    if field == Field::Player && thing.is_event() {
-                        thing.roles[0]
-                    } else {
-                        field
-                    }
-                })
-                .collect();
-            add(own, filter.clone(), per, span);
-            // Where the things themselves are the best evidence, they are the rows.
-            if counted.len() == 1
-                && subject.is_none()
-                && thing.is_event()
-                && span.low > 0
-                && (clause.feat || !matches!(target, Some(Field::Match) | None))
-            {
-                *subject = Some(own);
-                parts.push(filter);
-            }
-        }
-        match clause.counted {
-            Some((Field::Match, Some(span))) => add(
-                Subject::Matches,
-                Filter::ALL,
-                per.iter()
-                    .copied()
-                    .filter(|&field| field != Field::Match)
-                    .collect(),
-                span,
             ),
-            Some((field, Some(_))) => {
-                return Err(format!(
-                    "pressbox cannot yet set a threshold on the number of {field}s; rank them with \"most\" instead."
-                ));
+        }
+    }
+
+    /// The player is on the side that suffered the event, and has no part in it: a goalkeeper's goals conceded.
+    pub fn is_bystander(&self) -> bool {
+        self.deed.is_event()
+            && self.deed.is_suffered
+            && self.deed.agent == Field::Player
+            && self.holder() == Holder::Player
+            && (self.person.is_some() || self.role == Some(Field::Player))
+    }
+
+    /// Each time that the deed was done.
+    pub fn rows(&self) -> Rows {
+        if !self.deed.is_event() {
+            return self.context().passing(
+                self.deed
+                    .filter
+                    .keeping(|part| *part != Filter::is(Field::Played, 1)),
+            );
+        }
+
+        let (events, is_turned) = (self.events(), self.deed.is_suffered);
+        let with = |more: Vec<Filter>| {
+            Rows::new(
+                events.subject,
+                Filter::and([events.filter.clone()].into_iter().chain(more)),
+            )
+        };
+        if self.window.is_some() || self.is_bystander() {
+            let context = self.context();
+            return match (self.holder(), self.deed.agent) {
+                (Holder::Player, agent) if agent != Field::Player => with(vec![Filter::In(
+                    agent,
+                    in_their_matches(context, Field::Player),
+                )]),
+                _ if is_turned => with(vec![Filter::In(
+                    Field::Opponent,
+                    in_their_matches(context, Field::Team),
+                )]),
+                (Holder::Match, _) if self.team.is_some() => with(vec![Filter::In(
+                    Field::Match,
+                    Box::new(Plan::new(context, Output::Matches)),
+                )]),
+                _ => context.then(events.subject, events.filter),
+            };
+        }
+
+        let all = Filter::and(
+            [self.setting()]
+                .into_iter()
+                .chain(self.also.iter().cloned()),
+        );
+        let of_level = |level: Level| all.keeping(|part| part.level() == level);
+        let sides = match of_level(Level::Side) {
+            sides if is_turned => mirrored(&sides),
+            sides if self.is_either_side => Filter::or([sides.clone(), mirrored(&sides)]),
+            sides => sides,
+        };
+        let person = self.person.iter().map(|(who, field)| who.filter(*field));
+        let players = of_level(Level::Player);
+        let players = players.parts().iter().map(|part| self.of_agent(part));
+        with(
+            person
+                .chain([sides, of_level(Level::Match)])
+                .chain(players)
+                .collect(),
+        )
+    }
+
+    /// The field of `rows` that holds what the question calls `field`.
+    pub fn key(&self, field: Field) -> Field {
+        if self.deed.is_event() && self.deed.is_suffered {
+            opposite(field)
+        } else {
+            field
+        }
+    }
+
+    /// The part that a base row's team or player has in the events.
+    fn part(&self) -> Field {
+        match self.holder() {
+            Holder::Player if !self.is_bystander() => self.deed.agent,
+            _ if self.deed.is_suffered => Field::Opponent,
+            _ => Field::Team,
+        }
+    }
+
+    /// The field that holds the deed's number, where the score or the box score gives it.
+    fn total(&self) -> Option<Field> {
+        let is_plain = self.deed.is_plain_goal() && self.events().filter == Filter::ALL;
+        self.amount.or(match self.holder() {
+            _ if !is_plain => None,
+            _ if self.deed.is_suffered => Some(Field::Conceded),
+            Holder::Match => Some(Field::Goals),
+            Holder::Team => Some(Field::Scored),
+            Holder::Player => None,
+        })
+    }
+
+    /// How much of the deed there is in a base row.
+    pub fn amount(&self) -> Amount {
+        let events = self.events();
+        match self.total() {
+            Some(field) => Amount::Field(field),
+            None if !self.deed.is_event() => Amount::Passing(
+                self.deed
+                    .filter
+                    .keeping(|part| *part != Filter::is(Field::Played, 1)),
+            ),
+            None if self.holder() == Holder::Match && events.subject == Subject::Goals => {
+                Amount::Passing(Filter::and([
+                    Filter::kinds([Kind::Goal, Kind::OwnGoal]),
+                    events.filter,
+                ]))
             }
-            // The rows would be those of the other players, and not the matches that were asked for.
-            _ if per == [Field::Player, Field::Match]
-                && self.names(Field::Player).iter().any(|name| name.denied) =>
+            None if self.holder() == Holder::Match
+                || events.subject == Subject::Events
+                    && matches!(self.part(), Field::Player | Field::Team) =>
             {
-                return Err("For the matches that a player missed, use the field syntax: team:Oxley without:Roke.".into());
+                Amount::Passing(events.filter)
             }
-            _ if !denied_names.is_empty() && counted.is_empty() && per != [Field::Match] => {
-                add(Subject::Matches, Filter::ALL, per.clone(), Span::only(0))
-            }
-            _ if !denied_names.is_empty() && counted.is_empty() => {
-                return Err("To leave a team or a player out, say \"excluding\".".into());
-            }
-            _ => {}
+            None => Amount::Own(Box::new(events), Some(self.part())),
         }
-        if subject.is_none() && !conditions.is_empty() {
-            *subject = Some(if per.contains(&Field::Player) {
-                Subject::Players
-            } else {
-                Subject::Matches
-            });
-            let level = subject.map_or(Level::Side, Subject::level);
-            // "Teams that never beat Brazil" includes those that never met Brazil.
-            let never = counted
-                .iter()
-                .any(|thing| thing.is_denied() && !thing.is_event() && thing.filters.is_empty())
-                && !per.contains(&Field::Match);
-            scope.retain(|part| {
-                part.level() <= level
-                    && !denied_names.contains(part)
-                    && !(never
-                        && (part.level() == Level::Side || part.field() == Some(Field::Round)))
-            });
+    }
+
+    /// The rows to add `amount` over. Both sides' events need both sides' rows.
+    pub fn measured(&self) -> Rows {
+        let mut rows = self.context();
+        if self.is_either_side && self.total().is_none() {
+            rows = Rows::new(
+                Subject::Matches,
+                Filter::In(Field::Match, Box::new(Plan::new(rows, Output::Matches))),
+            );
         }
-        Ok(conditions)
+        if self.amount.is_some() {
+            rows.passing(self.deed.filter.clone())
+        } else {
+            rows
+        }
+    }
+
+    /// Whether its number is of things within one match, and not of matches.
+    pub fn is_counted_in_match(&self) -> bool {
+        self.deed.is_event() || self.amount.is_some()
+    }
+
+    /// Whether the deed was done in a base row, as often as the clause says.
+    pub fn test(&self) -> Filter {
+        let quantity = self.marks.quantity.filter(|_| self.is_counted_in_match());
+        let span = |field: Field| {
+            quantity.map_or(Span::at_least(1), |quantity| quantity.span(field.scale()))
+        };
+        let link = |is_counted: bool| match (self.holder(), self.part()) {
+            (Holder::Match, _) => Link::per([Field::Match]),
+            (Holder::Team, Field::Team) if !is_counted => Link::default(),
+            (_, part) => Link {
+                per: Vec::new(),
+                role: Some(part),
+            },
+        };
+        let test = match (self.total(), quantity) {
+            (Some(field), None) if self.marks.is_denied && self.amount.is_none() => {
+                return Filter::is(field, 0);
+            }
+            (Some(field), _) if self.amount.is_some() => Filter::and([
+                Filter::Among(field, vec![span(field)]),
+                self.deed.filter.clone(),
+            ]),
+            (Some(field), _) => Filter::Among(field, vec![span(field)]),
+            _ if !self.deed.is_event() => self.deed.filter.clone(),
+            (None, None) => Filter::related(Relation::With, self.events(), link(false)),
+            (None, Some(quantity)) => Filter::related(
+                Relation::Count(quantity.span(1.0)),
+                self.events(),
+                link(true),
+            ),
+        };
+        if self.marks.is_denied {
+            denied(test)
+        } else {
+            test
+        }
+    }
+
+    /// The base rows that pass.
+    pub fn passing(&self) -> Rows {
+        self.context().passing(
+            self.test()
+                .keeping(|part| *part != Filter::is(Field::Played, 1)),
+        )
+    }
+}
+
+/// "Not won" is "drawn or lost", which reads better.
+pub(super) fn denied(test: Filter) -> Filter {
+    match &test {
+        Filter::Among(field, spans) if field.plain() == Field::Result => {
+            let others = (0..3).filter(|&verdict| !spans.iter().any(|span| span.holds(verdict)));
+            Filter::Among(*field, others.map(Span::only).collect())
+        }
+        _ => test.not(),
     }
 }

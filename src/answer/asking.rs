@@ -1,0 +1,87 @@
+//! From a question to its answer, with the passages and the other readings that go with it.
+
+use super::{Answer, Candidate, Page, Shape};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::plan::{Field, Plan};
+use crate::query::{self, Offer, Turn};
+
+/// How many passages follow a decline.
+const PASSAGES_OFFERED: usize = 5;
+
+impl Engine<'_> {
+    pub fn ask(&self, question: &str, page: Page) -> Result<Answer> {
+        self.ask_after(&mut None, question, page)
+    }
+
+    /// Where a conversation stands after some questions, oldest first.
+    pub fn turn_after(&self, questions: &[String]) -> Result<Option<Turn>> {
+        questions.iter().try_fold(None, |turn, question| {
+            Ok(query::understand(question, turn.as_ref(), self)?.turn)
+        })
+    }
+
+    /// Answers the next question of a conversation, and moves `turn` on.
+    pub fn ask_after(&self, turn: &mut Option<Turn>, question: &str, page: Page) -> Result<Answer> {
+        let understood = query::understand(question, turn.as_ref(), self)?;
+        *turn = understood.turn;
+        let is_read = understood.plan.is_ok();
+        let mut answer = match understood.plan {
+            Ok(plan) => self.answer(plan, page)?,
+            Err(reason) => Answer::new(Shape::Declined, reason),
+        };
+
+        if understood.is_all_time && answer.exact {
+            answer.exact = false;
+            answer.text = format!("{}, in this archive.", answer.text.trim_end_matches('.'));
+            answer
+                .notes
+                .push("The archive may not hold every match that there has been.".into());
+        }
+
+        // A reporter can give a reason in any words.
+        let asks_why = |plan: &Plan| plan.rows.filter.fields().contains(&Field::Reason);
+        let is_unsure = !answer.exact || answer.plan.as_ref().is_some_and(asks_why);
+        let knows_nothing =
+            answer.shape != Shape::Ambiguous && is_unsure && answer.behind + answer.total == 0;
+        if let Some(plan) = understood.fallback.filter(|_| knows_nothing) {
+            let found = self.answer(plan, page)?;
+            if found.is_answered() && understood.is_figure {
+                answer.passages = found.passages.into_iter().take(PASSAGES_OFFERED).collect();
+                answer
+                    .notes
+                    .push("These passages may state it in words.".into());
+            } else if found.is_answered() {
+                let notes = vec![format!("{} These passages may say more.", answer.text)];
+                answer = Answer { notes, ..found };
+            }
+        }
+        if answer.shape != Shape::Ambiguous {
+            for offer in understood.offers {
+                self.offer(&mut answer, offer, is_read)?;
+            }
+        }
+        answer.notes.splice(0..0, understood.notes);
+        answer.question = question.into();
+        self.snapshot.intact().map(|()| answer)
+    }
+
+    /// Adds another reading, if it has an answer and that answer is another.
+    fn offer(&self, answer: &mut Answer, offer: Offer, is_read: bool) -> Result<()> {
+        let other = self.answer(offer.plan, Page::first(1))?;
+        if other.is_answered() && (other.value != answer.value || other.total != answer.total) {
+            let (meaning, query) = (offer.meaning, other.reading());
+            answer.notes.push(match is_read {
+                true => format!("If you meant {meaning}: {} Ask `{query}`.", other.text),
+                false => format!("It can answer {meaning}: `{query}`."),
+            });
+            answer.candidates.push(Candidate {
+                name: meaning.into(),
+                teams: Vec::new(),
+                years: Vec::new(),
+                query,
+            });
+        }
+        Ok(())
+    }
+}
