@@ -76,4 +76,19 @@ impl Archive {
             engine::Engine::new(snapshot).ask(question, answer::Page::first(limit))
         })?)
     }
+
+    /// For the benchmark: how long each question takes to read, and its reading unless it is declined.
+    #[cfg(feature = "timing")]
+    #[doc(hidden)]
+    pub fn time_reading(&self, questions: &[&str]) -> Result<Vec<(std::time::Duration, Option<String>)>, Error> {
+        Ok(archive::reading(&self.0, &(), |snapshot| {
+            let timed = |question: &&str| {
+                let start = std::time::Instant::now();
+                let understood = query::understand(question, None, &engine::Engine::new(snapshot));
+                let time = start.elapsed();
+                (time, understood.ok().and_then(|understood| understood.plan.ok()).map(|plan| plan.to_string()))
+            };
+            Ok(questions.iter().map(timed).collect())
+        })?)
+    }
 }

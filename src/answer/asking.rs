@@ -1,6 +1,8 @@
 //! From a question to its answer, with the passages and the other readings that go with it.
 
-use super::{Answer, Candidate, Page, Shape};
+use std::collections::BTreeSet;
+
+use super::{Answer, Candidate, Page, Shape, wording};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::plan::{Field, Plan};
@@ -8,6 +10,20 @@ use crate::query::{self, Offer, Turn};
 
 /// How many passages follow a decline.
 const PASSAGES_OFFERED: usize = 5;
+
+/// Past this many, dates are for the list under the sentence.
+const DATES_SAID: usize = 4;
+
+fn lead_with_dates(answer: &mut Answer) {
+    let of_events = answer.events.iter().map(|cited| cited.game.fixture.date);
+    let dates: Option<BTreeSet<_>> = of_events.chain(answer.matches.iter().map(|game| game.fixture.date)).collect();
+    let is_whole = matches!(answer.shape, Shape::Events | Shape::Matches) && answer.total == answer.events.len().max(answer.matches.len());
+    if let Some(dates) = dates.filter(|dates| is_whole && (1..=DATES_SAID).contains(&dates.len())) {
+        let named = dates.iter().filter_map(|date| wording::day_name(Field::Date.read(&date.to_string())?.low));
+        let rest = dates.iter().fold(answer.text.clone(), |text, date| text.replace(&format!(", {date}"), ""));
+        answer.text = format!("On {}. {rest}", wording::list(&named.collect::<Vec<_>>()));
+    }
+}
 
 impl Engine<'_> {
     pub fn ask(&self, question: &str, page: Page) -> Result<Answer> {
@@ -31,7 +47,10 @@ impl Engine<'_> {
             Err(reason) => Answer::new(Shape::Declined, reason),
         };
 
-        if understood.is_all_time && answer.exact {
+        if understood.asks_when {
+    lead_with_dates(&mut answer);
+}
+if understood.is_all_time && answer.exact {
             answer.exact = false;
             answer.text = format!("{}, in this archive.", answer.text.trim_end_matches('.'));
             answer

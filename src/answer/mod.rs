@@ -2,6 +2,7 @@
 
 mod asking;
 mod caveats;
+mod conditions;
 mod drill;
 mod figures;
 mod highlight;
@@ -18,6 +19,7 @@ mod rulings;
 mod sentence;
 mod suggest;
 mod tables;
+mod telling;
 pub(crate) mod wording;
 
 use rustc_hash::FxHashSet;
@@ -122,6 +124,7 @@ impl Engine<'_> {
         let mut doubts = Doubts::default();
         doubts.add_rows(&rows);
         let shootouts = self.shootout_note(plan, &rows);
+let spelt_out = self.with_full_names(plan, &rows);
 
         let has_only_goals = self.has_only_goals_of_shots(plan, &rows);
         let mut finding = match &plan.output {
@@ -139,7 +142,7 @@ impl Engine<'_> {
         }
         if answer.shape != Shape::Declined {
             answer.notes.extend(shootouts);
-            answer.text = sentence::sentence(plan, &answer);
+            answer.text = sentence::sentence(&spelt_out, &answer);
         }
         Ok(answer)
     }

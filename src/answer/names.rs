@@ -143,7 +143,20 @@ impl Engine<'_> {
         Ok(())
     }
 
-    fn aliased(&self, leaf: &Filter, notes: &mut Vec<String>) -> Option<Filter> {
+    /// The plan with "Harry Kane" for "Kane", where its rows are all of one.
+pub(super) fn with_full_names(&self, plan: &Plan, rows: &[Row]) -> Plan {
+    let mut spelt_out = plan.clone();
+    for part in plan.rows.filter.parts() {
+        let Filter::Named { field: field @ (Field::Player | Field::Assist | Field::Other | Field::Team | Field::Opponent | Field::Manager), .. } = *part else { continue };
+        let mut shown = rows.iter().copied().filter(Row::is_shown);
+        if let Some(first) = shown.next() && let Ok(key) = self.key(first, field) && shown.all(|row| self.key(row, field).ok() == Some(key)) {
+            spelt_out = spelt_out.replacing(part, &Filter::named(field, self.label(first, field)));
+        }
+    }
+    spelt_out
+}
+
+fn aliased(&self, leaf: &Filter, notes: &mut Vec<String>) -> Option<Filter> {
         let Filter::Named { field, text, exact } = leaf else {
             return None;
         };
@@ -305,7 +318,9 @@ impl Engine<'_> {
         }))
     }
 
-    fn settle_team(&self, plan: &mut Plan,
+    fn settle_team(
+        &self,
+        plan: &mut Plan,
         mention: &Mention,
         notes: &mut Vec<String>,
     ) -> Result<(), Unsettled> {
@@ -340,10 +355,26 @@ impl Engine<'_> {
         let mut names = self.values(*field, &Filter::and([others, leaf.clone()]));
         names.dedup();
         // "For United" is the one that he played for.
-        let player = plan.rows.conditions().find(|part| matches!(part, Filter::Named { field: Field::Player, .. }));
+        let player = plan.rows.conditions().find(|part| {
+            matches!(
+                part,
+                Filter::Named {
+                    field: Field::Player,
+                    ..
+                }
+            )
+        });
         if let Some(player) = player.filter(|_| *field == Field::Team && names.len() > 1) {
-            let own = Rows::new(Subject::Players, Filter::and([player.clone(), leaf.clone()]));
-            let teams: BTreeSet<String> = self.select(&own, &Output::YesNo).into_iter().filter(Row::is_shown).map(|row| self.label(row, Field::Team)).collect();
+            let own = Rows::new(
+                Subject::Players,
+                Filter::and([player.clone(), leaf.clone()]),
+            );
+            let teams: BTreeSet<String> = self
+                .select(&own, &Output::YesNo)
+                .into_iter()
+                .filter(Row::is_shown)
+                .map(|row| self.label(row, Field::Team))
+                .collect();
             if let [team] = &Vec::from_iter(teams)[..] {
                 *plan = plan.replacing(leaf, &Filter::named(*field, team));
                 return Ok(());

@@ -278,7 +278,8 @@ impl Answer {
     /// Whether a reader is shown the matches. Under a table they are only worth it for a run.
     pub(crate) fn lists_matches(&self) -> bool {
         let table = self.plan.as_ref().and_then(Plan::table);
-        self.events.is_empty() && table.is_none_or(|table| matches!(table.ranked_by()[0], Measure::Run(..)))
+        self.events.is_empty()
+            && table.is_none_or(|table| matches!(table.ranked_by()[0], Measure::Run(..)))
     }
 
     /// The list of names that is the answer.

@@ -31,7 +31,7 @@ pub(super) fn quoted(words: &[String]) -> String {
 pub(super) fn plural(noun: &str) -> String {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with('a')) {
         Some(stem) => format!("{stem}ies"),
-        None if noun.ends_with("ch") => format!("{noun}es"),
+        None if noun.ends_with("ch") || noun.ends_with("ss") => format!("{noun}es"),
         None if noun.ends_with('s') => noun.into(),
         None => format!("{noun}s"),
     }
@@ -51,6 +51,16 @@ pub(crate) fn counted(count: i64, noun: &str) -> String {
 pub(super) fn month_name(month: i64) -> Option<String> {
     let first = jiff::civil::Date::new(2000, month.try_into().ok()?, 1).ok()?;
     Some(first.strftime("%B").to_string())
+}
+
+/// "26 December 2016", for a day as the index holds it.
+pub(super) fn day_name(day: i64) -> Option<String> {
+    let date = jiff::civil::Date::new((day / 10_000).try_into().ok()?, (day / 100 % 100) as i8, (day % 100) as i8).ok()?;
+    Some(date.strftime("%-d %B %Y").to_string())
+}
+
+pub(super) fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
 
 pub(crate) fn ordinal(place: i64) -> String {

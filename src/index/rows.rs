@@ -252,7 +252,9 @@ impl Rows {
             return Err(io::ErrorKind::InvalidData.into());
         }
         // A file handle refuses to read nothing.
-        if range.is_empty() { return Ok(OwnedBytes::empty()); }
+        if range.is_empty() {
+            return Ok(OwnedBytes::empty());
+        }
         self.blobs.read_bytes_slice(range)
     }
 }

@@ -58,37 +58,59 @@ impl Place<'_> {
     }
 
     fn is_after_subject(&self) -> bool {
-        let last = self.before.iter().rfind(|word| !is_op(&word.sense, &[Op::Last, Op::First, Op::Ever]));
+        let last = self
+            .before
+            .iter()
+            .rfind(|word| !is_op(&word.sense, &[Op::Last, Op::First, Op::Ever]));
         last.is_some_and(|word| is_name(&word.sense, Field::Team))
     }
 
     fn is_typed(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.word.typed.eq_ignore_ascii_case(word))
+        words
+            .iter()
+            .any(|word| self.word.typed.eq_ignore_ascii_case(word))
     }
 
     /// A title before the name that it only describes: "against holders France".
     fn is_epithet(&self) -> bool {
-        let has_part = matches!(self.last(), Sense::Prep(_) | Sense::Op(Op::Do)) || matches!(self.last(), Sense::Deed(deed) if deed.takes_team);
-        self.is_typed(&["champions", "holders", "hosts", "host nation"]) && has_part && is_name(self.next(), Field::Team) && !self.after[0].opens_clause
+        let has_part = matches!(self.last(), Sense::Prep(_) | Sense::Op(Op::Do))
+            || matches!(self.last(), Sense::Deed(deed) if deed.takes_team);
+        self.is_typed(&["champions", "holders", "hosts", "host nation"])
+            && has_part
+            && is_name(self.next(), Field::Team)
+            && !self.after[0].opens_clause
     }
 
     /// Something that can be counted or named comes next.
     fn leads_on(&self) -> bool {
-        self.after.first().is_some_and(|next| !next.opens_clause && match &next.sense {
-            Sense::Deed(deed) => !deed.is_verb && next.form != Form::Past,
-            Sense::Noun(_) | Sense::Amount(_) | Sense::Number(_) | Sense::Name(..) | Sense::Filter(_) | Sense::Op(Op::Their | Op::His | Op::Tournament | Op::Sub) => true,
-            _ => false,
+        self.after.first().is_some_and(|next| {
+            !next.opens_clause
+                && match &next.sense {
+                    Sense::Deed(deed) => !deed.is_verb && next.form != Form::Past,
+                    Sense::Noun(_)
+                    | Sense::Amount(_)
+                    | Sense::Number(_)
+                    | Sense::Name(..)
+                    | Sense::Filter(_)
+                    | Sense::Op(Op::Their | Op::His | Op::Tournament | Op::Sub) => true,
+                    _ => false,
+                }
         })
     }
 
     /// "Ahead at half-time" is one condition, which a result after it does not share.
     fn at_half_time(&self) -> Option<(Sense, usize)> {
         let length = 2 + usize::from(*self.next() == Sense::Prep(Prep::At));
-        (self.after.get(length - 2)?.sense == Sense::Filter(Filter::is(Field::HalfTime, 1)) && !matches!(self.last(), Sense::Score(_) | Sense::Number(_))).then_some(())?;
-        let then = |verdict: i64| Filter::is(Field::At(Scoreline::Result, Moment::HalfTime), verdict);
+        (self.after.get(length - 2)?.sense == Sense::Filter(Filter::is(Field::HalfTime, 1))
+            && !matches!(self.last(), Sense::Score(_) | Sense::Number(_)))
+        .then_some(())?;
+        let then =
+            |verdict: i64| Filter::is(Field::At(Scoreline::Result, Moment::HalfTime), verdict);
         let sense = match &self.word.sense {
             // The states run from behind to ahead, and the results from won to lost.
-            Sense::Filter(Filter::Among(Field::State, spans)) => Sense::Filter(then(2 - spans[0].low)),
+            Sense::Filter(Filter::Among(Field::State, spans)) => {
+                Sense::Filter(then(2 - spans[0].low))
+            }
             Sense::Op(Op::Leading) => Sense::Deed(Deed::of(then(Verdict::Won as i64))),
             Sense::Deed(deed) => Sense::Deed(Deed::of(then(match &deed.filter {
                 Filter::Among(Field::Led, _) => Verdict::Won as i64,
@@ -109,14 +131,31 @@ impl Place<'_> {
             Sense::Op(Op::Fewer) => Span::at_most(half - 1),
             _ => return None,
         };
-        let rest = self.after.get(1..).filter(|_| *self.next() == Sense::Amount(Field::Possession))?;
+        let rest = self
+            .after
+            .get(1..)
+            .filter(|_| *self.next() == Sense::Amount(Field::Possession))?;
         let length = match rest.first() {
-            Some(than) if than.sense == Sense::Op(Op::Than) => 3 + rest.iter().take(3).position(|word| word.sense == Sense::Noun(Field::Opponent))?,
+            Some(than) if than.sense == Sense::Op(Op::Than) => {
+                3 + rest
+                    .iter()
+                    .take(3)
+                    .position(|word| word.sense == Sense::Noun(Field::Opponent))?
+            }
             _ if self.has(|sense| is_op(sense, &[Op::Or])) => return None,
-            _ if self.has(|sense| is_op(sense, &[Op::HowMany]) || matches!(sense, Sense::Deed(deed) if deed.has(Field::Result))) => 2,
+            _ if self.has(|sense| {
+                is_op(sense, &[Op::HowMany])
+                    || matches!(sense, Sense::Deed(deed) if deed.has(Field::Result))
+            }) =>
+            {
+                2
+            }
             _ => return None,
         };
-        Some((Sense::Deed(Deed::of(Filter::Among(Field::Possession, vec![span]))), length))
+        Some((
+            Sense::Deed(Deed::of(Filter::Among(Field::Possession, vec![span]))),
+            length,
+        ))
     }
 
     fn leads_to_noun(&self) -> bool {
@@ -177,7 +216,12 @@ impl Place<'_> {
         match verb {
             _ if self.before.iter().any(|word| is_named(&word.sense)) => "get",
             Op::Host if matches!(self.next(), Sense::Prep(Prep::At | Prep::In)) => "played",
-            Op::Host if is_name(self.next(), Field::Team) && (is_name(self.last(), Field::Team) || self.is_after_subject()) => "played + at home + against",
+            Op::Host
+                if is_name(self.next(), Field::Team)
+                    && (is_name(self.last(), Field::Team) || self.is_after_subject()) =>
+            {
+                "played + at home + against"
+            }
             Op::Manage if has_object && !self.has(|sense| is_name(sense, Field::Manager)) => "get",
             Op::Manage => "manager",
             Op::Officiate => "referee",
@@ -338,7 +382,7 @@ impl Place<'_> {
             Sense::Amount(Field::Passes) if self.has(|sense| *sense == Sense::Op(Op::Complete)) => "completed passes",
             Sense::Op(op @ (Op::Manage | Op::Officiate | Op::Host)) => self.office(op),
             Sense::Noun(Field::Team) if self.is_host() => "host country",
-            
+
             // "Scored the first goal" has lost its "the".
             Sense::Deed(ref deed) if deed.filter == Filter::is(Field::ScoredFirst, 1) && self.leads_to_noun() => "scored + first",
             Sense::Deed(ref deed) if deed.filter == Filter::is(Field::ScoredFirst, 1) && (is_op(self.last(), &[Op::Who]) || is_personal()) => "opener",
@@ -394,7 +438,11 @@ impl Place<'_> {
 }
 
 pub(super) fn settle(words: &[Word]) -> Vec<Word> {
-    let mut words: Vec<Word> = words.iter().filter(|word| word.sense != Sense::Padding).cloned().collect();
+    let mut words: Vec<Word> = words
+        .iter()
+        .filter(|word| word.sense != Sense::Padding)
+        .cloned()
+        .collect();
     super::order::regularise(&mut words);
     let (mut settled, mut at) = (Vec::new(), 0);
     while let Some(word) = words.get(at) {
@@ -405,7 +453,12 @@ pub(super) fn settle(words: &[Word]) -> Vec<Word> {
             after: &words[at + 1..words.len().min(at + 30)],
         };
         at += 1;
-        if let Some((sense, length)) = place.goal_line().or_else(|| place.lead()).or_else(|| place.at_half_time()).or_else(|| place.less_of_the_ball()) {
+        if let Some((sense, length)) = place
+            .goal_line()
+            .or_else(|| place.lead())
+            .or_else(|| place.at_half_time())
+            .or_else(|| place.less_of_the_ball())
+        {
             settled.push(Word {
                 sense,
                 ..word.clone()

@@ -15,12 +15,20 @@ pub(super) struct Memory<'m> {
 
 impl<'m> Memory<'m> {
     pub fn of(lexicon: &'m dyn Lexicon) -> Memory<'m> {
-        Memory { lexicon, values: Kept::default(), names: Kept::default() }
+        Memory {
+            lexicon,
+            values: Kept::default(),
+            names: Kept::default(),
+        }
     }
 }
 
 fn recall<K: PartialEq>(kept: &Kept<K>, key: K, ask: impl FnOnce() -> Vec<String>) -> Vec<String> {
-    let known = kept.borrow().iter().find(|(own, _)| *own == key).map(|(_, found)| found.clone());
+    let known = kept
+        .borrow()
+        .iter()
+        .find(|(own, _)| *own == key)
+        .map(|(_, found)| found.clone());
     known.unwrap_or_else(|| {
         let found = ask();
         kept.borrow_mut().push((key, found.clone()));
@@ -29,16 +37,26 @@ fn recall<K: PartialEq>(kept: &Kept<K>, key: K, ask: impl FnOnce() -> Vec<String
 }
 
 impl Lexicon for Memory<'_> {
-    fn knows(&self, field: Field, words: &[&str]) -> bool { self.lexicon.knows(field, words) }
+    fn knows(&self, field: Field, words: &[&str]) -> bool {
+        self.lexicon.knows(field, words)
+    }
 
-    fn is_team(&self, name: &str) -> bool { self.lexicon.is_team(name) }
+    fn is_team(&self, name: &str) -> bool {
+        self.lexicon.is_team(name)
+    }
 
-    fn respell(&self, word: &str) -> Vec<(usize, String)> { self.lexicon.respell(word) }
+    fn respell(&self, word: &str) -> Vec<(usize, String)> {
+        self.lexicon.respell(word)
+    }
 
-    fn in_text(&self, word: &str) -> bool { self.lexicon.in_text(word) }
+    fn in_text(&self, word: &str) -> bool {
+        self.lexicon.in_text(word)
+    }
 
     fn values(&self, field: Field, filter: &Filter) -> Vec<String> {
-        recall(&self.values, (field, filter.clone()), || self.lexicon.values(field, filter))
+        recall(&self.values, (field, filter.clone()), || {
+            self.lexicon.values(field, filter)
+        })
     }
 
     fn names(&self, plan: &Plan) -> Vec<String> {

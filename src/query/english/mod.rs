@@ -119,7 +119,8 @@ pub(super) fn understand(
     lexicon: &dyn Lexicon,
 ) -> Understanding {
     let lexicon = &memory::Memory::of(lexicon);
- let mut notes = Vec::new(); let typed = words::read(&token::tokens(text), lexicon, &mut notes);
+    let mut notes = Vec::new();
+    let typed = words::read(&token::tokens(text), lexicon, &mut notes);
     let mut words = typed.clone();
     let laid_out =
         layout::leave_out(&mut words, &mut notes).map_err(|clause| compose::unplaced(&clause));
@@ -132,9 +133,8 @@ pub(super) fn understand(
         )
     };
     let read = |words: &[Word]| phrases_of(words, given, earlier, lexicon);
-    let plan_of = |phrases: Vec<Phrase>, context: &Context| {
-        compose::plan(phrases, context).and_then(checked)
-    };
+    let plan_of =
+        |phrases: Vec<Phrase>, context: &Context| compose::plan(phrases, context).and_then(checked);
     let mut understood = Understanding {
         notes,
         is_figure,
@@ -203,6 +203,7 @@ pub(super) fn understand(
     }
     understood.notes.extend(context.notes.take());
     understood.is_figure |= plan.is_err();
+understood.asks_when = words.first().is_some_and(|word| word.sense == Sense::Op(Op::When));
     understood.is_all_time = words
         .iter()
         .any(|word| word.sense == Sense::Op(Op::AllTime));

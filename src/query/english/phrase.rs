@@ -400,9 +400,23 @@ impl<'w> Parser<'w> {
             self.phrases.push(Phrase::filter(own));
         }
         // "Avon's last ten", "the most recent derby": of matches, where nothing else has been named.
-        let is_of_game = matches!(self.phrases.last().map(|last| &last.head), Some(Head::Fixture(..) | Head::Score(_)));
-        if marks.pick.is_some() && (marks.is_owned || is_of_game) && !self.phrases.iter().any(|phrase| phrase.is_matter() && !phrase.is_verb() || phrase.deed().is_some_and(|deed| deed.is_event() || deed.standing.is_some())) {
-            self.phrases.push(Phrase { marks, ..Phrase::new(Head::Noun(Field::Match)) });
+        let is_of_game = matches!(
+            self.phrases.last().map(|last| &last.head),
+            Some(Head::Fixture(..) | Head::Score(_))
+        );
+        if marks.pick.is_some()
+            && (marks.is_owned || is_of_game)
+            && !self.phrases.iter().any(|phrase| {
+                phrase.is_matter() && !phrase.is_verb()
+                    || phrase
+                        .deed()
+                        .is_some_and(|deed| deed.is_event() || deed.standing.is_some())
+            })
+        {
+            self.phrases.push(Phrase {
+                marks,
+                ..Phrase::new(Head::Noun(Field::Match))
+            });
             return Some(());
         }
         if let Some(wh) = marks.wh {
@@ -604,7 +618,10 @@ impl<'w> Parser<'w> {
             return Some(());
         }
         // "The most by one player".
-        let is_ranked = self.phrases.iter().any(|phrase| phrase.marks.extreme.is_some());
+        let is_ranked = self
+            .phrases
+            .iter()
+            .any(|phrase| phrase.marks.extreme.is_some());
         if number == 1.0 && is_ranked && matches!(self.peek(0), Some(Sense::Noun(_))) {
             self.marks.det = Some(Op::One);
             return Some(());
@@ -840,7 +857,9 @@ impl<'w> Parser<'w> {
                     marks: held,
                     ..Phrase::new(head)
                 });
-                if self.marks.pick.is_some() && !matches!(self.peek(0), Some(Sense::Deed(_))) { self.push(Head::Noun(Field::Match), Form::Plain); }
+                if self.marks.pick.is_some() && !matches!(self.peek(0), Some(Sense::Deed(_))) {
+                    self.push(Head::Noun(Field::Match), Form::Plain);
+                }
             }
         }
     }

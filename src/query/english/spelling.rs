@@ -18,7 +18,8 @@ pub(super) fn is_plain(token: &Token) -> bool {
 
 fn is_english(word: &str) -> bool {
     let stems = vocabulary::stems(word);
-    let mut listed = table_rows(include_str!("../../../data/english.txt")).flat_map(|row| row.split(' '));
+    let mut listed =
+        table_rows(include_str!("../../../data/english.txt")).flat_map(|row| row.split(' '));
     listed.any(|listed| listed == word || stems.iter().any(|(stem, _)| stem == listed))
 }
 
@@ -33,7 +34,12 @@ pub(super) fn titled(word: &str) -> String {
 /// A word that the reports use is no slip, and nor is an everyday one.
 pub(super) fn mend(tokens: &[Token], at: usize, lexicon: &dyn Lexicon) -> Option<String> {
     let (token, word) = (&tokens[at], tokens[at].folded.as_str());
-    if word.len() < 4 || word.len() > 30 || vocabulary::has_word(word) || is_plain(token) || !token.is_proper && is_english(word) {
+    if word.len() < 4
+        || word.len() > 30
+        || vocabulary::has_word(word)
+        || is_plain(token)
+        || !token.is_proper && is_english(word)
+    {
         return None;
     }
     let is_name = |words: &[&str]| {

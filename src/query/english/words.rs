@@ -164,7 +164,13 @@ fn senses(
             (Some((length, name)), _) => (length, vec![name]),
             _ if is_group_letter => (
                 1,
-                vec![(Sense::Name(vec![format!("Group {}", token.folded.to_uppercase())], vec![Field::Stage]), Form::Plain)],
+                vec![(
+                    Sense::Name(
+                        vec![format!("Group {}", token.folded.to_uppercase())],
+                        vec![Field::Stage],
+                    ),
+                    Form::Plain,
+                )],
             ),
             (_, Some((senses, found))) => {
                 notes.extend(found.meaning.note.map(String::from));
@@ -341,7 +347,9 @@ fn in_archive(span: &[Token], folded: &str, lexicon: &dyn Lexicon) -> Option<(Se
     let forms = [
         Some(folded),
         folded.strip_suffix('s'),
-        folded.strip_suffix("es"), folded.strip_suffix("men"), folded.strip_suffix("man"),
+        folded.strip_suffix("es"),
+        folded.strip_suffix("men"),
+        folded.strip_suffix("man"),
     ];
     let nicknamed = forms
         .into_iter()

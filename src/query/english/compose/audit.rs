@@ -11,15 +11,26 @@ use crate::plan::{Field, Filter, Keep, Measure, Output, Plan};
 /// Whether the phrase says something that no other does.
 fn must_matter(at: usize, phrases: &[Phrase]) -> bool {
     let phrase = &phrases[at];
-    let is_repeated = phrases.iter().enumerate().any(|(other, twin)| other != at && twin.head == phrase.head);
+    let is_repeated = phrases
+        .iter()
+        .enumerate()
+        .any(|(other, twin)| other != at && twin.head == phrase.head);
     // An aside may only confirm what a word means already: "including penalties".
-    let is_aside = matches!(phrase.marks.prep, Some(Prep::Including | Prep::Except)) && phrase.is_matter();
+    let is_aside =
+        matches!(phrase.marks.prep, Some(Prep::Including | Prep::Except)) && phrase.is_matter();
     let has_content = match &phrase.head {
         // The archive may hold one competition, or one sort of them.
         Head::Party(..) | Head::Filters(..) => !phrase.is_setting() || phrase.is_time(),
         Head::Fixture(..) | Head::Score(_) | Head::Amount(_) => true,
-        Head::Deed(deed) => deed.filter != Filter::ALL && !deed.has(Field::Played) && phrases.iter().filter(|other| other.is_matter()).count() == 1,
-        Head::Op(op) => matches!(op, Op::Run | Op::Percent | Op::Per90 | Op::EachOther | Op::Teammates | Op::Difference),
+        Head::Deed(deed) => {
+            deed.filter != Filter::ALL
+                && !deed.has(Field::Played)
+                && phrases.iter().filter(|other| other.is_matter()).count() == 1
+        }
+        Head::Op(op) => matches!(
+            op,
+            Op::Run | Op::Percent | Op::Per90 | Op::EachOther | Op::Teammates | Op::Difference
+        ),
         _ => false,
     };
     has_content && !is_repeated && !is_aside
@@ -28,10 +39,15 @@ fn must_matter(at: usize, phrases: &[Phrase]) -> bool {
 /// The phrase's marks, each time without one that must matter.
 fn lessened(phrase: &Phrase, phrases: &[Phrase]) -> Vec<Marks> {
     let marks = &phrase.marks;
-    let is_only = |has: fn(&Marks) -> bool| has(marks) && phrases.iter().filter(|other| has(&other.marks)).count() == 1;
+    let is_only = |has: fn(&Marks) -> bool| {
+        has(marks) && phrases.iter().filter(|other| has(&other.marks)).count() == 1
+    };
     let is_run = phrases.iter().any(|other| other.is(Op::Run));
     // "Which two players" only says how many there are.
-    let is_count = matches!(phrase.head, Head::Noun(_)) && marks.quantity.is_some_and(|quantity| quantity.sign.is_none());
+    let is_count = matches!(phrase.head, Head::Noun(_))
+        && marks
+            .quantity
+            .is_some_and(|quantity| quantity.sign.is_none());
     let mut all = Vec::new();
     let mut without = |is_there: bool, take: &dyn Fn(&mut Marks)| {
         if is_there {
@@ -39,23 +55,51 @@ fn lessened(phrase: &Phrase, phrases: &[Phrase]) -> Vec<Marks> {
             all.last_mut().into_iter().for_each(take);
         }
     };
-    without(is_only(|marks| marks.pick.is_some()), &|marks| marks.pick = None);
-    without(marks.quantity.is_some_and(|quantity| quantity.span(1.0).low != 1) && !is_count, &|marks| marks.quantity = None);
-    without(is_only(|marks| marks.extreme.is_some()) && !is_run, &|marks| marks.extreme = None);
-    without(is_only(|marks| marks.is_denied) && phrase.filtered().is_some() | phrase.is_verb(), &|marks| marks.is_denied = false);
+    without(is_only(|marks| marks.pick.is_some()), &|marks| {
+        marks.pick = None
+    });
+    without(
+        marks
+            .quantity
+            .is_some_and(|quantity| quantity.span(1.0).low != 1)
+            && !is_count,
+        &|marks| marks.quantity = None,
+    );
+    without(
+        is_only(|marks| marks.extreme.is_some()) && !is_run,
+        &|marks| marks.extreme = None,
+    );
+    without(
+        is_only(|marks| marks.is_denied) && phrase.filtered().is_some() | phrase.is_verb(),
+        &|marks| marks.is_denied = false,
+    );
     for at in 0..marks.own.len() {
-        without(marks.own[at].field() != Some(Field::CompetitionKind), &|marks| drop(marks.own.remove(at)));
+        without(
+            marks.own[at].field() != Some(Field::CompetitionKind),
+            &|marks| drop(marks.own.remove(at)),
+        );
     }
     all
 }
 
 /// An answer that could only repeat the question: how many last matches, or which manager a manager is.
 fn is_idle(plan: &Plan) -> bool {
-    let is_one_row = plan.rows.window.as_ref().is_some_and(|window| window.each.is_empty() && matches!(window.keep, Keep::Places(_, places) if places.from == places.to));
-    let is_given = |field: Field| plan.rows.conditions().any(|part| matches!(part, Filter::Named { field: own, .. } if *own == field));
+    let is_one_row = plan.rows.window.as_ref().is_some_and(|window| {
+        window.each.is_empty()
+            && matches!(window.keep, Keep::Places(_, places) if places.from == places.to)
+    });
+    let is_given = |field: Field| {
+        plan.rows
+            .conditions()
+            .any(|part| matches!(part, Filter::Named { field: own, .. } if *own == field))
+    };
     match &plan.output {
-        Output::Figures(measures) => is_one_row && measures[..] == [Measure::COUNT] && plan.versus.is_none(),
-        Output::Values(field @ (Field::Manager | Field::Referee | Field::Opponent)) => is_given(*field) && plan.rows.within.is_none(),
+        Output::Figures(measures) => {
+            is_one_row && measures[..] == [Measure::COUNT] && plan.versus.is_none()
+        }
+        Output::Values(field @ (Field::Manager | Field::Referee | Field::Opponent)) => {
+            is_given(*field) && plan.rows.within.is_none()
+        }
         Output::Table(table) => table.ranked_by()[0] == Measure::Distinct(table.keys[0]),
         _ => false,
     }
@@ -63,7 +107,10 @@ fn is_idle(plan: &Plan) -> bool {
 
 pub(super) fn check(phrases: &[Phrase], plan: &Plan, context: &Context) -> Read<()> {
     (!is_idle(plan)).then_some(()).ok_or(MISFIT)?;
-    let is_same = |other: Vec<Phrase>| compose(other, &Context::new(context.lexicon, context.other_way)).is_ok_and(|other| other == *plan);
+    let is_same = |other: Vec<Phrase>| {
+        compose(other, &Context::new(context.lexicon, context.other_way))
+            .is_ok_and(|other| other == *plan)
+    };
     for (at, phrase) in phrases.iter().enumerate() {
         let gone = must_matter(at, phrases).then(|| [&phrases[..at], &phrases[at + 1..]].concat());
         let changed = lessened(phrase, phrases).into_iter().map(|marks| {
@@ -72,7 +119,10 @@ pub(super) fn check(phrases: &[Phrase], plan: &Plan, context: &Context) -> Read<
             other
         });
         // A record is won, drawn and lost, which no list of events or of names gives.
-        let is_no_record = phrase.is(Op::Record) && phrase.marks.is_owned && phrase.marks.extreme.is_none() && matches!(plan.output, Output::Values(_));
+        let is_no_record = phrase.is(Op::Record)
+            && phrase.marks.is_owned
+            && phrase.marks.extreme.is_none()
+            && matches!(plan.output, Output::Values(_));
         if is_no_record || gone.into_iter().chain(changed).any(is_same) {
             return Err(misplaced(phrase));
         }

@@ -136,7 +136,11 @@ impl Clause {
                 .ok_or_else(|| misplaced(phrase))?;
         }
 
-        if let Some(phrase) = stretch.phrases.iter().find(|phrase| phrase.is(Op::EachOther)) {
+        if let Some(phrase) = stretch
+            .phrases
+            .iter()
+            .find(|phrase| phrase.is(Op::EachOther))
+        {
             binder.each_other().ok_or_else(|| misplaced(phrase))?;
         }
 
@@ -493,10 +497,30 @@ impl Binder<'_> {
                 self.clause.unit = Some(field)
             }
             // "Goals across all matches" only adds them up.
-            (None, None, None) if marks.det == Some(Op::All) && self.verb.is_none_or(|verb| !self.phrases[verb].is_verb() || self.clause.marks.wh.is_some() || self.clause.marks.extreme.is_some()) => {}
-            (None, None, None) if field == Field::Team && marks.det == Some(Op::Both) && self.clause.deed.is_event() && self.verb.is_some_and(|verb| !self.phrases[verb].is_verb()) => self.clause.is_either_side = true,
+            (None, None, None)
+                if marks.det == Some(Op::All)
+                    && self.verb.is_none_or(|verb| {
+                        !self.phrases[verb].is_verb()
+                            || self.clause.marks.wh.is_some()
+                            || self.clause.marks.extreme.is_some()
+                    }) => {}
+            (None, None, None)
+                if field == Field::Team
+                    && marks.det == Some(Op::Both)
+                    && self.clause.deed.is_event()
+                    && self.verb.is_some_and(|verb| !self.phrases[verb].is_verb()) =>
+            {
+                self.clause.is_either_side = true
+            }
             // "The most goals against one team".
-            (None, None, None) if is_one && self.clause.marks.extreme.is_some() && (field == Field::Opponent || field == Field::Team && marks.prep == Some(Prep::Against)) => self.clause.unit = Some(Field::Opponent),
+            (None, None, None)
+                if is_one
+                    && self.clause.marks.extreme.is_some()
+                    && (field == Field::Opponent
+                        || field == Field::Team && marks.prep == Some(Prep::Against)) =>
+            {
+                self.clause.unit = Some(Field::Opponent)
+            }
             (None, None, None)
                 if matches!(marks.det, Some(Op::Every | Op::All | Op::Both))
                     && field == Field::Match =>
@@ -568,7 +592,11 @@ impl Binder<'_> {
                 Field::Opponent
             }
             (Field::Team, Some(Prep::From)) if self.clause.team.is_some() => Field::Opponent,
-            (Field::Team, Some(Prep::Of)) if self.clause.team.is_some() && deed.has(Field::Result) => Field::Opponent,
+            (Field::Team, Some(Prep::Of))
+                if self.clause.team.is_some() && deed.has(Field::Result) =>
+            {
+                Field::Opponent
+            }
             (Field::Team, Some(Prep::By)) if self.is_passive && deed.takes_team => Field::Opponent,
             (Field::Team, Some(Prep::At)) => Field::Home,
             (Field::Team, None) if is_object && deed.takes_team => Field::Opponent,
@@ -931,13 +959,22 @@ impl Binder<'_> {
             clause.is_own = true;
         }
         let is_of_person = clause.person.is_some() || clause.role == Some(Field::Player);
-        if let Some(field) = clause.amount.filter(|field| field.total().is_some() && is_of_person) {
-            return Err(format!("The reports give {} for teams, and not for players.", field.noun()));
+        if let Some(field) = clause
+            .amount
+            .filter(|field| field.total().is_some() && is_of_person)
+        {
+            return Err(format!(
+                "The reports give {} for teams, and not for players.",
+                field.noun()
+            ));
         }
         // Only a change is made in the interval. Anything else "at half-time" is by then.
         if clause.deed.is_event() && clause.deed.kinds & bit(Kind::Substitution) == 0 {
             for detail in &mut clause.detail {
-                *detail = detail.replacing(&Filter::is(Field::HalfTime, 1), &Filter::is(Field::Period, crate::model::Period::FirstHalf as i64));
+                *detail = detail.replacing(
+                    &Filter::is(Field::HalfTime, 1),
+                    &Filter::is(Field::Period, crate::model::Period::FirstHalf as i64),
+                );
             }
         }
         if clause.is_bystander()
@@ -985,7 +1022,8 @@ impl Binder<'_> {
                 matches!(
                     phrase.head,
                     Head::Asked(Some(Field::Match | Field::Team))
-                        | Head::Noun(Field::Match) | Head::Op(Op::Times | Op::Bare)
+                        | Head::Noun(Field::Match)
+                        | Head::Op(Op::Times | Op::Bare)
                 )
             });
         if !is_of_matches {

@@ -66,7 +66,8 @@ fn doers(question: &Question, clause: &Clause) -> Read<Plan> {
     Ok(match clause.marks.pick {
         // "Who made their debut in 2018": each one's first, and then the time.
         Some(pick)
-            if (clause.marks.is_owned || clause.is_play() || clause.deed.has(Field::Played)) && !clause.picks_values
+            if (clause.marks.is_owned || clause.is_play() || clause.deed.has(Field::Played))
+                && !clause.picks_values
                 && clause.person.is_none()
                 && (clause.team.is_none() || role.is_person())
                 && (role == Field::Team || role.is_person())

@@ -18,8 +18,15 @@ pub(super) fn rewrite(phrases: &mut Vec<Phrase>, context: &Context) -> Read<()> 
     }
     drop_afterthought(phrases);
     // A goal is disallowed by a review, and not after one.
-    let is_kind = |phrase: &Phrase, kind| phrase.deed().is_some_and(|deed| deed.kinds == super::super::sense::bit(kind));
-    if phrases.iter().any(|phrase| is_kind(phrase, Kind::DisallowedGoal)) {
+    let is_kind = |phrase: &Phrase, kind| {
+        phrase
+            .deed()
+            .is_some_and(|deed| deed.kinds == super::super::sense::bit(kind))
+    };
+    if phrases
+        .iter()
+        .any(|phrase| is_kind(phrase, Kind::DisallowedGoal))
+    {
         phrases.retain(|phrase| !is_kind(phrase, Kind::Var) || phrase.marks.prep.is_none());
     }
     hosts(phrases, context)?;
@@ -166,8 +173,17 @@ fn hosts(phrases: &mut [Phrase], context: &Context) -> Read<()> {
         let setting = Filter::and([setting_of(phrases), finals]);
         let seasons = context.lexicon.values(Field::Season, &setting);
         if seasons.len() > 1 {
-            let part = if matches!(phrases[at].marks.prep, Some(Prep::Against | Prep::To)) || at > 0 && phrases[at - 1].deed().is_some_and(|verb| verb.takes_team) { Field::Opponent } else { Field::Team };
-            phrases[at].head = Head::Filters(vec![in_own_editions(part, &seasons, &setting, context)?], Op::Or);
+            let part = if matches!(phrases[at].marks.prep, Some(Prep::Against | Prep::To))
+                || at > 0 && phrases[at - 1].deed().is_some_and(|verb| verb.takes_team)
+            {
+                Field::Opponent
+            } else {
+                Field::Team
+            };
+            phrases[at].head = Head::Filters(
+                vec![in_own_editions(part, &seasons, &setting, context)?],
+                Op::Or,
+            );
             return Ok(());
         }
         let hosts = context
@@ -192,14 +208,33 @@ fn hosts(phrases: &mut [Phrase], context: &Context) -> Read<()> {
 }
 
 /// Each edition's hosts, in that edition.
-fn in_own_editions(part: Field, seasons: &[String], setting: &Filter, context: &Context) -> Read<Filter> {
+fn in_own_editions(
+    part: Field,
+    seasons: &[String],
+    setting: &Filter,
+    context: &Context,
+) -> Read<Filter> {
     let refusal = "The hosts differ from one edition to the next; name one.";
-    (context.lexicon.values(Field::Competition, setting).len() == 1).then_some(()).ok_or(refusal)?;
+    (context.lexicon.values(Field::Competition, setting).len() == 1)
+        .then_some(())
+        .ok_or(refusal)?;
     let mut each = Vec::new();
-    for season in seasons.iter().map(|season| Filter::named(Field::Season, season)) {
-        let hosts = context.lexicon.values(Field::Country, &Filter::and([setting.clone(), season.clone()]));
-        (!hosts.is_empty() && hosts.iter().all(|host| context.lexicon.is_team(host))).then_some(()).ok_or(refusal)?;
-        each.extend(hosts.into_iter().map(|host| Filter::and([Filter::named(part, host), season.clone()])));
+    for season in seasons
+        .iter()
+        .map(|season| Filter::named(Field::Season, season))
+    {
+        let hosts = context.lexicon.values(
+            Field::Country,
+            &Filter::and([setting.clone(), season.clone()]),
+        );
+        (!hosts.is_empty() && hosts.iter().all(|host| context.lexicon.is_team(host)))
+            .then_some(())
+            .ok_or(refusal)?;
+        each.extend(
+            hosts
+                .into_iter()
+                .map(|host| Filter::and([Filter::named(part, host), season.clone()])),
+        );
     }
     Ok(Filter::or(each))
 }
@@ -224,22 +259,62 @@ fn every_edition(phrases: &mut [Phrase], context: &Context) {
 
 /// "Across all three seasons" narrows no total, where there are three.
 fn all_editions(phrases: &mut Vec<Phrase>, context: &Context) {
-    let is_summed = phrases.iter().any(|phrase| phrase.is_matter() && phrase.marks.wh.is_some() || phrase.marks.extreme.is_some() || matches!(phrase.head, Head::Op(Op::Percent | Op::Average | Op::Total | Op::Record | Op::Run | Op::Table | Op::Times)) || phrase.marks.wh == Some(Op::HowMany) && phrase.sort() == Some(Field::Match)) || phrases.iter().all(|phrase| !phrase.is_verb());
+    let is_summed = phrases.iter().any(|phrase| {
+        phrase.is_matter() && phrase.marks.wh.is_some()
+            || phrase.marks.extreme.is_some()
+            || matches!(
+                phrase.head,
+                Head::Op(
+                    Op::Percent
+                        | Op::Average
+                        | Op::Total
+                        | Op::Record
+                        | Op::Run
+                        | Op::Table
+                        | Op::Times
+                )
+            )
+            || phrase.marks.wh == Some(Op::HowMany) && phrase.sort() == Some(Field::Match)
+    }) || phrases.iter().all(|phrase| !phrase.is_verb());
     let setting = setting_of(phrases);
     phrases.retain(|phrase| {
-        let is_all = |quantity: Quantity| quantity.sign.is_none() && quantity.number > 1.0 && quantity.number == context.lexicon.values(Field::Season, &setting).len() as f64;
-        !(is_summed && phrase.head == Head::Noun(Field::Season) && matches!(phrase.marks.prep, Some(Prep::In | Prep::Over)) && phrase.marks.quantity.is_some_and(is_all))
+        let is_all = |quantity: Quantity| {
+            quantity.sign.is_none()
+                && quantity.number > 1.0
+                && quantity.number == context.lexicon.values(Field::Season, &setting).len() as f64
+        };
+        !(is_summed
+            && phrase.head == Head::Noun(Field::Season)
+            && matches!(phrase.marks.prep, Some(Prep::In | Prep::Over))
+            && phrase.marks.quantity.is_some_and(is_all))
     });
 }
 
 /// "In Avon's title season" names the season.
 fn title_season(phrases: &mut Vec<Phrase>, context: &Context) {
-    let is_such = |three: &[Phrase]| three[0].is_owner && three[0].is_team() && three[1].deed().is_some_and(|deed| deed.has(Field::Finish)) && three[2].head == Head::Noun(Field::Season);
-    let Some(at) = phrases.windows(3).position(is_such) else { return };
-    let (Head::Party(team, _), Head::Deed(title)) = (&phrases[at].head, &phrases[at + 1].head) else { return };
-    let seasons = context.lexicon.values(Field::Season, &Filter::and([team.filter(Field::Team), title.filter.clone()]));
+    let is_such = |three: &[Phrase]| {
+        three[0].is_owner
+            && three[0].is_team()
+            && three[1].deed().is_some_and(|deed| deed.has(Field::Finish))
+            && three[2].head == Head::Noun(Field::Season)
+    };
+    let Some(at) = phrases.windows(3).position(is_such) else {
+        return;
+    };
+    let (Head::Party(team, _), Head::Deed(title)) = (&phrases[at].head, &phrases[at + 1].head)
+    else {
+        return;
+    };
+    let seasons = context.lexicon.values(
+        Field::Season,
+        &Filter::and([team.filter(Field::Team), title.filter.clone()]),
+    );
     if !seasons.is_empty() {
-        let season = Phrase::filter(Filter::or(seasons.into_iter().map(|season| Filter::named(Field::Season, season))));
+        let season = Phrase::filter(Filter::or(
+            seasons
+                .into_iter()
+                .map(|season| Filter::named(Field::Season, season)),
+        ));
         phrases.splice(at + 1..at + 3, [season]);
         (phrases[at].is_owner, phrases[at].marks.prep) = (false, Some(Prep::For));
     }
@@ -311,7 +386,12 @@ fn openers(phrases: &mut [Phrase]) {
                 && !matches!(phrase.filtered(), Some(Field::Round | Field::Date))
         });
     // "First scorer" has its pick on the noun.
-    if let Some(at) = phrases.windows(2).position(|pair| is_of_many && pair[0].head == Head::Noun(Field::Player) && pair[1].typed.is_empty() | (pair[1].typed == pair[0].typed) && pair[1].deed().is_some_and(Deed::is_plain_goal)) {
+    if let Some(at) = phrases.windows(2).position(|pair| {
+        is_of_many
+            && pair[0].head == Head::Noun(Field::Player)
+            && pair[1].typed.is_empty() | (pair[1].typed == pair[0].typed)
+            && pair[1].deed().is_some_and(Deed::is_plain_goal)
+    }) {
         phrases[at + 1].marks.pick = phrases[at].marks.pick.take().or(phrases[at + 1].marks.pick);
     }
     for phrase in phrases

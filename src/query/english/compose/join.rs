@@ -244,11 +244,17 @@ fn attach(lead: &mut Clause, mut other: Clause) -> Read<()> {
 /// The clauses that "and", "or" or "per" joins, each with those of its own match attached.
 pub(super) fn legs(clauses: Vec<Clause>) -> Read<Vec<Clause>> {
     let is_of_entities = clauses[0].role.is_some_and(|role| role != Field::Match);
-    let is_of_half = |clause: &Clause| clause.detail.iter().any(|detail| detail.field() == Some(Field::Period));
+    let is_of_half = |clause: &Clause| {
+        clause
+            .detail
+            .iter()
+            .any(|detail| detail.field() == Some(Field::Period))
+    };
     let is_one_match = is_of_entities
-        && clauses
-            .last()
-            .is_some_and(|last| last.unit == Some(Field::Match) && last.marks.quantity.is_none() || clauses.iter().all(is_of_half) && !last.marks.is_denied);
+        && clauses.last().is_some_and(|last| {
+            last.unit == Some(Field::Match) && last.marks.quantity.is_none()
+                || clauses.iter().all(is_of_half) && !last.marks.is_denied
+        });
     let mut legs: Vec<Clause> = Vec::new();
     for mut clause in clauses {
         let Some(lead) = legs.last_mut() else {
@@ -371,7 +377,9 @@ pub(super) fn as_events(legs: &[Clause], either: bool) -> Option<Clause> {
             leg.deed.is_event()
                 && leg.deed.is_suffered == first.deed.is_suffered
                 && leg.marks.quantity.is_none()
-                && (leg.team == first.team || leg.team.is_none()) }).then_some(())?;
+                && (leg.team == first.team || leg.team.is_none())
+        })
+        .then_some(())?;
     let is_one_person = legs.iter().all(|leg| leg.person == first.person);
     let merged = legs
         .iter()

@@ -413,7 +413,16 @@ fn whole(question: &Question, mut clause: Clause, context: &Context) -> Read<Pla
     if question.ask == Ask::YesNo && clause.unit == Some(Field::Match) {
         clause.marks.quantity = clause.marks.quantity.map(|quantity| quantity.or_more());
     }
-    let is_tested = is_of_matches || question.mode == Mode::Record && clause.deed.is_event() && question.phrases.iter().any(|phrase| matches!(phrase.head, Head::Op(Op::When | Op::Where | Op::If) | Head::Noun(Field::Match)) || matches!(phrase.marks.prep, Some(Prep::With | Prep::After))) || clause.marks.is_denied
+    let is_tested = is_of_matches
+        || question.mode == Mode::Record
+            && clause.deed.is_event()
+            && question.phrases.iter().any(|phrase| {
+                matches!(
+                    phrase.head,
+                    Head::Op(Op::When | Op::Where | Op::If) | Head::Noun(Field::Match)
+                ) || matches!(phrase.marks.prep, Some(Prep::With | Prep::After))
+            })
+        || clause.marks.is_denied
         || clause.marks.quantity.is_some() && clause.is_counted_in_match()
         || clause.is_bystander() && question.ask != Ask::Count && question.ask != Ask::List;
     let all = if is_tested {

@@ -121,11 +121,13 @@ pub(super) fn plan(phrases: Vec<Phrase>, context: &Context) -> Read<Plan> {
     audit::check(&phrases, &plan, context).map(|()| plan)
 }
 
-fn compose(mut phrases: Vec<Phrase>, context: &Context) -> Read<Plan> { if phrases.len() > 5 * MOST_CLAUSES || phrases
-        .iter()
-        .filter(|phrase| phrase.is_matter() || matches!(phrase.head, Head::Noun(_)))
-        .count()
-        > 2 * MOST_CLAUSES
+fn compose(mut phrases: Vec<Phrase>, context: &Context) -> Read<Plan> {
+    if phrases.len() > 5 * MOST_CLAUSES
+        || phrases
+            .iter()
+            .filter(|phrase| phrase.is_matter() || matches!(phrase.head, Head::Noun(_)))
+            .count()
+            > 2 * MOST_CLAUSES
     {
         return Err("That asks too much at once; ask it in parts.".into());
     }

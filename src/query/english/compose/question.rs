@@ -85,8 +85,18 @@ impl Question {
         question.find_minimum();
         question.find_target();
         // "Who has reached ten goals" asks for no time.
-        let is_raced = question.phrases.iter().any(|phrase| phrase.marks.extreme.is_some() || phrase.marks.pick.is_some() || phrase.sort() == Some(Field::Match));
-        if question.mode == Mode::Reach && !is_raced && matches!(question.target(), Some(None | Some(Field::Player | Field::Team))) {
+        let is_raced = question.phrases.iter().any(|phrase| {
+            phrase.marks.extreme.is_some()
+                || phrase.marks.pick.is_some()
+                || phrase.sort() == Some(Field::Match)
+        });
+        if question.mode == Mode::Reach
+            && !is_raced
+            && matches!(
+                question.target(),
+                Some(None | Some(Field::Player | Field::Team))
+            )
+        {
             question.mode = Mode::Plain;
             for marks in question.phrases.iter_mut().map(|phrase| &mut phrase.marks) {
                 marks.quantity = marks.quantity.map(|quantity| quantity.or_more());
@@ -262,15 +272,20 @@ impl Question {
         let is_noun = |phrase: &Phrase| matches!(phrase.head, Head::Noun(_));
         let opening = phrases.iter().position(|phrase| phrase.marks.wh.is_some());
         let opening = opening.filter(|&at| {
-            phrases[..at]
-                .iter()
-                .all(|before| !is_noun(before) || before.form == Form::Past || self.ask == Ask::Count)
+            phrases[..at].iter().all(|before| {
+                !is_noun(before) || before.form == Form::Past || self.ask == Ask::Count
+            })
         });
         // In "the team France" the noun only says what the name is.
         let describes = |at: usize| {
             let is_such = |phrase: &Phrase| matches!(&phrase.head, Head::Party(_, fields) if !phrase.is_owner && phrase.marks.prep.is_none_or(|prep| prep == Prep::Of) && phrases[at].sort() == fields.first().copied());
             phrases[at].marks.extreme.is_none()
-                && phrases[at].form != Form::Past && phrases.get(at + 1).is_some_and(|next| is_such(next) && (phrases[at].form != Form::Plural || matches!(&next.head, Head::Party(who, _) if who.is_several())))
+                && phrases[at].form != Form::Past
+                && phrases.get(at + 1).is_some_and(|next| {
+                    is_such(next)
+                        && (phrases[at].form != Form::Plural
+                            || matches!(&next.head, Head::Party(who, _) if who.is_several()))
+                })
         };
         let is_free = |at: usize| {
             let (phrase, marks) = (&phrases[at], &phrases[at].marks);
@@ -337,7 +352,11 @@ impl Question {
                 }
             },
             // A record is what is asked for, whatever nouns its conditions have.
-            None if self.mode == Mode::Record && phrases.first().is_some_and(|first| first.is_owner) => None,
+            None if self.mode == Mode::Record
+                && phrases.first().is_some_and(|first| first.is_owner) =>
+            {
+                None
+            }
             _ if matches!(self.ask, Ask::List | Ask::Which) => free,
             // "Did any team win", "was there a match".
             None if self.ask == Ask::YesNo => phrases

@@ -122,7 +122,9 @@ pub(super) fn plan(question: &Question, mut legs: Vec<Clause>, mut keys: Vec<Fie
     let extreme = clause.marks.extreme.ok_or(MISFIT)?;
     clause.marks.pick.is_none().then_some(()).ok_or(MISFIT)?;
     // "How many had more" lacks its "than".
-    (question.ask != Ask::Count || !extreme.is_comparative()).then_some(()).ok_or(MISFIT)?;
+    (question.ask != Ask::Count || !extreme.is_comparative())
+        .then_some(())
+        .ok_or(MISFIT)?;
     let size = size_of_result(&clause, extreme).filter(|_| !question.is_measured());
 
     // "Was Reed the top scorer" ranks everyone, and then looks for him.

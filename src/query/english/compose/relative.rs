@@ -102,15 +102,35 @@ fn described(phrases: &mut Vec<Phrase>, at: usize, context: &Context) -> Read<bo
         Field::Team
     };
     // "The team that scores first" is another in each match.
-    let is_passing = |field: &Field| matches!(field, Field::ScoredFirst | Field::Trailed | Field::Led | Field::Possession | Field::At(..));
+    let is_passing = |field: &Field| {
+        matches!(
+            field,
+            Field::ScoredFirst | Field::Trailed | Field::Led | Field::Possession | Field::At(..)
+        )
+    };
     let has_more = phrases.iter().filter(|phrase| phrase.is_matter()).count() > 1;
-    let state = phrases[at + 2..].iter().position(|phrase| !matches!(phrase.head, Head::Op(_))).map(|ahead| at + 2 + ahead);
+    let state = phrases[at + 2..]
+        .iter()
+        .position(|phrase| !matches!(phrase.head, Head::Op(_)))
+        .map(|ahead| at + 2 + ahead);
     if let Some(state) = state.filter(|_| has_more && phrases[at].marks.wh.is_none() && at > 0)
-        && let Some(deed) = phrases[state].deed().filter(|deed| deed.filter.fields().iter().any(is_passing) && !deed.has(Field::Result))
+        && let Some(deed) = phrases[state]
+            .deed()
+            .filter(|deed| deed.filter.fields().iter().any(is_passing) && !deed.has(Field::Result))
     {
-        let filter = if phrases[state].marks.is_denied { deed.filter.clone().not() } else { deed.filter.clone() };
+        let filter = if phrases[state].marks.is_denied {
+            deed.filter.clone().not()
+        } else {
+            deed.filter.clone()
+        };
         let typed = phrases[state].typed.clone();
-        phrases.splice(at + 1..=state, [Phrase { typed, ..Phrase::filter(filter) }]);
+        phrases.splice(
+            at + 1..=state,
+            [Phrase {
+                typed,
+                ..Phrase::filter(filter)
+            }],
+        );
         return Ok(true);
     }
     let (before, tail) = (&phrases[..at], &phrases[at + 2..]);

@@ -33,7 +33,11 @@ fn is_light(verb: &Deed, object: &Phrase) -> bool {
         && !object.is_verb();
     match &object.head {
         Head::Amount(field) => {
-            (is_win && matches!(field, Field::Points | Field::Tackles) || *field == Field::Attendance && verb.filter == Filter::is(Field::Result, Verdict::Drawn as i64) && verb.takes_team && object.marks.prep.is_none()
+            (is_win && matches!(field, Field::Points | Field::Tackles)
+                || *field == Field::Attendance
+                    && verb.filter == Filter::is(Field::Result, Verdict::Drawn as i64)
+                    && verb.takes_team
+                    && object.marks.prep.is_none()
                 || verb.is_plain_goal() && !verb.is_suffered)
                 && is_bare
         }
