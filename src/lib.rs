@@ -8,7 +8,7 @@
 //! assert!(unread.is_empty());
 //!
 //! let answer = archive.ask("who scored the winner in Portugal v Serbia", 10)?;
-//! assert_eq!(answer.text(), "Aleksandar Mitrovic.");
+//! assert_eq!(answer.text(), "Aleksandar Mitrovic scored the winning goal in Portugal v Serbia.");
 //! assert!(answer.is_exact());
 //! println!("{}", answer.to_json());
 //! # Ok(())
@@ -80,13 +80,22 @@ impl Archive {
     /// For the benchmark: how long each question takes to read, and its reading unless it is declined.
     #[cfg(feature = "timing")]
     #[doc(hidden)]
-    pub fn time_reading(&self, questions: &[&str]) -> Result<Vec<(std::time::Duration, Option<String>)>, Error> {
+    pub fn time_reading(
+        &self,
+        questions: &[&str],
+    ) -> Result<Vec<(std::time::Duration, Option<String>)>, Error> {
         Ok(archive::reading(&self.0, &(), |snapshot| {
             let timed = |question: &&str| {
                 let start = std::time::Instant::now();
                 let understood = query::understand(question, None, &engine::Engine::new(snapshot));
                 let time = start.elapsed();
-                (time, understood.ok().and_then(|understood| understood.plan.ok()).map(|plan| plan.to_string()))
+                (
+                    time,
+                    understood
+                        .ok()
+                        .and_then(|understood| understood.plan.ok())
+                        .map(|plan| plan.to_string()),
+                )
             };
             Ok(questions.iter().map(timed).collect())
         })?)

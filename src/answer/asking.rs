@@ -16,11 +16,18 @@ const DATES_SAID: usize = 4;
 
 fn lead_with_dates(answer: &mut Answer) {
     let of_events = answer.events.iter().map(|cited| cited.game.fixture.date);
-    let dates: Option<BTreeSet<_>> = of_events.chain(answer.matches.iter().map(|game| game.fixture.date)).collect();
-    let is_whole = matches!(answer.shape, Shape::Events | Shape::Matches) && answer.total == answer.events.len().max(answer.matches.len());
+    let dates: Option<BTreeSet<_>> = of_events
+        .chain(answer.matches.iter().map(|game| game.fixture.date))
+        .collect();
+    let is_whole = matches!(answer.shape, Shape::Events | Shape::Matches)
+        && answer.total == answer.events.len().max(answer.matches.len());
     if let Some(dates) = dates.filter(|dates| is_whole && (1..=DATES_SAID).contains(&dates.len())) {
-        let named = dates.iter().filter_map(|date| wording::day_name(Field::Date.read(&date.to_string())?.low));
-        let rest = dates.iter().fold(answer.text.clone(), |text, date| text.replace(&format!(", {date}"), ""));
+        let named = dates
+            .iter()
+            .filter_map(|date| wording::day_name(Field::Date.read(&date.to_string())?.low));
+        let rest = dates.iter().fold(answer.text.clone(), |text, date| {
+            text.replace(&format!(", {date}"), "")
+        });
         answer.text = format!("On {}. {rest}", wording::list(&named.collect::<Vec<_>>()));
     }
 }
@@ -47,10 +54,24 @@ impl Engine<'_> {
             Err(reason) => Answer::new(Shape::Declined, reason),
         };
 
+        // With nothing to show for it, a corrected spelling is only a guess.
+        if let Some(guess) = understood.guess.filter(|_| {
+            is_read
+                && answer.shape != Shape::Ambiguous
+                && answer.shape != Shape::Passages
+                && answer.scope.total == 0
+        }) {
+            answer = Answer::new(
+                Shape::Declined,
+                format!(
+                    "No match fits that, if \"{guess}\" is the name that was meant; check the spelling."
+                ),
+            );
+        }
         if understood.asks_when {
-    lead_with_dates(&mut answer);
-}
-if understood.is_all_time && answer.exact {
+            lead_with_dates(&mut answer);
+        }
+        if understood.is_all_time && answer.exact {
             answer.exact = false;
             answer.text = format!("{}, in this archive.", answer.text.trim_end_matches('.'));
             answer

@@ -1,9 +1,12 @@
 //! A plan's conditions, said in English.
 
-use super::phrases::{figure_label, field_noun, measured, picked, row_noun, things};
+use super::phrases::{field_noun, figure_label, measured, picked, row_noun, things};
 use super::wording::{day_name, list, month_name, ordinal, plural};
 use crate::model::Kind;
-use crate::plan::{Columns, Comparison, End, Field, Filter, Level, Measure, Operand, Places, Plan, Related, Relation, Rows, Setting, Sign, Span, Subject};
+use crate::plan::{
+    Columns, Comparison, End, Field, Filter, Level, Measure, Operand, Places, Plan, Related,
+    Relation, Rows, Setting, Sign, Span, Subject,
+};
 
 fn amount(field: Field, span: Span) -> String {
     let write = |value| field.write(value).replace('_', " ");
@@ -84,17 +87,32 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
     Some(match (field, spans[0]) {
         _ if is_said => return None,
         (Field::Scored, Span { high: 0, .. }) => "without scoring".into(),
-(Field::Conceded, Span { high: 0, .. }) => "without conceding".into(),
-(Field::Goals, Span { high: 0, .. }) => "that ended goalless".into(),
-(Field::BothScored, Span { low, .. }) => format!("in which {}both teams scored", if low == 1 { "" } else { "not " }),
-(Field::Shootout, Span { low: 1, .. }) => "with a shoot-out".into(),
-(Field::Score, Span { low, .. }) if spans.len() == 1 || spans.len() == 2 && spans[1].low == low % 100 * 100 + low / 100 => format!("with a score of {}", write(low)),
-(Field::Finish, Span { low, high }) if low == high => format!("that meant finishing {}", ordinal(low)),
-(Field::Number, _) => format!("in the number {values} shirt"),
-(Field::Day, Span { low, high }) if low == high => format!("on the {}", ordinal(low)),
-(Field::Date, Span { low, high }) if spans.len() == 1 && let Some(days) = days(low, high) => days,
-(Field::Role, _) if values == "unused" => "as an unused substitute".into(),
-(Field::Penalty, Span { high: 0, .. }) => "without penalties".into(),
+        (Field::Conceded, Span { high: 0, .. }) => "without conceding".into(),
+        (Field::Goals, Span { high: 0, .. }) => "that ended goalless".into(),
+        (Field::BothScored, Span { low, .. }) => format!(
+            "in which {}both teams scored",
+            if low == 1 { "" } else { "not " }
+        ),
+        (Field::Shootout, Span { low: 1, .. }) => "with a shoot-out".into(),
+        (Field::Score, Span { low, .. })
+            if spans.len() == 1
+                || spans.len() == 2 && spans[1].low == low % 100 * 100 + low / 100 =>
+        {
+            format!("with a score of {}", write(low))
+        }
+        (Field::Finish, Span { low, high }) if low == high => {
+            format!("that meant finishing {}", ordinal(low))
+        }
+        (Field::Number, _) => format!("in the number {values} shirt"),
+        (Field::Day, Span { low, high }) if low == high => format!("on the {}", ordinal(low)),
+        (Field::Date, Span { low, high })
+            if spans.len() == 1
+                && let Some(days) = days(low, high) =>
+        {
+            days
+        }
+        (Field::Role, _) if values == "unused" => "as an unused substitute".into(),
+        (Field::Penalty, Span { high: 0, .. }) => "without penalties".into(),
         (Field::Penalty, _) => "from the spot".into(),
         (Field::WonShootout, Span { low, .. }) => format!(
             "with the shoot-out {}",
@@ -114,9 +132,11 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
         (Field::Result, _) if values == "won or drawn" => "without defeat".into(),
         (Field::Result, _) if values == "drawn or lost" => "without a win".into(),
         (Field::Result, _) => values,
-        (Field::Outcome, _) => values.replace("missed", "off target").replace("woodwork", "against the woodwork"),
-(Field::BiggestDeficit, _) => format!("after trailing by {values}"),
-(Field::BiggestLead, _) => format!("after leading by {values}"),
+        (Field::Outcome, _) => values
+            .replace("missed", "off target")
+            .replace("woodwork", "against the woodwork"),
+        (Field::BiggestDeficit, _) => format!("after trailing by {values}"),
+        (Field::BiggestLead, _) => format!("after leading by {values}"),
         (Field::At(crate::plan::Scoreline::Result, _), _) => {
             let state = values
                 .replace("won", "ahead")
@@ -204,7 +224,12 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
         (Field::Body, _) => format!("with the {values}"),
         (Field::Role | Field::Position, _) => format!("as a {values}"),
         (Field::State, _) => format!("while {values}"),
-        (Field::Side, _) => if values == "home" { "at home" } else { "away from home" }.into(),
+        (Field::Side, _) => if values == "home" {
+            "at home"
+        } else {
+            "away from home"
+        }
+        .into(),
         _ if matches!(
             field.plain(),
             Field::Goals | Field::Scored | Field::Conceded | Field::Points
@@ -222,7 +247,9 @@ fn valued(field: Field, spans: &[Span], noun: &str) -> Option<String> {
 fn days(low: i64, high: i64) -> Option<String> {
     Some(match (day_name(low), day_name(high)) {
         (Some(day), _) if low == high => format!("on {day}"),
-        _ if low / 100 == high / 100 && low % 100 <= 1 && high % 100 >= 31 => format!("in {} {}", month_name(low / 100 % 100)?, low / 10_000),
+        _ if low / 100 == high / 100 && low % 100 <= 1 && high % 100 >= 31 => {
+            format!("in {} {}", month_name(low / 100 % 100)?, low / 10_000)
+        }
         (Some(first), Some(last)) => format!("from {first} to {last}"),
         (Some(first), None) if high == i64::MAX => format!("since {first}"),
         (None, Some(last)) if low == i64::MIN => format!("up to {last}"),
@@ -232,9 +259,22 @@ fn days(low: i64, high: i64) -> Option<String> {
 
 /// "by 2 goals", if the choices are one margin seen from each side.
 fn margin(choices: &[Filter]) -> Option<String> {
-    let [Filter::Among(Field::Margin, won), Filter::Among(Field::Margin, lost)] = choices else { return None };
-    let is_mirror = lost[0].high.checked_neg() == Some(won[0].low) && (lost[0].low == lost[0].high) == (won[0].low == won[0].high);
-    is_mirror.then(|| format!("by {} {}", amount(Field::Goals, won[0]), if won[0].high == 1 { "goal" } else { "goals" }))
+    let [
+        Filter::Among(Field::Margin, won),
+        Filter::Among(Field::Margin, lost),
+    ] = choices
+    else {
+        return None;
+    };
+    let is_mirror = lost[0].high.checked_neg() == Some(won[0].low)
+        && (lost[0].low == lost[0].high) == (won[0].low == won[0].high);
+    is_mirror.then(|| {
+        format!(
+            "by {} {}",
+            amount(Field::Goals, won[0]),
+            if won[0].high == 1 { "goal" } else { "goals" }
+        )
+    })
 }
 
 fn related(related: &Related, noun: &str, is_denied: bool) -> String {
@@ -296,9 +336,13 @@ fn related(related: &Related, noun: &str, is_denied: bool) -> String {
             format!("{not}{when} the player was taken off")
         }
         (Relation::With, _) if link.role == Some(Field::Assist) && link.per.is_empty() => {
-    format!("{} {}", if is_denied { "without" } else { "with" }, picked(rows, &[Field::Assist]))
-}
-(Relation::With, _) => format!(
+            format!(
+                "{} {}",
+                if is_denied { "without" } else { "with" },
+                picked(rows, &[Field::Assist])
+            )
+        }
+        (Relation::With, _) => format!(
             "{} {}{per}",
             if is_denied { "without" } else { "with" },
             things(rows)
@@ -349,11 +393,15 @@ pub(super) fn phrase(part: &Filter, noun: &str) -> Option<String> {
         Filter::Has(Field::Assist) => "with an assist".into(),
         Filter::Has(field) => format!("with {} given", field.noun()),
         Filter::In(field, plan) if let Some((part, name)) = owner_of_matches(plan, *field) => {
-    format!("{} in {}", cast(*field, name, noun), things(&super::telling::without(&plan.rows, part)))
-}
-Filter::In(field, plan) => cast(*field, &members(plan), noun),
+            format!(
+                "{} in {}",
+                cast(*field, name, noun),
+                things(&super::telling::without(&plan.rows, part))
+            )
+        }
+        Filter::In(field, plan) => cast(*field, &members(plan), noun),
         Filter::Related(_) if super::phrases::haul(part) == Some(noun) => return None,
-Filter::Related(inner) => related(inner, noun, false),
+        Filter::Related(inner) => related(inner, noun, false),
         Filter::Figure(None, comparison) => format!("with {}", compared(comparison)),
         Filter::Figure(Some(measure), comparison)
             if **measure == Measure::COUNT && !noun.is_empty() =>
@@ -370,7 +418,7 @@ Filter::Related(inner) => related(inner, noun, false),
         }
         Filter::Or(choices) if let Some([a, b]) = fixture(choices) => format!("in {a} v {b}"),
         Filter::Or(choices) if let Some(margin) = margin(choices) => margin,
-Filter::Or(choices) => each(choices).join(" or "),
+        Filter::Or(choices) => each(choices).join(" or "),
         Filter::And(parts) => each(parts).join(" "),
         Filter::Not(inner) => match &**inner {
             Filter::Related(inner) => related(inner, noun, true),
@@ -393,9 +441,13 @@ pub(super) fn rows_of(filter: &Filter) -> Rows {
 
 /// The one team or player whose matches a sub-query lists, each with its match.
 fn owner_of_matches(plan: &Plan, field: Field) -> Option<(&Filter, &str)> {
-    let table = plan.table().filter(|table| table.cuts.is_empty() && table.keys.get(1) == Some(&Field::Match))?;
+    let table = plan
+        .table()
+        .filter(|table| table.cuts.is_empty() && table.keys.get(1) == Some(&Field::Match))?;
     plan.rows.conditions().find_map(|part| match part {
-        Filter::Named { field: own, text, .. } if *own == table.keys[0] && own.is_like(field) => Some((part, &**text)),
+        Filter::Named {
+            field: own, text, ..
+        } if *own == table.keys[0] && own.is_like(field) => Some((part, &**text)),
         _ => None,
     })
 }
@@ -405,10 +457,14 @@ fn members(plan: &Plan) -> String {
     let noun = plan.named_field().map(Field::noun).unwrap_or_default();
     let whom = plural(&noun);
     if let Some(did) = super::telling::what_they_did(plan) {
-    return format!("{whom} that {did}");
-}
-match plan.table().and_then(|table| Some((table, table.rank()?))) {
-Some((table, (end, places))) if table.columns == Columns::League => format!("teams {}{}", standing(end, places), qualifiers(&plan.rows, &[])),
+        return format!("{whom} that {did}");
+    }
+    match plan.table().and_then(|table| Some((table, table.rank()?))) {
+        Some((table, (end, places))) if table.columns == Columns::League => format!(
+            "teams {}{}",
+            standing(end, places),
+            qualifiers(&plan.rows, &[])
+        ),
         Some((table, (end, places))) => {
             let what = measured(&table.ranked_by()[0], &plan.rows, true);
             let who = match (places.from, places.to) {
@@ -465,27 +521,45 @@ pub(super) fn qualifiers(rows: &Rows, shown: &[Field]) -> String {
         .parts()
         .iter()
         .filter(|&part| Some(part) != side_by_side);
-    let goals = |wanted| rows.filter.parts().iter().find_map(|part| match part {
-    Filter::Among(field, spans) if *field == wanted && spans.len() == 1 && spans[0].low == spans[0].high => Some(spans[0].low),
-    _ => None,
-});
-let score = goals(Field::Scored).zip(goals(Field::Conceded));
-let say = |part: &Filter| match (part.field(), score) {
-    (Some(Field::Scored), Some((ours, theirs))) => Some(format!("by {ours}-{theirs}")),
-    (Some(Field::Conceded), Some(_)) => None,
-    _ => phrase(part, &noun),
-};
-let own: String = parts.filter_map(say).map(|said| format!(" {said}")).collect();
-    let says_nothing = |stage: &&Rows| stage.filter == Filter::ALL && stage.window.is_none() && stage.within.is_some();
-let earlier = rows.stages().into_iter().rev().skip(1).find(|stage| !says_nothing(stage)).map(|within| {
-        format!(
-            " {} {}",
-            if within.subject == rows.subject && rows.subject.level() == Level::Event { "among" } else {
-                "in"
-            },
-            picked(within, &[])
-        )
-    });
+    let goals = |wanted| {
+        rows.filter.parts().iter().find_map(|part| match part {
+            Filter::Among(field, spans)
+                if *field == wanted && spans.len() == 1 && spans[0].low == spans[0].high =>
+            {
+                Some(spans[0].low)
+            }
+            _ => None,
+        })
+    };
+    let score = goals(Field::Scored).zip(goals(Field::Conceded));
+    let say = |part: &Filter| match (part.field(), score) {
+        (Some(Field::Scored), Some((ours, theirs))) => Some(format!("by {ours}-{theirs}")),
+        (Some(Field::Conceded), Some(_)) => None,
+        _ => phrase(part, &noun),
+    };
+    let own: String = parts
+        .filter_map(say)
+        .map(|said| format!(" {said}"))
+        .collect();
+    let says_nothing = |stage: &&Rows| {
+        stage.filter == Filter::ALL && stage.window.is_none() && stage.within.is_some()
+    };
+    let earlier = rows
+        .stages()
+        .into_iter()
+        .rev()
+        .skip(1)
+        .find(|stage| !says_nothing(stage))
+        .map(|within| {
+            format!(
+                " {} {}",
+                if within.subject == rows.subject && rows.subject.level() == Level::Event {
+                    "among"
+                } else {
+                    "in"
+                },
+                picked(within, &[])
+            )
+        });
     own + &earlier.unwrap_or_default()
 }
-

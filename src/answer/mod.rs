@@ -124,7 +124,7 @@ impl Engine<'_> {
         let mut doubts = Doubts::default();
         doubts.add_rows(&rows);
         let shootouts = self.shootout_note(plan, &rows);
-let spelt_out = self.with_full_names(plan, &rows);
+        let spelt_out = self.with_full_names(plan, &rows);
 
         let has_only_goals = self.has_only_goals_of_shots(plan, &rows);
         let mut finding = match &plan.output {

@@ -144,19 +144,35 @@ impl Engine<'_> {
     }
 
     /// The plan with "Harry Kane" for "Kane", where its rows are all of one.
-pub(super) fn with_full_names(&self, plan: &Plan, rows: &[Row]) -> Plan {
-    let mut spelt_out = plan.clone();
-    for part in plan.rows.filter.parts() {
-        let Filter::Named { field: field @ (Field::Player | Field::Assist | Field::Other | Field::Team | Field::Opponent | Field::Manager), .. } = *part else { continue };
-        let mut shown = rows.iter().copied().filter(Row::is_shown);
-        if let Some(first) = shown.next() && let Ok(key) = self.key(first, field) && shown.all(|row| self.key(row, field).ok() == Some(key)) {
-            spelt_out = spelt_out.replacing(part, &Filter::named(field, self.label(first, field)));
+    pub(super) fn with_full_names(&self, plan: &Plan, rows: &[Row]) -> Plan {
+        let mut spelt_out = plan.clone();
+        for part in plan.rows.filter.parts() {
+            let Filter::Named {
+                field:
+                    field @ (Field::Player
+                    | Field::Assist
+                    | Field::Other
+                    | Field::Team
+                    | Field::Opponent
+                    | Field::Manager),
+                ..
+            } = *part
+            else {
+                continue;
+            };
+            let mut shown = rows.iter().copied().filter(Row::is_shown);
+            if let Some(first) = shown.next()
+                && let Ok(key) = self.key(first, field)
+                && shown.all(|row| self.key(row, field).ok() == Some(key))
+            {
+                spelt_out =
+                    spelt_out.replacing(part, &Filter::named(field, self.label(first, field)));
+            }
         }
+        spelt_out
     }
-    spelt_out
-}
 
-fn aliased(&self, leaf: &Filter, notes: &mut Vec<String>) -> Option<Filter> {
+    fn aliased(&self, leaf: &Filter, notes: &mut Vec<String>) -> Option<Filter> {
         let Filter::Named { field, text, exact } = leaf else {
             return None;
         };

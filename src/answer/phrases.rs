@@ -3,12 +3,19 @@
 use super::conditions::{phrase, placed, qualifiers, rows_of};
 use super::wording::{list, plural};
 use crate::model::{Body, Keyword, Kind};
-use crate::plan::{Amount, Field, Filter, Keep, Level, Measure, Order, Output, Plan, Relation, Rows, Shown, Span, Stretch, Subject};
+use crate::plan::{
+    Amount, Field, Filter, Keep, Level, Measure, Order, Output, Plan, Relation, Rows, Shown, Span,
+    Stretch, Subject,
+};
 
 /// A player's goals in one match, where they have a name.
 pub(super) fn haul(part: &Filter) -> Option<&'static str> {
-    let Filter::Related(related) = part else { return None };
-    let is_own = related.link.role == Some(Field::Player) && related.link.per.is_empty() && related.rows.filter == Filter::kinds([Kind::Goal]);
+    let Filter::Related(related) = part else {
+        return None;
+    };
+    let is_own = related.link.role == Some(Field::Player)
+        && related.link.per.is_empty()
+        && related.rows.filter == Filter::kinds([Kind::Goal]);
     match related.relation {
         Relation::Count(span) if is_own && span == Span::at_least(3) => Some("hat-trick"),
         Relation::Count(span) if is_own && span == Span::only(2) => Some("brace"),
@@ -45,8 +52,8 @@ pub(super) fn row_noun(rows: &Rows, shown: &[Field]) -> String {
             "clean sheet"
         }
         (Level::Side, _) => by_result.unwrap_or("match"),
-(Level::Player, _) if let Some(haul) = filter.parts().iter().find_map(haul) => haul,
-(Level::Player, _) if filter.is_clean_sheet() => "clean sheet",
+        (Level::Player, _) if let Some(haul) = filter.parts().iter().find_map(haul) => haul,
+        (Level::Player, _) if filter.is_clean_sheet() => "clean sheet",
         (Level::Player, _)
             if rows.subject == Subject::Appearances || uses(Field::Played) || uses(Field::Role) =>
         {

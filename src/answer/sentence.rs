@@ -7,7 +7,7 @@ use super::wording::{capitalised, counted, list, match_title, ordinal, plural, s
 use super::{Answer, Figure, Shape, TableRow};
 use crate::engine::Bound;
 use crate::plan::{
-    Amount, Columns, End, Field, Filter, Level, Measure, Output, Plan, Shown,
+    Amount, Columns, Comparison, End, Field, Filter, Level, Measure, Operand, Output, Plan, Shown,
     Table, Versus,
 };
 
@@ -30,7 +30,7 @@ pub(super) fn sentence(plan: &Plan, answer: &Answer) -> String {
         shown,
     };
     let text = match (&plan.versus, &plan.output) {
-(None, _) if let Some(told) = speaker.told() => told,
+        (None, _) if let Some(told) = speaker.told() => told,
         (Some(versus), _) => speaker.versus(versus),
         (_, Output::Table(table)) if answer.total > 0 || answer.shape != Shape::Table => {
             speaker.table(table)
@@ -43,7 +43,6 @@ pub(super) fn sentence(plan: &Plan, answer: &Answer) -> String {
     };
     capitalised(text) + "."
 }
-
 
 impl Speaker<'_> {
     fn hedge(&self) -> &'static str {
@@ -64,68 +63,131 @@ impl Speaker<'_> {
     }
 
     /// The answer with a subject and a verb, where the plan has them.
-fn told(&self) -> Option<String> {
-    let (answer, rows) = (self.answer, &self.plan.rows);
-    let sign = match answer.bound {
-        Some(Bound::AtLeast) => "at least ",
-        Some(Bound::AtMost) => "at most ",
-        None => "",
-    };
-    let hedge = if sign.is_empty() { self.hedge() } else { "" };
-    let so_many = |figure: Figure, measure: &Measure| match (figure.0?, measure) {
-        (0.0, Measure::Sum(_)) => Some(told(rows, measure, Many::Said("no"))? + self.hedge()),
-        (count, Measure::Distinct(field)) if count > 0.0 => {
-            let noun = if field.is_person() { "player".into() } else { field.noun() };
-            Some(told_of(rows, *field, &format!("{sign}{}", counted(count as i64, &noun)))? + hedge)
-        }
-        _ => Some(told(rows, measure, Many::Said(&format!("{sign}{figure}")))? + hedge),
-    };
-    let (names, total) = (answer.names(), Figure(Some(answer.total as f64)));
-    let is_one_each = rows.subject.level() != Level::Event || answer.shape != Shape::Matches;
-    Some(match &self.plan.output {
-        Output::Figures(measures) if measures.len() == 1 => {
-            let stretch = answer.stretch.as_ref().map(|stretch| format!(",{stretch}"));
-            so_many(Figure(answer.value.as_f64()), &measures[0])? + &stretch.unwrap_or_default()
-        }
-        Output::YesNo => format!("{}: {}", self.verdict(), so_many(total, &Measure::COUNT)?),
-        _ if answer.total == 0 => return None,
-        Output::Events | Output::Matches if is_one_each && (answer.total > 1 || !self.is_fixture()) => {
-            let said = so_many(total, &Measure::COUNT)?;
-            self.itemised(said)
-        }
-        Output::Values(field) if (1..=12).contains(&names.len()) => told_of(rows, *field, &list(&names))? + self.hedge(),
-        Output::Table(table) if answer.shape == Shape::Table && !table.cuts.is_empty() && table.columns == Columns::League => {
-            let ([cut], true) = (&table.cuts[..], table.each.is_empty() && table.keys == [Field::Team]) else { return None };
-            let (end, places) = cut.rank.filter(|_| cut.filter == Filter::ALL)?;
-            let points = answer.rows.first().filter(|_| names.len() == 1).map(|row| format!(", with {}", counted(row.value.0.unwrap_or_default() as i64, "point")));
-            format!("{} were {}{}{}{}", some_of(&names), standing(end, places), self.rest(), points.unwrap_or_default(), self.hedge())
-        }
-        Output::Table(table) if table.shown == Shown::Count => {
-            let named = Plan::new(rows.clone(), Output::Table(Table { shown: Shown::Rows, ..table.clone() }));
-            let did = what_they_did(&named).filter(|_| !table.cuts.is_empty())?;
-            format!("{sign}{} {did}{hedge}", counted(answer.value.as_i64()?, &table.keys[0].noun()))
-        }
-        Output::Table(table) if answer.shape == Shape::Table && !table.cuts.is_empty() => {
-            let lines: Vec<String> = answer.rows.iter().take(4).map(|row| format!("{} {}", row.label, row.value)).collect();
-            let figure = match (table.rank(), answer.rows.first()) {
-                (Some(_), _) if rows.filter.compared(table.keys[0]).is_some() => format!(" of those named ({})", lines.join(", ")),
-                (Some(_), Some(row)) => format!(": {}{}", row.value, if names.len() > 1 { " each" } else { "" }),
-                _ => String::new(),
-            };
-            format!("{} {}{figure}{}", some_of(&names), what_they_did(self.plan)?, self.hedge())
-        }
-        _ => return None,
-    })
-}
+    fn told(&self) -> Option<String> {
+        let (answer, rows) = (self.answer, &self.plan.rows);
+        let sign = match answer.bound {
+            Some(Bound::AtLeast) => "at least ",
+            Some(Bound::AtMost) => "at most ",
+            None => "",
+        };
+        let hedge = if sign.is_empty() { self.hedge() } else { "" };
+        let so_many = |figure: Figure, measure: &Measure| match (figure.0?, measure) {
+            (0.0, Measure::Sum(_)) => Some(told(rows, measure, Many::Said("no"))? + self.hedge()),
+            (count, Measure::Distinct(field)) if count > 0.0 => {
+                let noun = if field.is_person() {
+                    "player".into()
+                } else {
+                    field.noun()
+                };
+                Some(
+                    told_of(
+                        rows,
+                        *field,
+                        &format!("{sign}{}", counted(count as i64, &noun)),
+                    )? + hedge,
+                )
+            }
+            _ => Some(told(rows, measure, Many::Said(&format!("{sign}{figure}")))? + hedge),
+        };
+        let (names, total) = (answer.names(), Figure(Some(answer.total as f64)));
+        let is_one_each = rows.subject.level() != Level::Event || answer.shape != Shape::Matches;
+        Some(match &self.plan.output {
+            Output::Figures(measures) if measures.len() == 1 => {
+                let stretch = answer.stretch.as_ref().map(|stretch| format!(",{stretch}"));
+                so_many(Figure(answer.value.as_f64()), &measures[0])? + &stretch.unwrap_or_default()
+            }
+            Output::YesNo => format!("{}: {}", self.verdict(), so_many(total, &Measure::COUNT)?),
+            _ if answer.total == 0 => return None,
+            Output::Events | Output::Matches
+                if is_one_each && (answer.total > 1 || !self.is_fixture()) =>
+            {
+                let said = so_many(total, &Measure::COUNT)?;
+                self.itemised(said)
+            }
+            Output::Values(field) if (1..=12).contains(&names.len()) => {
+                told_of(rows, *field, &list(&names))? + self.hedge()
+            }
+            Output::Table(table)
+                if answer.shape == Shape::Table
+                    && !table.cuts.is_empty()
+                    && table.columns == Columns::League =>
+            {
+                let ([cut], true) = (
+                    &table.cuts[..],
+                    table.each.is_empty() && table.keys == [Field::Team],
+                ) else {
+                    return None;
+                };
+                let (end, places) = cut.rank.filter(|_| cut.filter == Filter::ALL)?;
+                let points = answer.rows.first().filter(|_| names.len() == 1).map(|row| {
+                    format!(
+                        ", with {}",
+                        counted(row.value.0.unwrap_or_default() as i64, "point")
+                    )
+                });
+                format!(
+                    "{} were {}{}{}{}",
+                    some_of(&names),
+                    standing(end, places),
+                    self.rest(),
+                    points.unwrap_or_default(),
+                    self.hedge()
+                )
+            }
+            Output::Table(table) if table.shown == Shown::Count => {
+                let named = Plan::new(
+                    rows.clone(),
+                    Output::Table(Table {
+                        shown: Shown::Rows,
+                        ..table.clone()
+                    }),
+                );
+                let did = what_they_did(&named).filter(|_| !table.cuts.is_empty())?;
+                format!(
+                    "{sign}{} {did}{hedge}",
+                    counted(answer.value.as_i64()?, &table.keys[0].noun())
+                )
+            }
+            Output::Table(table) if answer.shape == Shape::Table && !table.cuts.is_empty() => {
+                let lines: Vec<String> = answer
+                    .rows
+                    .iter()
+                    .take(4)
+                    .map(|row| format!("{} {}", row.label, row.value))
+                    .collect();
+                let figure = match (table.rank(), answer.rows.first()) {
+                    (Some(_), _) if rows.filter.compared(table.keys[0]).is_some() => {
+                        format!(" of those named ({})", lines.join(", "))
+                    }
+                    (Some(_), Some(row)) => format!(
+                        ": {}{}",
+                        row.value,
+                        if names.len() > 1 { " each" } else { "" }
+                    ),
+                    _ => String::new(),
+                };
+                format!(
+                    "{} {}{figure}{}",
+                    some_of(&names),
+                    what_they_did(self.plan)?,
+                    self.hedge()
+                )
+            }
+            _ => return None,
+        })
+    }
 
-/// The rows say only which match, so its title says it all.
-fn is_fixture(&self) -> bool {
-    let rows = &self.plan.rows;
-    let is_naming = |leaf: &&Filter| leaf.field().is_some_and(|field| field.is_team() || matches!(field, Field::Match | Field::Date));
-    rows.window.is_none() && rows.within.is_none() && rows.filter.leaves().iter().all(is_naming)
-}
+    /// The rows say only which match, so its title says it all.
+    fn is_fixture(&self) -> bool {
+        let rows = &self.plan.rows;
+        let is_naming = |leaf: &&Filter| {
+            leaf.field()
+                .is_some_and(|field| field.is_team() || matches!(field, Field::Match | Field::Date))
+        };
+        rows.window.is_none() && rows.within.is_none() && rows.filter.leaves().iter().all(is_naming)
+    }
 
-fn noun(&self) -> String {
+    fn noun(&self) -> String {
         row_noun(&self.plan.rows, &self.shown)
     }
 
@@ -176,8 +238,15 @@ fn noun(&self) -> String {
     fn figure(&self, figure: Figure, measure: &Measure) -> String {
         match measure {
             Measure::Share(filter) if let Some(said) = phrase(filter, "") => {
-                let said = said.strip_prefix("with ").map_or(format!("were {said}"), |had| format!("had {had}"));
-format!("{figure}% of {} {}", self.things(), said.replace("were in which", "were ones in which").replace("were that ", ""))
+                let said = said
+                    .strip_prefix("with ")
+                    .map_or(format!("were {said}"), |had| format!("had {had}"));
+                format!(
+                    "{figure}% of {} {}",
+                    self.things(),
+                    said.replace("were in which", "were ones in which")
+                        .replace("were that ", "")
+                )
             }
             Measure::Share(_) | Measure::Least(_) | Measure::Most(_) => {
                 format!("{figure}, the {}", self.what(measure, true))
@@ -231,6 +300,40 @@ format!("{figure}% of {} {}", self.things(), said.replace("were in which", "were
         }
     }
 
+    /// The figure that a number is set against, with a subject and a verb.
+    fn own_figure(&self) -> Option<String> {
+        let (Output::Figures(measures), [row]) = (&self.plan.output, &self.answer.rows[..]) else {
+            return None;
+        };
+        let (rows, figure) = (&self.plan.rows, row.value.to_string());
+        match measures.first()? {
+            Measure::Distinct(field) => {
+                let named = rows.filter.compared(*field)?;
+                let all: Vec<&str> = named
+                    .choices()
+                    .iter()
+                    .filter_map(|one| {
+                        if let Filter::Named { text, .. } = one {
+                            Some(&**text)
+                        } else {
+                            None
+                        }
+                    })
+                    .collect();
+                told_of(
+                    &super::telling::without(rows, named),
+                    *field,
+                    &format!("{figure} of {}", list(&all)),
+                )
+            }
+            measure => told(
+                rows,
+                measure,
+                Many::Said(if figure == "0" { "no" } else { &figure }),
+            ),
+        }
+    }
+
     fn versus(&self, versus: &Versus) -> String {
         let figures: Vec<String> = self
             .answer
@@ -244,6 +347,12 @@ format!("{figure}% of {} {}", self.things(), said.replace("were in which", "were
                 Figure(self.answer.value.as_f64()),
                 figures.join(" and ")
             )),
+            Versus::Is(Comparison {
+                against: Operand::Number(_),
+                ..
+            }) if let Some(said) = self.own_figure() => {
+                format!("{}: {said}{}", self.verdict(), self.hedge())
+            }
             Versus::Is(_) => format!(
                 "{}: {}{}",
                 self.verdict(),
@@ -302,8 +411,15 @@ format!("{figure}% of {} {}", self.things(), said.replace("were in which", "were
 
     fn names(&self, field: Field) -> String {
         let (answer, names) = (self.answer, self.answer.names());
-        let noun = if field.is_person() { "player".into() } else { field.noun() };
-match answer.total { _ if answer.value.is_number() => format!("{}: the {noun} for {}", answer.value, self.things()),
+        let noun = if field.is_person() {
+            "player".into()
+        } else {
+            field.noun()
+        };
+        match answer.total {
+            _ if answer.value.is_number() => {
+                format!("{}: the {noun} for {}", answer.value, self.things())
+            }
             13.. => {
                 let at_least = if answer.bound == Some(Bound::AtLeast) {
                     "at least "
@@ -311,10 +427,21 @@ match answer.total { _ if answer.value.is_number() => format!("{}: the {noun} fo
                     ""
                 };
                 let whom = format!("{at_least}{}", counted(answer.total as i64, &noun));
-let told = told_of(&self.plan.rows, field, &whom).unwrap_or_else(|| format!("{whom} for {}", self.things()));
-format!("{told}: {}", some_of(&names))
+                let told = told_of(&self.plan.rows, field, &whom)
+                    .unwrap_or_else(|| format!("{whom} for {}", self.things()));
+                format!("{told}: {}", some_of(&names))
             }
-            _ => format!("{}: the {} for {}{}", list(&names).replace('_', " "), if names.len() == 1 { noun } else { plural(&noun) }, self.things(), self.hedge()),
+            _ => format!(
+                "{}: the {} for {}{}",
+                list(&names).replace('_', " "),
+                if names.len() == 1 {
+                    noun
+                } else {
+                    plural(&noun)
+                },
+                self.things(),
+                self.hedge()
+            ),
         }
     }
 
@@ -338,15 +465,19 @@ format!("{told}: {}", some_of(&names))
             )),
         };
         self.itemised(head)
-}
+    }
 
-/// `head`, and then the one match or event that it counts, or its matches' record.
-fn itemised(&self, head: String) -> String {
-let (answer, rows) = (self.answer, &self.plan.rows);
-let total = if answer.shape == Shape::Table { answer.behind } else { answer.total };
-match (answer.sole_match(), &answer.events[..], &answer.rows[..]) {
-(Some(game), ..) if self.is_fixture() => match_title(game) + self.hedge(),
-(Some(game), ..) => format!("{head}: {}", match_title(game)),
+    /// `head`, and then the one match or event that it counts, or its matches' record.
+    fn itemised(&self, head: String) -> String {
+        let (answer, rows) = (self.answer, &self.plan.rows);
+        let total = if answer.shape == Shape::Table {
+            answer.behind
+        } else {
+            answer.total
+        };
+        match (answer.sole_match(), &answer.events[..], &answer.rows[..]) {
+            (Some(game), ..) if self.is_fixture() => match_title(game) + self.hedge(),
+            (Some(game), ..) => format!("{head}: {}", match_title(game)),
             (_, [cited], _) if total == 1 => {
                 let (game, event) = (&cited.game, &cited.event);
                 let who = game
@@ -362,8 +493,12 @@ match (answer.sole_match(), &answer.events[..], &answer.rows[..]) {
                     Some(_) if head.contains(who) => {
                         format!("{head}{}: {}", when.replace(',', " at"), match_title(game))
                     }
-                    _ if head.contains(who) => format!("{head}:{} in {}", when.replace(',', " at"), match_title(game)),
-_ => format!("{head}: {who}{when}, in {}", match_title(game)),
+                    _ if head.contains(who) => format!(
+                        "{head}:{} in {}",
+                        when.replace(',', " at"),
+                        match_title(game)
+                    ),
+                    _ => format!("{head}: {who}{when}, in {}", match_title(game)),
                 }
             }
             (.., [won, drawn, lost]) if won.size() + drawn.size() + lost.size() > total as f64 => {
@@ -434,7 +569,10 @@ _ => format!("{head}: {who}{when}, in {}", match_title(game)),
                     ordinal(figure.0.unwrap_or_default() as i64),
                     first.map_or(figure, |row| row.value),
                 );
-                format!("{label} came {place}, with {}{hedge}", self.figure(own, measure))
+                format!(
+                    "{label} came {place}, with {}{hedge}",
+                    self.figure(own, measure)
+                )
             }
             (Shown::Value, Shape::Count) => {
                 format!("{label}: {}", self.bounded(self.figure(figure, measure)))

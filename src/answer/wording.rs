@@ -55,12 +55,24 @@ pub(super) fn month_name(month: i64) -> Option<String> {
 
 /// "26 December 2016", for a day as the index holds it.
 pub(super) fn day_name(day: i64) -> Option<String> {
-    let date = jiff::civil::Date::new((day / 10_000).try_into().ok()?, (day / 100 % 100) as i8, (day % 100) as i8).ok()?;
+    let date = jiff::civil::Date::new(
+        (day / 10_000).try_into().ok()?,
+        (day / 100 % 100) as i8,
+        (day % 100) as i8,
+    )
+    .ok()?;
     Some(date.strftime("%-d %B %Y").to_string())
 }
 
 pub(super) fn with_article(noun: &str) -> String {
-    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+    format!(
+        "{} {noun}",
+        if noun.starts_with(['a', 'e', 'i', 'o', 'u']) {
+            "an"
+        } else {
+            "a"
+        }
+    )
 }
 
 pub(crate) fn ordinal(place: i64) -> String {

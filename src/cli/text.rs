@@ -210,7 +210,23 @@ impl<'a> Printer<'a> {
                 candidate.query.clone(),
             ]
         };
-        let rows = aligned(&self.answer.candidates.iter().map(row).collect::<Vec<_>>());
+        // Another reading is told in a note.
+        let is_untold = |candidate: &&crate::answer::Candidate| {
+            !self
+                .answer
+                .notes
+                .iter()
+                .any(|note| note.contains(&format!("`{}`", candidate.query)))
+        };
+        let rows = aligned(
+            &self
+                .answer
+                .candidates
+                .iter()
+                .filter(is_untold)
+                .map(row)
+                .collect::<Vec<_>>(),
+        );
         self.gap(rows.len());
         rows.iter().for_each(|[name, teams, years, query]| {
             self.line(&format!(

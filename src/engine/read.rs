@@ -6,6 +6,7 @@ use super::scan::GOALS;
 use super::{Engine, Form, Gap, Row, Truth};
 use crate::index::{EventFacts, MatchFacts, Segment, Zone};
 use crate::model::{Clock, Date, Kind, Listing, Mark, Outcome, Period, Side};
+use crate::names::CompetitionKind;
 use crate::plan::{Field, Level, Moment, Scoreline, Span, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -287,7 +288,11 @@ fn match_value(segment: &Segment, head: u32, field: Field) -> Value {
                 is(u16::from(home) * 100 + u16::from(away))
             })
         }
-        Field::Round => facts.round().map_or(Value::Absent, |round| is(round as u8)),
+        Field::Round => match (facts.round(), segment.particulars(head).kind()) {
+            (Some(round), _) => is(round as u8),
+            (None, Some(CompetitionKind::Finals | CompetitionKind::Cup)) => Value::Unknown,
+            (None, _) => Value::Absent,
+        },
         Field::Category => known(facts.category().map(|category| category as u8)),
         Field::Attendance => known(facts.attendance()),
         Field::Goals => of_score(scoreline(Scoreline::Goals, goals(), Side::Home)),

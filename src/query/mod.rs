@@ -40,8 +40,10 @@ pub(crate) struct Understanding {
     pub is_figure: bool,
     /// It is about all of history, which no archive can show that it holds.
     pub is_all_time: bool,
-/// It opens with "when".
-pub asks_when: bool,
+    /// It opens with "when".
+    pub asks_when: bool,
+    /// A name that a misspelt word was taken for.
+    pub guess: Option<String>,
     /// Other readings that are nearly as likely or, after a decline, the nearest that can be asked.
     pub offers: Vec<Offer>,
     pub notes: Vec<String>,
@@ -60,7 +62,9 @@ impl Understanding {
             plan,
             fallback: None,
             is_figure: false,
-            is_all_time: false, asks_when: false,
+            is_all_time: false,
+            asks_when: false,
+            guess: None,
             offers: Vec::new(),
             notes: Vec::new(),
             turn: None,

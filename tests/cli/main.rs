@@ -3,6 +3,7 @@
 mod archive;
 mod asking;
 mod composing;
+mod conversation;
 mod crashes;
 mod doubt;
 mod formats;

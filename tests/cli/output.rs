@@ -220,7 +220,7 @@ fn the_shell_answers_line_after_line_and_survives_a_mistake() {
         .write_all(b"minuet:3\nwho replaced Jota\nquit\n")
         .unwrap();
     let run = Run::from(child.wait_with_output().unwrap()).succeeds();
-    assert!(run.out.contains("João Félix.") && run.err.contains("did you mean `minute`"));
+    assert!(run.out.contains("João Félix came on") && run.err.contains("did you mean `minute`"));
 }
 
 #[test]

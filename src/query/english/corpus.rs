@@ -20,22 +20,48 @@ struct Corpus {
 
 impl Corpus {
     fn of(archive: &str) -> Corpus {
-        let path = PathBuf::from(format!("{}/tests/questions/{archive}.txt", env!("CARGO_MANIFEST_DIR")));
+        let path = PathBuf::from(format!(
+            "{}/tests/questions/{archive}.txt",
+            env!("CARGO_MANIFEST_DIR")
+        ));
         let text = std::fs::read_to_string(&path).unwrap();
-        let listed = text.lines().filter_map(|line| line.split_once(" = ")).filter_map(|(field, values)| Some((Field::named(field)?, values)));
+        let listed = text
+            .lines()
+            .filter_map(|line| line.split_once(" = "))
+            .filter_map(|(field, values)| Some((Field::named(field)?, values)));
         let words = |value: &str| fold(value).split(' ').map(String::from).collect();
-        let values: Vec<(Field, String, Vec<String>)> =
-            listed.flat_map(|(field, values)| values.split("; ").map(move |value| (field, value.into(), words(value)))).collect();
-        let team_keys = values.iter().filter(|(field, ..)| *field == Field::Team).map(|(_, team, _)| teams::key(team).to_string()).collect();
-        Corpus { path, text, values, team_keys }
+        let values: Vec<(Field, String, Vec<String>)> = listed
+            .flat_map(|(field, values)| {
+                values
+                    .split("; ")
+                    .map(move |value| (field, value.into(), words(value)))
+            })
+            .collect();
+        let team_keys = values
+            .iter()
+            .filter(|(field, ..)| *field == Field::Team)
+            .map(|(_, team, _)| teams::key(team).to_string())
+            .collect();
+        Corpus {
+            path,
+            text,
+            values,
+            team_keys,
+        }
     }
 
     fn questions(&self) -> Vec<(&str, &str)> {
-        self.text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" => ")).collect()
+        self.text
+            .lines()
+            .filter(|line| !line.starts_with('#'))
+            .filter_map(|line| line.split_once(" => "))
+            .collect()
     }
 
     fn read(&self, question: &str) -> String {
-        let plan = understand(question, None, self).ok().and_then(|understood| understood.plan.ok());
+        let plan = understand(question, None, self)
+            .ok()
+            .and_then(|understood| understood.plan.ok());
         plan.map_or(DECLINED.into(), |plan| plan.to_string())
     }
 
@@ -51,10 +77,14 @@ impl Corpus {
 impl Lexicon for Corpus {
     fn knows(&self, field: Field, words: &[&str]) -> bool {
         let is_competition = |name: &str| {
-            field == Field::Competition && Competition::is_whole_name(words) && Competition::named(name).key() == Competition::named(&words.join(" ")).key()
+            field == Field::Competition
+                && Competition::is_whole_name(words)
+                && Competition::named(name).key() == Competition::named(&words.join(" ")).key()
         };
         let has_words = |own: &[String]| words.iter().all(|word| own.iter().any(|own| own == word));
-        self.values.iter().any(|(own, name, own_words)| *own == field && (has_words(own_words) || is_competition(name)))
+        self.values.iter().any(|(own, name, own_words)| {
+            *own == field && (has_words(own_words) || is_competition(name))
+        })
     }
 
     fn is_team(&self, name: &str) -> bool {
@@ -62,8 +92,14 @@ impl Lexicon for Corpus {
     }
 
     fn respell(&self, word: &str) -> Vec<(usize, String)> {
-        let words = self.values.iter().filter(|(field, ..)| field.is_text()).flat_map(|(.., words)| words);
-        let mut near: Vec<_> = words.filter_map(|own| Some((typo_distance(word, own)?, own.clone()))).collect();
+        let words = self
+            .values
+            .iter()
+            .filter(|(field, ..)| field.is_text())
+            .flat_map(|(.., words)| words);
+        let mut near: Vec<_> = words
+            .filter_map(|own| Some((typo_distance(word, own)?, own.clone())))
+            .collect();
         near.sort();
         near
     }
@@ -73,7 +109,11 @@ impl Lexicon for Corpus {
     }
 
     fn values(&self, field: Field, _: &Filter) -> Vec<String> {
-        self.values.iter().filter(|(own, ..)| *own == field).map(|(_, value, _)| value.clone()).collect()
+        self.values
+            .iter()
+            .filter(|(own, ..)| *own == field)
+            .map(|(_, value, _)| value.clone())
+            .collect()
     }
 
     fn names(&self, _: &Plan) -> Vec<String> {
@@ -90,7 +130,10 @@ fn every_question_keeps_its_reading() {
         for (question, reading) in corpus.questions() {
             let now = corpus.read(question);
             if now != reading {
-                text = text.replace(&format!("\n{question} => {reading}\n"), &format!("\n{question} => {now}\n"));
+                text = text.replace(
+                    &format!("\n{question} => {reading}\n"),
+                    &format!("\n{question} => {now}\n"),
+                );
                 changed.push(format!("{question}\n  was {reading}\n  is  {now}"));
             }
             count += 1;
@@ -104,7 +147,10 @@ fn every_question_keeps_its_reading() {
 }
 
 /// Each question that `mutated` can change must then be read otherwise, or not at all.
-fn mutations_show(least: usize, mutated: impl Fn(&Corpus, &str, &str, &mut fastrand::Rng) -> Option<String>) {
+fn mutations_show(
+    least: usize,
+    mutated: impl Fn(&Corpus, &str, &str, &mut fastrand::Rng) -> Option<String>,
+) {
     let (mut random, mut tried, mut unseen) = (fastrand::Rng::with_seed(14), 0, Vec::new());
     for corpus in ARCHIVES.map(Corpus::of) {
         for (question, reading) in corpus.questions() {
@@ -112,7 +158,9 @@ fn mutations_show(least: usize, mutated: impl Fn(&Corpus, &str, &str, &mut fastr
                 && let Some(sense) = corpus.sense(question)
             {
                 tried += 1;
-                unseen.extend((corpus.sense(&other) == Some(sense)).then(|| format!("{other} => {reading}")));
+                unseen.extend(
+                    (corpus.sense(&other) == Some(sense)).then(|| format!("{other} => {reading}")),
+                );
             }
         }
     }
@@ -124,25 +172,55 @@ fn mutations_show(least: usize, mutated: impl Fn(&Corpus, &str, &str, &mut fastr
 fn swapping_two_names_swaps_their_roles() {
     mutations_show(100, |corpus, question, reading, random| {
         let question = question.to_lowercase();
-        let words = corpus.values.iter().filter(|(field, ..)| matches!(field, Field::Team | Field::Player)).map(|(_, name, _)| name);
+        let words = corpus
+            .values
+            .iter()
+            .filter(|(field, ..)| matches!(field, Field::Team | Field::Player))
+            .map(|(_, name, _)| name);
         let in_role = |name: &&String, roles: &[&str]| {
-            let is_cast = |role: &&str| [format!("{role}:{name}"), format!("{role}:\"{name}\"")].iter().any(|part| reading.contains(part));
+            let is_cast = |role: &&str| {
+                [format!("{role}:{name}"), format!("{role}:\"{name}\"")]
+                    .iter()
+                    .any(|part| reading.contains(part))
+            };
             roles.iter().any(is_cast) && question.matches(&name.to_lowercase()).count() == 1
         };
-        let mut pick = |roles: &[&str]| random.choice(words.clone().filter(|name| in_role(name, roles)).collect::<Vec<_>>()).map(|name| name.to_lowercase());
+        let mut pick = |roles: &[&str]| {
+            random
+                .choice(
+                    words
+                        .clone()
+                        .filter(|name| in_role(name, roles))
+                        .collect::<Vec<_>>(),
+                )
+                .map(|name| name.to_lowercase())
+        };
         let (one, other) = (pick(&["opponent", "assist", "other"])?, pick(&["team"])?);
         // A fixture is the same from either side.
-        let is_apart = !one.contains(&other) && !other.contains(&one) && !reading.contains(" OR ") && reading.contains("opponent:");
-        is_apart.then(|| question.replace(&one, "\0").replace(&other, &one).replace('\0', &other))
+        let is_apart = !one.contains(&other)
+            && !other.contains(&one)
+            && !reading.contains(" OR ")
+            && reading.contains("opponent:");
+        is_apart.then(|| {
+            question
+                .replace(&one, "\0")
+                .replace(&other, &one)
+                .replace('\0', &other)
+        })
     });
 }
 
 #[test]
 fn and_is_not_or() {
     let corpus = Corpus::of("tournament");
-    let (mut random, teams) = (fastrand::Rng::with_seed(14), corpus.values(Field::Team, &Filter::ALL));
+    let (mut random, teams) = (
+        fastrand::Rng::with_seed(14),
+        corpus.values(Field::Team, &Filter::ALL),
+    );
     for _ in 0..20 {
-        let [one, other] = &random.choose_multiple(&teams, 2)[..] else { unreachable!() };
+        let [one, other] = &random.choose_multiple(&teams, 2)[..] else {
+            unreachable!()
+        };
         for frame in [
             format!("who beat {one} _ {other}"),
             format!("which players scored against {one} _ {other}"),
@@ -175,6 +253,7 @@ fn an_added_word_is_read_or_has_the_question_declined() {
     ];
     mutations_show(1000, |_, question, reading, random| {
         let (words, sign) = random.choice(ADDED)?;
-        (!reading.contains(sign)).then(|| format!("{} {words}", question.trim_end_matches(['?', '.'])))
+        (!reading.contains(sign))
+            .then(|| format!("{} {words}", question.trim_end_matches(['?', '.'])))
     });
 }

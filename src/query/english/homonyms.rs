@@ -168,6 +168,53 @@ impl Place<'_> {
         head.is_some_and(|word| word.form != Form::Past && matches!(&word.sense, Sense::Deed(deed) if !deed.is_verb && (deed.is_event() || deed.is_scored)))
     }
 
+    /// "The greatest goal", with nothing after it that could be measured.
+    fn praises(&self) -> bool {
+        let rest = &self.after[self
+            .after
+            .iter()
+            .take_while(|word| is_name(&word.sense, Field::Competition))
+            .count()..];
+        let is_thing = rest.first().is_some_and(|next| {
+            next.typed.eq_ignore_ascii_case("goal") || next.typed.eq_ignore_ascii_case("save")
+        });
+        is_thing
+            && rest.get(1).is_none_or(|word| {
+                matches!(
+                    word.sense,
+                    Sense::Prep(Prep::Of | Prep::In | Prep::At)
+                        | Sense::Filter(_)
+                        | Sense::Name(..)
+                        | Sense::Op(Op::Ever | Op::AllTime)
+                )
+            })
+    }
+
+    /// "In the second half than the first".
+    fn is_other_half(&self) -> bool {
+        let is_half = |word: &Word| matches!(&word.sense, Sense::Filter(filter) if filter.field() == Some(Field::Period));
+        matches!(self.next(), Sense::Padding | Sense::Prep(_))
+            && self.follows(&[Op::Than, Op::Or, Op::And])
+            && self.before.iter().rev().take(3).any(is_half)
+    }
+
+    /// "Which Italians scored" asks for players.
+    fn is_national(&self) -> bool {
+        let is_verb = self.after.first().is_some_and(|next| {
+            next.form == Form::Past || is_op(&next.sense, &[Op::Have, Op::Be, Op::Light])
+        });
+        is_name(&self.word.sense, Field::Team)
+            && is_op(self.last(), &[Op::Which, Op::HowMany])
+            && is_verb
+            && self
+                .before
+                .last()
+                .is_some_and(|last| !last.typed.eq_ignore_ascii_case("what"))
+            && ["ans", "man", "men", "ards"]
+                .iter()
+                .any(|ending| self.word.typed.ends_with(ending))
+    }
+
     /// "Which country hosted".
     fn is_host(&self) -> bool {
         self.after
@@ -191,7 +238,8 @@ impl Place<'_> {
         self.word.typed.eq_ignore_ascii_case("finals")
             && is_name(&name.sense, Field::Competition)
             && is_whole
-            && !self.has(|sense| matches!(sense, Sense::Deed(deed) if deed.has(Field::Result)))
+            && (*self.next() == Sense::Op(Op::Tournament)
+                || !self.has(|sense| matches!(sense, Sense::Deed(deed) if deed.has(Field::Result))))
     }
 
     /// To manage, to referee or to host names the office, unless a noun has done so.
@@ -328,7 +376,11 @@ impl Place<'_> {
             }
             _ => is_op(sense, &[Op::Score, Op::Winner]),
         };
-        let is_asked = is_op(self.last(), &[Op::Which, Op::HowMany])
+        let asking = self
+            .before
+            .iter()
+            .rfind(|word| !is_name(&word.sense, Field::Team));
+        let is_asked = asking.is_some_and(|word| is_op(&word.sense, &[Op::Which, Op::HowMany]))
             && !matches!(self.next(), Sense::Deed(deed) if !deed.is_verb && self.after[0].form != Form::Past);
         match () {
             _ if self.has(does_more) && is_asked => "as a sub + player",
@@ -345,6 +397,19 @@ impl Place<'_> {
         };
         Some(match self.word.sense {
             _ if self.is_epithet() => "please",
+Sense::Op(Op::Both) if self.before.is_empty() && *self.next() == Sense::Noun(Field::Player) => "please",
+Sense::Op(Op::Light) if self.is_typed(&["get", "gets", "got", "getting"]) && self.after.first().is_some_and(|next| next.form == Form::Past && matches!(&next.sense, Sense::Deed(deed) if deed.is_verb && deed.takes_team)) && !self.before.is_empty() => "be",
+Sense::Op(Op::Record) if self.after.iter().find(|word| !is_name(&word.sense, Field::Competition)).is_some_and(|word| word.sense == Sense::Noun(Field::Player) && !word.opens_clause) => "top",
+Sense::Noun(Field::Number) if self.is_typed(&["number"]) && self.after.is_empty() && self.has(|sense| matches!(sense, Sense::Deed(deed) if deed.is_event())) && !self.follows(&[Op::Which, Op::Each]) && !matches!(self.last(), Sense::Prep(_)) => "total",
+Sense::Deed(_) if self.is_typed(&["substituted in", "subbed in"]) && matches!(self.next(), Sense::Filter(_) | Sense::Noun(_) | Sense::Op(Op::This | Op::One)) => "sub off + in",
+Sense::Op(Op::Highest | Op::Best) if self.is_typed(&["greatest", "best"]) && self.praises() => "opinion",
+Sense::Deed(_) if self.is_typed(&["shot"]) && matches!(self.last(), Sense::Prep(_) | Sense::Op(Op::One)) => "attempt",
+Sense::Filter(_) if self.is_typed(&["league"]) && self.is_asked() && !matches!(self.next(), Sense::Deed(_) | Sense::Filter(_)) => "competition",
+Sense::Op(Op::First) if self.is_other_half() => "first half",
+Sense::Ordinal(2) if self.is_other_half() => "second half",
+// The table "after the group stage" is the groups'.
+Sense::Prep(Prep::After) if *self.next() == Sense::Filter(Filter::is(Field::Round, crate::names::Round::Group as i64)) && self.has(|sense| matches!(sense, Sense::Amount(Field::Points | Field::Margin) | Sense::Op(Op::Table))) => "in",
+Sense::Op(Op::Tie) if self.word.form == Form::Plural && (is_op(self.next(), &[Op::Light, Op::That]) || self.after.first().is_some_and(|next| next.form == Form::Past)) => "match",
             Sense::Op(Op::Ever) if self.is_typed(&["of all"]) && self.leads_on() => "of",
             Sense::Op(Op::Total) if self.is_typed(&["in all"]) && self.leads_on() => "in + all",
             Sense::Prep(Prep::Until) if self.is_typed(&["through"]) && !matches!(self.last(), Sense::Filter(_)) => "in",
@@ -509,6 +574,16 @@ pub(super) fn settle(words: &[Word]) -> Vec<Word> {
                     ..word.clone()
                 },
             );
+        } else if place.is_national() {
+            settled.extend([
+                word.clone(),
+                Word {
+                    sense: Sense::Noun(Field::Player),
+                    typed: String::new(),
+                    opens_clause: false,
+                    ..word.clone()
+                },
+            ]);
         } else if word.sense == Sense::Op(Op::Championship) {
             settled.push(Word {
                 sense: Sense::Name(vec!["Championship".into()], vec![Field::Competition]),

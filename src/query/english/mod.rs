@@ -203,7 +203,16 @@ pub(super) fn understand(
     }
     understood.notes.extend(context.notes.take());
     understood.is_figure |= plan.is_err();
-understood.asks_when = words.first().is_some_and(|word| word.sense == Sense::Op(Op::When));
+    let folded = crate::names::fold(text);
+    let is_guessed = |word: &&Word| {
+        matches!(&word.sense, Sense::Name(_, fields) if fields[0] == crate::plan::Field::Player)
+            && !word.typed.contains(' ')
+            && !folded.contains(&crate::names::fold(&word.typed))
+    };
+    understood.guess = words.iter().find(is_guessed).map(|word| word.typed.clone());
+    understood.asks_when = words
+        .first()
+        .is_some_and(|word| word.sense == Sense::Op(Op::When));
     understood.is_all_time = words
         .iter()
         .any(|word| word.sense == Sense::Op(Op::AllTime));

@@ -39,6 +39,8 @@ keywords!(
         Bare = "bare",
  /// Looks like words that have a meaning, and has none: "the start of".
  Unread = "unread",
+/// Asks whether what was said is so: "yes or no".
+Tag = "tag",
         /// These have two senses, and `homonyms.rs` chooses.
         Score = "score", Winner = "winner", FreeKick = "free_kick", Sub = "sub", Tie = "tie", Position = "position",
         Country = "country", Drop = "drop", Cap = "cap", Aside = "aside", Included = "included", Manage = "manage", Officiate = "officiate", Host = "host",
@@ -71,6 +73,8 @@ pub(super) struct Deed {
     /// It is the other team's event: "conceded".
     pub is_suffered: bool,
     pub is_verb: bool,
+    /// It means the same after "was".
+    pub is_active: bool,
     /// It is made of goals, so "scored" adds nothing to it: a hat-trick.
     pub is_scored: bool,
     /// Places in a league table.
@@ -93,6 +97,7 @@ impl Deed {
             takes_team: false,
             is_suffered: false,
             is_verb: false,
+            is_active: false,
             is_scored: false,
             standing: None,
         }
@@ -112,6 +117,7 @@ impl Deed {
             };
             match flag.split_once(':').unwrap_or((flag, "")) {
                 ("verb", _) => deed.is_verb = true,
+                ("active", _) => deed.is_active = true,
                 ("team", _) => deed.takes_team = true,
                 ("suffered", _) => deed.is_suffered = true,
                 ("scored", _) => deed.is_scored = true,
@@ -227,6 +233,7 @@ pub(super) fn senses(meaning: Meaning, slots: &[f64], form: Form) -> Option<Vec<
             spec.split(", ").map(String::from).collect(),
             vec![Field::Team],
         ),
+        "competition" => Sense::Name(vec![spec], vec![Field::Competition]),
         "derby" => {
             let team = |name: &str| {
                 (

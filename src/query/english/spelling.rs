@@ -1,6 +1,6 @@
 //! What a word that has no sense may be a slip for.
 
-use super::token::Token;
+use super::token::{self, Token};
 use super::vocabulary;
 use crate::names::{Competition, differs_by_doubling, table_rows};
 use crate::plan::Field;
@@ -31,9 +31,55 @@ pub(super) fn titled(word: &str) -> String {
         .collect()
 }
 
+/// "Mo Salah" and "CR7", where the archive knows them by other names.
+pub(super) fn spell_out_nicknames(
+    tokens: &mut Vec<Token>,
+    lexicon: &dyn Lexicon,
+    notes: &mut Vec<String>,
+) {
+    let rows: Vec<(&str, &str)> = table_rows(include_str!("../../../data/nicknames.txt"))
+        .filter_map(|row| row.split_once(" = "))
+        .collect();
+    for at in (0..tokens.len()).rev() {
+        let Some((short, names)) = rows.iter().find(|(short, _)| *short == tokens[at].folded)
+        else {
+            continue;
+        };
+        let next = tokens
+            .get(at + 1)
+            .filter(|next| !next.opens_clause && !vocabulary::has_word(&next.folded));
+        let surname = next
+            .map(|next| next.folded.as_str())
+            .filter(|next| lexicon.knows(Field::Player, &[next]));
+        let is_known = |name: &str| {
+            lexicon.knows(
+                Field::Player,
+                &name.split(' ').chain(surname).collect::<Vec<_>>(),
+            )
+        };
+        let is_word = surname.is_none() && (vocabulary::has_word(short) || is_english(short));
+        if let Some(name) = names
+            .split(", ")
+            .find(|name| !is_word && !is_known(short) && is_known(name))
+        {
+            let name = name.split(' ').map(titled).collect::<Vec<_>>().join(" ");
+            notes.push(format!("Read \"{}\" as \"{name}\".", tokens[at].typed));
+            let mut spelt = token::tokens(&name);
+            spelt[0].opens_clause = tokens[at].opens_clause;
+            tokens.splice(at..=at, spelt);
+        }
+    }
+}
+
 /// A word that the reports use is no slip, and nor is an everyday one.
 pub(super) fn mend(tokens: &[Token], at: usize, lexicon: &dyn Lexicon) -> Option<String> {
     let (token, word) = (&tokens[at], tokens[at].folded.as_str());
+    // "West Hams" has lost its apostrophe.
+    if let Some((before, owner)) = at.checked_sub(1).zip(word.strip_suffix('s'))
+        && lexicon.is_team(&format!("{} {owner}", tokens[before].folded))
+    {
+        return Some(format!("{}'s", titled(owner)));
+    }
     if word.len() < 4
         || word.len() > 30
         || vocabulary::has_word(word)
@@ -73,7 +119,9 @@ pub(super) fn mend(tokens: &[Token], at: usize, lexicon: &dyn Lexicon) -> Option
         .filter(|(slips, _)| word.len() > 4 || token.is_proper && *slips == 1);
     let name = names.iter().take(20).find(completes).or(nearest);
     let common = vocabulary::respell(word).filter(|(slips, common)| {
-        !is_real && (*slips == 1 || word.len() > 8) || differs_by_doubling(word, common)
+        !is_real && (*slips == 1 || word.len() > 8)
+            || *slips == 1 && word.len() > 8 && !token.is_proper
+            || differs_by_doubling(word, common)
     });
     let best = match (common, name) {
         (Some(common), Some(name))

@@ -64,8 +64,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             if let Some(token) = reader.0.get_mut(first) {
                 token.opens_clause = std::mem::take(&mut opens);
             }
-            opens |=
-                chunk.ends_with(['.', '?', '!', ';', ',', ':']) || matches!(chunk, "-" | "–" | "—");
+            opens |= chunk.ends_with(['.', '?', '!', ';', ',', ':']);
         }
     }
 
@@ -208,7 +207,7 @@ impl Reader {
         };
         let pair = text
             .trim_end_matches(['\'', 's'])
-            .split_once(['-', ':'])
+            .split_once(['-', ':', 'x'])
             .and_then(|(a, b)| whole(a).zip(whole(b)));
         let is_season = text.contains('/')
             || pair.is_some_and(|(start, _)| start > 1800 || start > 12 && text.len() == 5);

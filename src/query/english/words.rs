@@ -29,6 +29,7 @@ const NAMED: [Field; 9] = [
 pub(super) fn read(tokens: &[Token], lexicon: &dyn Lexicon, notes: &mut Vec<String>) -> Vec<Word> {
     let mut tokens = tokens.to_vec();
     number_groups(&mut tokens, lexicon, notes);
+    spelling::spell_out_nicknames(&mut tokens, lexicon, notes);
     join_particles(&mut tokens);
     let mut tried = Vec::new();
     loop {
@@ -246,7 +247,7 @@ fn name(
                 || token.folded.len() == 1
                 || token.folded == POSSESSIVE
                 || vocabulary::longest(std::slice::from_ref(token)).is_some()
-                || tokens.len() > 2 && is_plain(token))
+                || tokens.len() > 2 && is_plain(token) && !lexicon.is_team(&token.folded))
     };
     let first_uncommon = tokens[..usable]
         .iter()
@@ -254,8 +255,8 @@ fn name(
 
     (shortest..=usable).rev().find_map(|length| {
         let span = &tokens[..length];
-        if span[length - 1].folded == POSSESSIVE
-            || span[length - 1].folded == "finals" && length > 1
+        if span[length - 1].folded == "finals" && length > 1
+            || matches!(span[0].class, Class::Number(_)) && span[length - 1].folded == "group"
         {
             return None;
         }
@@ -270,7 +271,13 @@ fn name(
             (is_uncommon || length > 1 && (lexicon.is_team(&folded) || is_stage(&folded, lexicon)))
                 .then(|| in_archive(span, &folded, lexicon))?
         });
-        found.map(|found| (length, found))
+        // Only a ground's name ends in a possessive: "St Mary's".
+        let is_ground = |sense: &Sense| {
+            length > 2 && matches!(sense, Sense::Name(_, fields) if fields[0] == Field::Venue)
+        };
+        found
+            .filter(|(sense, _)| span[length - 1].folded != POSSESSIVE || is_ground(sense))
+            .map(|found| (length, found))
     })
 }
 
@@ -294,7 +301,8 @@ fn competition(span: &[Token], folded: &str, lexicon: &dyn Lexicon) -> Option<(S
                 .then(|| Competition::named(name))
                 .filter(Competition::is_listed)?;
             // A code or a plain word, such as "EC" or "world", is a competition only where the archive has it.
-            let is_plain = span.len() == 1 && (folded.len() < 4 || vocabulary::has_word(folded));
+            let is_plain = span.len() == 1 && (folded.len() < 4 || vocabulary::has_word(folded))
+                || span[0].typed == "a";
             let is_meant = !is_plain
                 || !vocabulary::has_word(folded) && lexicon.knows(Field::Competition, &words);
             is_meant.then(|| {

@@ -8,6 +8,17 @@ use super::super::sense::{Op, Prep};
 use super::{Context, MISFIT, Read, compose, misplaced};
 use crate::plan::{Field, Filter, Keep, Measure, Output, Plan};
 
+/// It says that a goalkeeper made the saves.
+fn is_keepers(filter: &Filter, phrases: &[Phrase]) -> bool {
+    let is_save = |phrase: &Phrase| {
+        phrase
+            .deed()
+            .is_some_and(|deed| deed.is_suffered && deed.has(Field::Outcome))
+    };
+    *filter == Filter::is(Field::Position, crate::model::Position::Goalkeeper as i64)
+        && phrases.iter().any(is_save)
+}
+
 /// Whether the phrase says something that no other does.
 fn must_matter(at: usize, phrases: &[Phrase]) -> bool {
     let phrase = &phrases[at];
@@ -16,8 +27,14 @@ fn must_matter(at: usize, phrases: &[Phrase]) -> bool {
         .enumerate()
         .any(|(other, twin)| other != at && twin.head == phrase.head);
     // An aside may only confirm what a word means already: "including penalties".
-    let is_aside =
-        matches!(phrase.marks.prep, Some(Prep::Including | Prep::Except)) && phrase.is_matter();
+    let is_aside = phrase.marks.prep == Some(Prep::Including)
+        || phrase.marks.prep == Some(Prep::Except) && phrase.is_matter();
+    // A level score says that it was a draw, and an edition who hosted it.
+    let is_implied = match &phrase.head {
+Head::Deed(deed) => deed.has(Field::Result) && phrases.iter().any(|other| matches!(other.head, Head::Score([a, b]) | Head::Fixture(_, _, Some([a, b])) if a == b)),
+Head::Party(_, fields) => fields.contains(&Field::Country) && at > 0 && phrases[at - 1].sort() == Some(Field::Competition) && phrases.get(at + 1).is_some_and(Phrase::is_time),
+Head::Filters(filters, _) => is_keepers(&filters[0], phrases),
+_ => false };
     let has_content = match &phrase.head {
         // The archive may hold one competition, or one sort of them.
         Head::Party(..) | Head::Filters(..) => !phrase.is_setting() || phrase.is_time(),
@@ -29,11 +46,11 @@ fn must_matter(at: usize, phrases: &[Phrase]) -> bool {
         }
         Head::Op(op) => matches!(
             op,
-            Op::Run | Op::Percent | Op::Per90 | Op::EachOther | Op::Teammates | Op::Difference
+            Op::Run | Op::Percent | Op::Per90 | Op::Teammates | Op::Difference
         ),
         _ => false,
     };
-    has_content && !is_repeated && !is_aside
+    has_content && !is_repeated && !is_aside && !is_implied
 }
 
 /// The phrase's marks, each time without one that must matter.
@@ -75,7 +92,8 @@ fn lessened(phrase: &Phrase, phrases: &[Phrase]) -> Vec<Marks> {
     );
     for at in 0..marks.own.len() {
         without(
-            marks.own[at].field() != Some(Field::CompetitionKind),
+            marks.own[at].field() != Some(Field::CompetitionKind)
+                && !is_keepers(&marks.own[at], phrases),
             &|marks| drop(marks.own.remove(at)),
         );
     }
@@ -97,8 +115,12 @@ fn is_idle(plan: &Plan) -> bool {
         Output::Figures(measures) => {
             is_one_row && measures[..] == [Measure::COUNT] && plan.versus.is_none()
         }
-        Output::Values(field @ (Field::Manager | Field::Referee | Field::Opponent)) => {
-            is_given(*field) && plan.rows.within.is_none()
+        Output::Values(
+            field @ (Field::Manager | Field::Referee | Field::Opponent | Field::Team),
+        ) => {
+            is_given(*field)
+                && plan.rows.within.is_none()
+                && (*field != Field::Team || plan.rows.filter.parts().len() == 1)
         }
         Output::Table(table) => table.ranked_by()[0] == Measure::Distinct(table.keys[0]),
         _ => false,

@@ -214,7 +214,8 @@ impl Clause {
 impl Binder<'_> {
     fn is_passive_at(&self, at: usize, deed: &Deed) -> bool {
         let (phrase, before) = (&self.phrases[at], &self.phrases[..at]);
-        let has_object = deed.patient.is_some() || deed.takes_team && !deed.is_play();
+        let has_object =
+            deed.patient.is_some() && !deed.is_active || deed.takes_team && !deed.is_play();
         let is_had = matches!(before, [.., have, noun] if have.is(Op::Have) && noun.is_matter())
             || matches!(before, [.., noun] if noun.is_matter() && noun.marks.prep == Some(Prep::With));
         let last_auxiliary = before
@@ -234,12 +235,36 @@ impl Binder<'_> {
             .get(at + 1)
             .is_some_and(|next| matches!(next.head, Head::Asked(_)))
             && phrase.marks.extreme.is_some();
+        // "Teams knocked out in the semi-finals" names nobody that they beat.
+        let is_other = |other: &Phrase| {
+            other.sort().is_some_and(Field::is_team)
+                || matches!(
+                    other.head,
+                    Head::Op(Op::They | Op::Do | Op::Have) | Head::Fixture(..) | Head::Stranded
+                )
+                || other.is_person()
+        };
+        let is_alone = deed.is_verb
+            && deed.has(Field::Result)
+            && phrase.marks == Marks::default()
+            && self
+                .phrases
+                .iter()
+                .filter(|other| other.is_matter())
+                .count()
+                == 1
+            && matches!(
+                before.last().map(|last| &last.head),
+                Some(Head::Asked(Some(Field::Team)))
+            )
+            && !self.phrases.iter().any(is_other);
         has_object
             && phrase.form == Form::Past
             && (last_auxiliary.is_some_and(|last| last.is(Op::Be))
                 || is_had && deed.is_suffered
                 || has_subject && has_agent
-                || is_adjective)
+                || is_adjective
+                || is_alone)
     }
 
     fn read_deed(&mut self) -> Read<()> {
@@ -357,7 +382,9 @@ impl Binder<'_> {
                     ..marks.clone()
                 };
                 self.clause.picks_values = marks.pick.is_some();
-                self.clause.is_plural |= phrase.form == Form::Plural && marks.extreme.is_some();
+                self.clause.is_plural = phrase.form == Form::Plural
+                    && (marks.extreme.is_some() || self.clause.is_plural)
+                    || field.is_none() && self.clause.is_plural;
                 let is_window = *field == Some(Field::Match) && marks.wh == Some(Op::HowMany);
                 self.clause.window = marks.pick.filter(|_| is_window);
                 self.take_marks(&Marks {
@@ -367,6 +394,15 @@ impl Binder<'_> {
                 })?;
             }
             Head::Noun(field) => self.noun(at, *field, phrase)?,
+            // "Since 2000, including 2000" only says so again.
+            Head::Filters(..) if marks.prep == Some(Prep::Including) => (phrase.is_time()
+                && self.phrases.iter().filter(|other| other.is_time()).count() > 1
+                || phrase.filtered()?.level() == Level::Event
+                || !self
+                    .phrases
+                    .iter()
+                    .any(|other| other != phrase && other.is_setting() && !other.is_time()))
+            .then_some(())?,
             Head::Filters(filters, _) => {
                 let is_about_time = matches!(
                     marks.prep,
@@ -463,6 +499,7 @@ impl Binder<'_> {
     /// A noun that is not what is asked for.
     fn noun(&mut self, at: usize, field: Field, phrase: &Phrase) -> Option<()> {
         let marks = &phrase.marks;
+        (marks.det != Some(Op::Next)).then_some(())?;
         marks.own.iter().for_each(|filter| self.add(filter.clone()));
         let is_unit = matches!(
             field,
@@ -476,6 +513,12 @@ impl Binder<'_> {
         self.clause.marks.is_denied ^= marks.is_denied;
         self.clause.marks.is_ever |= marks.is_ever;
         match (marks.pick, marks.quantity, marks.extreme) {
+            // "The first 0-0" is not the first match.
+            (Some(pick), None, None)
+                if field == Field::Match && self.score.is_some() && self.verb.is_none() =>
+            {
+                self.clause.marks.pick = Some(pick)
+            }
             (Some(pick), None, None) if field == Field::Match => {
                 (self.clause.window, self.clause.is_own_window) = (Some(pick), marks.is_owned)
             }
@@ -496,6 +539,31 @@ impl Binder<'_> {
             {
                 self.clause.unit = Some(field)
             }
+            (None, None, None)
+                if field == Field::Match
+                    && marks.prep == Some(Prep::By)
+                    && phrase.form == Form::Plural =>
+            {
+                self.clause.counted = Some((field, None))
+            }
+            // A team with "the most players sent off" may have lost one of them twice.
+            (None, None, Some(extreme))
+                if field == Field::Player
+                    && !extreme.ranks_noun()
+                    && self.clause.deed.kinds & !(bit(Kind::SecondYellow) | bit(Kind::RedCard))
+                        == 0
+                    && self.clause.deed.is_event() =>
+            {
+                self.take_marks(&Marks {
+                    extreme: Some(extreme),
+                    ..Marks::default()
+                })?
+            }
+            (None, None, None)
+                if field == Field::Referee
+                    && self.clause.deed.kinds & (bit(Kind::YellowCard) | bit(Kind::RedCard))
+                        != 0
+                    && !matches!(marks.det, Some(Op::One | Op::Every | Op::Both)) => {}
             // "Goals across all matches" only adds them up.
             (None, None, None)
                 if marks.det == Some(Op::All)
@@ -598,6 +666,14 @@ impl Binder<'_> {
                 Field::Opponent
             }
             (Field::Team, Some(Prep::By)) if self.is_passive && deed.takes_team => Field::Opponent,
+            // "The top scorer at Avon" plays for them.
+            (Field::Team, Some(Prep::At))
+                if self.asks_person()
+                    && self.clause.marks.extreme.is_some()
+                    && self.clause.team.is_none() =>
+            {
+                Field::Team
+            }
             (Field::Team, Some(Prep::At)) => Field::Home,
             (Field::Team, None) if is_object && deed.takes_team => Field::Opponent,
             (Field::Player, Some(Prep::By)) if self.is_passive => deed.patient?,
@@ -762,12 +838,18 @@ impl Binder<'_> {
             || self.clause.person.is_some()
                 && (sort == Field::Player || self.clause.deed.takes_team);
         let is_after_verb = self.verb.is_some_and(|verb| verb < at);
+        let has_opponent = self
+            .clause
+            .scope
+            .iter()
+            .any(|filter| filter.field() == Some(Field::Opponent));
         let is_choice = matches!(who, Who::Either(_))
-            && self
+            && (self
                 .clause
                 .marks
                 .extreme
-                .is_some_and(Extreme::is_comparative);
+                .is_some_and(Extreme::is_comparative)
+                || has_opponent && is_asked_first && marks.prep.is_none());
         let is_object = owned.is_none()
             && !is_choice
             && is_after_verb
@@ -861,7 +943,13 @@ impl Binder<'_> {
             || deed.level() == Level::Player
             || clause.amount == Some(Field::Minutes);
         let sort = noun.unwrap_or(match prep {
-            _ if is_team_choice => Field::Team,
+            _ if is_team_choice
+                || clause.fixture.is_some()
+                    && clause.person.is_none()
+                    && clause.marks.extreme.is_some_and(Extreme::is_comparative) =>
+            {
+                Field::Team
+            }
             Some(Prep::Against | Prep::Versus) if !deed.takes_team || !deed.is_event() => {
                 Field::Team
             }
@@ -948,8 +1036,21 @@ impl Binder<'_> {
             }
         }
 
+        // A level score is a draw here, whoever won a shoot-out.
+        let is_level = self.score.is_some_and(|[a, b]| a == b)
+            || clause.deed.filter.parts().iter().any(|part| {
+                [Filter::is(Field::Goals, 0), Filter::is(Field::Shootout, 1)].contains(part)
+            });
+        clause.deed.filter = clause
+            .deed
+            .filter
+            .keeping(|part| !is_level || *part != Filter::is(Field::Result, Verdict::Drawn as i64));
         // A team's appearances are its matches.
+        let is_ranked = clause.marks.extreme.is_some()
+            && clause.role.is_none()
+            && !clause.team.as_ref().is_some_and(Who::is_several);
         let is_of_team = clause.person.is_none()
+            && !is_ranked
             && clause.is_of != Some(Field::Player)
             && (clause.role == Some(Field::Team)
                 || clause.role.is_none_or(|role| role.level() == Level::Match)

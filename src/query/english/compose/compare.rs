@@ -6,7 +6,7 @@ use super::super::sense::{Op, Prep};
 use super::clause::Clause;
 use super::figure::figure;
 use super::question::{Ask, Question};
-use super::{Context, MISFIT, Read, legs, lower};
+use super::{Context, MISFIT, Read, legs, lower, standings};
 use crate::plan::{
     Comparison, Cut, Field, Filter, Measure, Operand, Operator, Output, Plan, Shown, Sign, Table,
     Versus,
@@ -107,6 +107,12 @@ fn than(mut left: Vec<Phrase>, right: &[Phrase], context: &Context) -> Read<Plan
         .ok_or(MISFIT)?
         .op;
     left.retain(|phrase| !phrase.is(Op::Bare));
+    let is_measure = |phrase: &Phrase| {
+        phrase.is_matter() || matches!(phrase.head, Head::Noun(_) | Head::Op(Op::Run | Op::Percent))
+    };
+    if matches!(word, Op::Better | Op::Worse) && !left.iter().any(is_measure) {
+        return Err("That is a matter of opinion; ask who has more goals, points or wins.".into());
+    }
     let mut right: Vec<Phrase> = right
         .iter()
         .filter(|phrase| {
@@ -193,6 +199,18 @@ fn than(mut left: Vec<Phrase>, right: &[Phrase], context: &Context) -> Read<Plan
         });
     };
 
+    if clause.deed.standing.is_some() {
+        let [
+            Phrase {
+                head: Head::Party(team, _),
+                ..
+            },
+        ] = &right[..]
+        else {
+            return Err(MISFIT.into());
+        };
+        return standings::beside(&question, clause, team, sign(true) == Sign::Below, context);
+    }
     let (sign, shown) = (
         sign(clause.deed.is_suffered),
         [(Ask::Count, Shown::Count), (Ask::YesNo, Shown::YesNo)]

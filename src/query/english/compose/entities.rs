@@ -100,6 +100,9 @@ fn doers(question: &Question, clause: &Clause) -> Read<Plan> {
             windowed(rows.clone(), pick, Vec::new()).then(rows.subject, Filter::ALL),
             key,
         ),
+        None if rows.window.is_some() && key == Field::Opponent => {
+            values(rows.clone().then(rows.subject, Filter::ALL), key)
+        }
         None => values(rows, key),
     })
 }

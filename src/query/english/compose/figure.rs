@@ -8,7 +8,8 @@ use super::rows::Holder;
 use super::split::{Join, Stretch};
 use super::{MISFIT, Read};
 use crate::plan::{
-    Amount, Field, Filter, Keep, Level, Measure, Operator, Part, Rows, Subject, Window,
+    Amount, Cut, Field, Filter, Keep, Level, Measure, Operator, Output, Part, Plan, Rows, Subject,
+    Table, Window,
 };
 
 pub(super) struct Figure {
@@ -123,6 +124,51 @@ pub(super) fn figure(question: &Question, clause: &Clause, keys: &[Field]) -> Re
             Figure::of(clause.measured(), Measure::Average(amount()))
         }
         Mode::Percent => share(question, clause, is_tested)?,
+        // "20 goals in each of three seasons" adds them up by season.
+        _ if let (
+            Some((unit @ (Field::Season | Field::Year), _)),
+            Some(quantity),
+            Some(&key),
+            true,
+        ) = (
+            clause.counted,
+            clause.marks.quantity,
+            keys.first(),
+            clause.is_counted_in_match() && !clause.marks.is_denied,
+        ) =>
+        {
+            let each = figure(
+                question,
+                &Clause {
+                    counted: None,
+                    marks: Marks::default(),
+                    ..clause.clone()
+                },
+                keys,
+            )?;
+            let filter = Filter::and(
+                quantity
+                    .or_more()
+                    .comparisons()
+                    .into_iter()
+                    .map(|comparison| Filter::Figure(None, comparison)),
+            );
+            let key = each.key(key);
+            let table = Table {
+                keys: vec![key, unit],
+                cuts: vec![Cut { filter, rank: None }],
+                ..Table::new(key, each.measure)
+            };
+            let enough = Filter::In(
+                key,
+                Box::new(Plan::new(each.rows.clone(), Output::Table(table))),
+            );
+            Figure {
+                rows: each.rows.passing(enough),
+                measure: Measure::Distinct(unit),
+                is_turned: each.is_turned,
+            }
+        }
         _ if let Some((field, _)) = clause.counted.filter(|(field, _)| *field != Field::Match) => {
             let rows = if is_tested {
                 clause.passing()
@@ -158,6 +204,65 @@ pub(super) fn figure(question: &Question, clause: &Clause, keys: &[Field]) -> Re
     })
 }
 
+/// "Of the matches with a red card, how many were drawn": what is said of them before the verb is the whole.
+fn share_of_some(phrases: &[Phrase], noun: usize, clause: &Clause) -> Option<Read<Figure>> {
+    let first = (noun + 1..phrases.len())
+        .find(|&at| phrases[at].is_matter())
+        .filter(|_| !phrases[noun].is_matter())?;
+    let is_link = |phrase: &Phrase| {
+        matches!(
+            phrase.head,
+            Head::Op(Op::Where | Op::When | Op::That | Op::Which)
+        ) || matches!(phrase.marks.prep, Some(Prep::With | Prep::Without))
+    };
+    let is_main = |phrase: &Phrase| {
+        matches!(
+            phrase.head,
+            Head::Op(Op::Do | Op::Be | Op::Have | Op::Light)
+        ) || phrase.deed().is_some_and(|deed| deed.has(Field::Result))
+    };
+    let end = (first + 1..phrases.len()).find(|&at| is_main(&phrases[at]))?;
+    (phrases[noun + 1..=first].iter().any(is_link)
+        && phrases[end..].iter().any(Phrase::is_matter)
+        && !phrases[first..end]
+            .iter()
+            .any(|phrase| matches!(phrase.head, Head::Op(Op::And | Op::Or | Op::But))))
+    .then_some(())?;
+    let said = phrases[..end]
+        .iter()
+        .filter(|phrase| !matches!(phrase.head, Head::Asked(_) | Head::Op(Op::Bare)));
+    Some(
+        Clause::read(
+            &Stretch {
+                join: Join::And,
+                phrases: said.cloned().collect(),
+            },
+            None,
+            None,
+        )
+        .and_then(|whole| {
+            let all = Clause {
+                team: clause.team.clone(),
+                person: clause.person.clone(),
+                scope: clause.scope.clone(),
+                role: clause.role,
+                ..whole
+            }
+            .passing();
+            let part = clause.passing();
+            let is_inside = all
+                .filter
+                .parts()
+                .iter()
+                .all(|own| part.filter.parts().contains(own));
+            let test = part.filter.keeping(|own| !all.filter.parts().contains(own));
+            (is_inside && test != Filter::ALL)
+                .then(|| Figure::of(all, Measure::Share(test)))
+                .ok_or(MISFIT.into())
+        }),
+    )
+}
+
 /// A share of matches, unless it is said to be of some events.
 fn share(question: &Question, clause: &Clause, is_tested: bool) -> Read<Figure> {
     let phrases = &question.phrases;
@@ -165,7 +270,20 @@ fn share(question: &Question, clause: &Clause, is_tested: bool) -> Read<Figure> 
         phrase.marks.prep == Some(Prep::Of)
             && (phrase.is_matter() || matches!(phrase.head, Head::Noun(_) | Head::Asked(_)))
     });
-    let Some(head) = of.filter(|&at| phrases[at].is_matter() && !is_tested) else {
+    if let Some(figure) = of.and_then(|noun| share_of_some(phrases, noun, clause)) {
+        return figure;
+    }
+    // "The percentage of wins", with nothing said of them, is of matches.
+    let is_part = |at: usize| {
+        phrases[at].deed().is_some_and(|deed| !deed.is_event())
+            && phrases[at + 1..].iter().all(|phrase| {
+                phrase.is_team()
+                    || phrase.marks.prep.is_some() && !phrase.is_matter()
+                    || phrase.is_setting()
+                    || phrase.is(Op::Total)
+            })
+    };
+    let Some(head) = of.filter(|&at| phrases[at].is_matter() && !is_tested && !is_part(at)) else {
         let test = if clause.is_play() {
             Filter::and(clause.also.clone())
         } else {

@@ -30,7 +30,7 @@ pub(super) fn rewrite(phrases: &mut Vec<Phrase>, context: &Context) -> Read<()> 
         phrases.retain(|phrase| !is_kind(phrase, Kind::Var) || phrase.marks.prep.is_none());
     }
     hosts(phrases, context)?;
-    editions(phrases);
+    editions(phrases, context);
     every_edition(phrases, context);
     all_editions(phrases, context);
     title_season(phrases, context);
@@ -40,6 +40,8 @@ pub(super) fn rewrite(phrases: &mut Vec<Phrase>, context: &Context) -> Read<()> 
     latest_seasons(phrases, context)?;
     places(phrases);
     titles(phrases, context);
+    when_champions(phrases, context);
+    own_club(phrases, context);
     // Where every match is a league's, "league" says nothing, and not every report names its competition.
     let is_league = |phrase: &Phrase| {
         phrase.head
@@ -320,6 +322,84 @@ fn title_season(phrases: &mut Vec<Phrase>, context: &Context) {
     }
 }
 
+/// "When Avon won the league" names the season too.
+fn when_champions(phrases: &mut Vec<Phrase>, context: &Context) {
+    let is_link = |phrase: &Phrase| {
+        phrase.is(Op::When)
+            || matches!(phrase.head, Head::Noun(Field::Season | Field::Year))
+                && phrase.marks.wh.is_none()
+    };
+    let is_title = |phrase: &Phrase| {
+        phrase
+            .deed()
+            .is_some_and(|deed| deed.filter == Filter::is(Field::Finish, 1))
+            && phrase.marks == Marks::default()
+            && phrase.is_verb()
+    };
+    let Some(at) = phrases
+        .windows(3)
+        .position(|three| is_link(&three[0]) && three[1].is_team() && is_title(&three[2]))
+        .filter(|&at| at > 1)
+    else {
+        return;
+    };
+    let (Head::Party(team, _), true) = (
+        &phrases[at + 1].head,
+        phrases[at + 3..].iter().all(Phrase::is_setting),
+    ) else {
+        return;
+    };
+    let seasons = context.lexicon.values(
+        Field::Season,
+        &Filter::and([
+            team.filter(Field::Team),
+            Filter::is(Field::Finish, 1),
+            setting_of(phrases),
+        ]),
+    );
+    if let [season] = &seasons[..] {
+        phrases.splice(
+            at..at + 3,
+            [Phrase::filter(Filter::named(Field::Season, season))],
+        );
+        places(phrases);
+        unsaid(phrases);
+    }
+}
+
+/// A player's goals "at Avon" are for them, if he has played for them.
+fn own_club(phrases: &mut [Phrase], context: &Context) {
+    let person = phrases.iter().find_map(|phrase| match &phrase.head {
+        Head::Party(who, _) if phrase.is_person() => Some(who.filter(Field::Player)),
+        _ => None,
+    });
+    let (Some(person), Some(club)) = (
+        person,
+        phrases
+            .iter_mut()
+            .find(|phrase| phrase.is_team() && phrase.marks.prep == Some(Prep::At)),
+    ) else {
+        return;
+    };
+    let Head::Party(team, _) = &club.head else {
+        return;
+    };
+    let played = crate::plan::Rows::new(
+        crate::plan::Subject::Players,
+        Filter::and([person, team.filter(Field::Team)]),
+    );
+    if !context
+        .lexicon
+        .names(&crate::plan::Plan::new(
+            played,
+            crate::plan::Output::Values(Field::Team),
+        ))
+        .is_empty()
+    {
+        club.marks.prep = Some(Prep::For);
+    }
+}
+
 /// "England's group".
 fn groups(phrases: &mut Vec<Phrase>, context: &Context) {
     let is_group = |phrase: &Phrase| {
@@ -448,6 +528,16 @@ fn unsaid(phrases: &mut [Phrase]) {
     {
         phrases[0].head = Head::Deed(Deed::of(Filter::kinds([Kind::Goal, Kind::OwnGoal])));
     }
+    // "Fontaine 1958, how many".
+    if let [before @ .., last] = &mut *phrases
+        && last.is(Op::HowMany)
+        && before.iter().any(Phrase::is_person)
+        && before
+            .iter()
+            .all(|phrase| phrase.is_person() || phrase.is_setting())
+    {
+        last.head = Head::Deed(Deed::of(Filter::kinds([Kind::Goal, Kind::OwnGoal])));
+    }
     let first = phrases.iter_mut().find(|phrase| {
         phrase.is_matter()
             || matches!(
@@ -466,7 +556,7 @@ fn unsaid(phrases: &mut [Phrase]) {
 }
 
 /// A year beside a tournament names its edition, and an edition is a season.
-fn editions(phrases: &mut Vec<Phrase>) {
+fn editions(phrases: &mut Vec<Phrase>, context: &Context) {
     let kinds: Vec<CompetitionKind> = phrases
         .iter()
         .filter_map(competition_of)
@@ -497,10 +587,28 @@ fn editions(phrases: &mut Vec<Phrase>) {
     let has_editions = kinds
         .iter()
         .any(|kind| matches!(kind, CompetitionKind::Finals | CompetitionKind::Qualifying));
+    // Qualifiers are played in years that no edition is named for.
+    let competitions = Filter::or(phrases.iter().filter_map(|phrase| match &phrase.head {
+        Head::Party(who, fields) if fields[0] == Field::Competition => {
+            Some(who.filter(Field::Competition))
+        }
+        _ => None,
+    }));
+    let is_held = |time: Filter| {
+        !context
+            .lexicon
+            .values(Field::Season, &Filter::and([competitions.clone(), time]))
+            .is_empty()
+    };
+    let is_calendar = |year: i64| {
+        !is_held(Filter::named(Field::Season, year.to_string()))
+            && is_held(Filter::is(Field::Year, year))
+    };
     let as_edition = |filter: &mut Filter| {
         if let Filter::Among(Field::Year, spans) = &*filter
             && spans[0].low == spans[0].high
             && has_editions
+            && !is_calendar(spans[0].low)
         {
             *filter = Filter::or(
                 spans
@@ -659,9 +767,14 @@ fn take_places(marks: &mut Marks) -> Option<(End, Places)> {
             places,
         ));
     }
+    let is_step = marks
+        .extreme
+        .is_some_and(|extreme| extreme.is_comparative());
     let place = marks
         .quantity
-        .take_if(|quantity| quantity.sign.is_none() && (1.0..100.0).contains(&quantity.number))?
+        .take_if(|quantity| {
+            !is_step && quantity.sign.is_none() && (1.0..100.0).contains(&quantity.number)
+        })?
         .number as u32;
     Some((
         End::Top,
@@ -728,9 +841,15 @@ fn places(phrases: &mut Vec<Phrase>) {
     if has_matter {
         phrases.retain(|phrase| !is_ranking(phrase));
     }
+    let is_compared = phrases.iter().any(|phrase| {
+        matches!(
+            phrase.head,
+            Head::Op(Op::Than | Op::Where | Op::Difference | Op::Compare)
+        )
+    });
     // "Finished 1-0", "finished top scorer".
     let is_of_match = phrases.iter().any(|phrase| {
-        matches!(phrase.head, Head::Score(_))
+        matches!(phrase.head, Head::Score(_) | Head::Fixture(..)) && !is_compared
             || phrase.sort() == Some(Field::Match) && phrase.marks.wh.is_some()
     });
     let is_placed = phrases
@@ -789,7 +908,9 @@ fn titles(phrases: &mut Vec<Phrase>, context: &Context) {
         let object = (at + 1..phrases.len())
             .find(|&next| !is_skipped(&&phrases[next]))
             .filter(|&next| {
-                phrases[next].marks.prep.is_none()
+                !phrases[at + 1..next].iter().any(|time| {
+                    time.marks.prep.is_some() && competition_of(&phrases[next]).is_some()
+                }) && phrases[next].marks.prep.is_none()
                     && !(phrases[next].is_owner
                         && phrases
                             .get(next + 1)

@@ -22,6 +22,16 @@ pub(super) fn share(clauses: &mut [Clause]) {
         |clause: &Clause| matches!(clause.join, Join::Before | Join::After) && clause.is_play();
     for clause in clauses {
         for other in &all {
+            // "Who opened the scoring when Avon beat Brent" may be of either team.
+            if clause.role == Some(Field::Player)
+                && clause.team.is_none()
+                && clause.deed.has(Field::Opener)
+                && other.join == Join::While
+                && other.deed.has(Field::Result)
+                && other.team.is_some()
+            {
+                continue;
+            }
             let is_shared = |filter: &&Filter| {
                 let (fields, own): (_, Vec<Field>) = (
                     filter.fields(),
@@ -189,7 +199,10 @@ fn attach(lead: &mut Clause, mut other: Clause) -> Read<()> {
                 lead.also.push(related)
             }
         }
-        _ if is_same_event && other.marks.is_denied => {
+        _ if is_same_event
+            && other.marks.is_denied
+            && !(other.marks.prep == Some(Prep::Without) && other.is_own) =>
+        {
             let is_other_part = other.person.as_ref().filter(|own| {
                 Some(*own) != lead.person.as_ref()
                     && (other.deed.agent != lead.deed.agent && Some(&own.0) != person(lead)
@@ -270,17 +283,30 @@ pub(super) fn legs(clauses: Vec<Clause>) -> Read<Vec<Clause>> {
             || lead.role == Some(Field::Opponent);
         let is_of_all =
             clause.marks.is_ever || clause.marks.prep == Some(Prep::Without) && !has_opponent;
+        let is_ranked = lead.marks.extreme.is_some()
+            && lead.deed.is_event()
+            && clause.deed.is_event()
+            && clause.is_own
+            && lead.unit.or(clause.unit).is_none()
+            && lead.marks.is_denied != clause.marks.is_denied;
         if is_of_entities
             && is_of_all
-            && only_played
+            && (only_played || is_ranked || clause.marks.is_ever && !lead.deed.is_event())
             && !lead.is_run
             && lead.counted.is_none_or(|_| clause.marks.is_ever)
         {
             clause.join = Join::And;
         }
+        // A player who "scored and lost" did so in one match.
+        let is_its_result = lead.role == Some(Field::Player)
+            && (lead.deed.is_event() || lead.deed.is_scored)
+            && clause.deed.has(Field::Result)
+            && clause.marks.quantity.is_none()
+            && !clause.marks.is_denied
+            && clause.scope == lead.scope;
         match clause.join {
             _ if clause.marks.prep == Some(Prep::Per) => legs.push(clause),
-            Join::And if is_one_match || lead.is_run => attach(lead, clause)?,
+            Join::And if is_one_match || lead.is_run || is_its_result => attach(lead, clause)?,
             Join::And | Join::Or => legs.push(clause),
             _ => attach(lead, clause)?,
         }

@@ -34,6 +34,10 @@ fn keys(question: &Question, clause: &Clause) -> Read<Vec<Field>> {
             field => field,
         });
     }
+    // "By tournament year".
+    if keys.contains(&Field::Year) {
+        keys.retain(|&key| key != Field::Season);
+    }
     let is_apart = question.compares || question.phrases.iter().any(|phrase| phrase.is(Op::Each));
     for phrase in &question.phrases {
         match &phrase.head {
@@ -474,7 +478,12 @@ fn whole(question: &Question, mut clause: Clause, context: &Context) -> Read<Pla
         _ if clause.deed.filter == Filter::Has(Field::Finish) => {
             standings::finish(&clause, context)
         }
-        Ask::Times if is_of_editions && context.prefers(Choice::EditionsNotMatches) => {
+        Ask::Times | Ask::Count
+            if is_of_editions
+                && (question.ask == Ask::Times
+                    || clause.team.is_some() && clause.person.is_none())
+                && context.prefers(Choice::EditionsNotMatches) =>
+        {
             Plan::figure(rows, Measure::Distinct(Field::Season))
         }
         Ask::When
@@ -542,7 +551,9 @@ fn whole(question: &Question, mut clause: Clause, context: &Context) -> Read<Pla
             Plan::figure(found.rows, found.measure)
         }
         Ask::Count | Ask::Times => Plan::figure(rows, Measure::COUNT),
-        _ if question.is_total => Plan::figure(rows, Measure::COUNT),
+        _ if question.is_total && question.mode != Mode::Record => {
+            Plan::figure(rows, Measure::COUNT)
+        }
         _ if question.mode == Mode::Record
             && rows.subject.level() < Level::Event
             && (clause.team.is_some()

@@ -162,7 +162,9 @@ impl Question {
             Head::Noun(unit @ (Field::Season | Field::Year | Field::Match))
                 if is_averaged
                     && is_bare
-                    && (is_rate || matches!(marks.det, Some(Op::Each | Op::One))) =>
+                    && (is_rate
+                        || matches!(marks.det, Some(Op::Each | Op::One))
+                        || unit == Field::Match && marks.prep == Some(Prep::By)) =>
             {
                 Mode::Average(unit)
             }
@@ -268,6 +270,7 @@ impl Question {
     }
 
     fn find_target(&mut self) {
+        let is_measured = self.is_measured();
         let phrases = &mut self.phrases;
         let is_noun = |phrase: &Phrase| matches!(phrase.head, Head::Noun(_));
         let opening = phrases.iter().position(|phrase| phrase.marks.wh.is_some());
@@ -309,7 +312,19 @@ impl Question {
                     && !phrases[..at]
                         .iter()
                         .any(|before| before.is_matter() || is_noun(before));
+            // "Cards per match, whole tournament" is one figure.
+            let is_afterthought = marks.det == Some(Op::Both)
+                || marks.det == Some(Op::All) && phrases[..at].iter().any(Phrase::is_matter)
+                || at > 0
+                    && is_ranked
+                    && matches!(phrases[at - 1].head, Head::Fixture(..))
+                    && phrases[..at].iter().any(Phrase::is_matter)
+                || is_measured
+                    && !is_ranked
+                    && phrase.form != Form::Plural
+                    && phrases[..at].iter().any(Phrase::is_matter);
             is_noun(phrase)
+                && !is_afterthought
                 && has_place
                 && !is_counted
                 && !(is_object && !is_ranked)
@@ -376,7 +391,9 @@ impl Question {
 fn is_key(phrase: &Phrase, field: Field) -> bool {
     match (phrase.marks.prep, phrase.marks.det) {
         (_, Some(Op::Each)) | (Some(Prep::Per), _) => true,
-        (Some(Prep::By), None) => phrase.form != Form::Plural || field != Field::Player,
+        (Some(Prep::By), None) => {
+            phrase.form != Form::Plural || !matches!(field, Field::Player | Field::Match)
+        }
         _ => false,
     }
 }

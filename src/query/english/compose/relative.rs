@@ -166,6 +166,20 @@ fn described(phrases: &mut Vec<Phrase>, at: usize, context: &Context) -> Read<bo
         None => tail.len(),
     };
 
+    // "The team that had fewer shots" is another in each match, which no list of teams can say.
+    let is_compared = |phrase: &&Phrase| {
+        phrase
+            .marks
+            .extreme
+            .is_some_and(|extreme| extreme.is_comparative())
+    };
+    if let Some(phrase) = tail[..end]
+        .iter()
+        .find(is_compared)
+        .filter(|_| !tail.iter().any(|phrase| phrase.is(Op::Than)))
+    {
+        return Err(super::misplaced(phrase));
+    }
     let members = members(noun, &tail[..end], phrases, context)?;
     let mut kept: Vec<Phrase> = tail[..end]
         .iter()

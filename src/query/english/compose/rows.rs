@@ -94,7 +94,7 @@ impl Clause {
             return Some(());
         };
         let setting = self.setting();
-        let among = match is_own {
+        let among = match is_own || field == Field::Date && self.team.is_some() {
             true => Clause {
                 window: None,
                 ..self.clone()
@@ -144,6 +144,16 @@ impl Clause {
                     && self.is_own_window =>
             {
                 vec![Field::Player]
+            }
+            // "Who played in the last match" is about one match.
+            _ if self.team.is_none()
+                && !self.is_own_window
+                && self.is_play()
+                && self
+                    .window
+                    .is_some_and(|(_, places)| places.from == places.to) =>
+            {
+                Vec::new()
             }
             _ if self.team.is_some()
                 || self.role == Some(Field::Team)

@@ -166,12 +166,17 @@ fn belongs(earlier: &[Phrase], phrase: &Phrase) -> bool {
     let has_own_subject = earlier.last().is_some_and(|last| {
         last.is_person() && matches!(last.marks.prep, Some(Prep::With | Prep::Without))
     });
+    // "Without a goal conceded".
+    let is_participle = earlier.last() == Some(first)
+        && !first.is_verb()
+        && first.deed().is_some_and(Deed::is_plain_goal)
+        && phrase.deed().is_some_and(Deed::is_plain_goal);
     let is_noun_first =
         !first.is_verb() && first.marks.wh.is_none() || first.deed().is_some_and(Deed::is_event);
     if is_apart
         || has_own_subject
         || marks.is_denied && (is_noun_first || first.is_verb())
-        || first.marks.prep == Some(Prep::Without) && phrase.is_verb()
+        || first.marks.prep == Some(Prep::Without) && phrase.is_verb() && !is_participle
     {
         return false;
     }
@@ -212,9 +217,22 @@ pub(super) fn stretches(phrases: Vec<Phrase>) -> Vec<Stretch> {
                 .iter()
                 .any(|phrase| matches!(phrase.head, Head::Party(..)) || phrase.is(Op::Be));
         let next_matter = rest.as_slice().iter().find(|phrase| phrase.is_matter());
-        // "Goals that Kane scored" is one thing done.
-        let goes_on = next_matter.is_some_and(|next| next.is_verb() && belongs(own, next))
-            && own.iter().all(|phrase| !phrase.is_verb())
+        // "Goals that Kane scored" is one thing done, and so is "shots that hit the post".
+        let is_described = rest
+            .as_slice()
+            .first()
+            .is_some_and(|next| matches!(next.head, Head::Op(Op::Light | Op::Be)))
+            && own
+                .last()
+                .and_then(Phrase::deed)
+                .is_some_and(Deed::is_event);
+        let goes_on = next_matter.is_some_and(|next| {
+            (next.is_verb()
+                || is_described
+                    && next.deed().is_some_and(Deed::is_event)
+                    && next.marks.quantity.is_none())
+                && belongs(own, next)
+        }) && own.iter().all(|phrase| !phrase.is_verb())
             && own.last().is_some_and(Phrase::is_matter);
         let join = match phrase.head {
             Head::Op(Op::And | Op::But) if has_matter => Some(Join::And),
@@ -319,7 +337,12 @@ pub(super) fn fill_gaps(stretches: &mut [Stretch]) {
             let is_denied = stretch
                 .phrases
                 .iter_mut()
-                .filter(|phrase| phrase.is_matter() || phrase.is(Op::Times))
+                .filter(|phrase| {
+                    phrase.is_matter()
+                        || phrase.is(Op::Times)
+                        || phrase.is_time()
+                        || phrase.filtered() == Some(Field::Round)
+                })
                 .any(|phrase| std::mem::take(&mut phrase.marks.is_denied));
             let mut verb = Phrase {
                 marks: Default::default(),

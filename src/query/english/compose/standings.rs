@@ -325,6 +325,56 @@ pub(super) fn plan(
     ))
 }
 
+/// Those who finished above or below a team, or so many places from it.
+pub(super) fn beside(
+    question: &Question,
+    mut clause: Clause,
+    team: &Who,
+    is_above: bool,
+    context: &Context,
+) -> Read<Plan> {
+    let names = |cuts| {
+        context
+            .lexicon
+            .names(&league(&clause, &[], cuts, Shown::Rows, context))
+    };
+    let (all, own) = (
+        names(vec![cut_to((End::Top, super::super::sense::ANY_PLACE))]),
+        names(vec![cut_for(team)]),
+    );
+    let is_one_table = context
+        .lexicon
+        .values(Field::Season, &setting(&clause))
+        .len()
+        <= 1;
+    let place = all
+        .iter()
+        .position(|name| own == [name.clone()])
+        .filter(|_| is_one_table)
+        .ok_or("That needs one table that the team is in; name a season.")? as u32
+        + 1;
+    let (from, to) = match (
+        clause.marks.quantity.take().map(|step| step.number as u32),
+        is_above,
+    ) {
+        (Some(step), true) => (place.saturating_sub(step), place.saturating_sub(step)),
+        (Some(step), false) => (place.saturating_add(step), place.saturating_add(step)),
+        (None, true) => (1, place - 1),
+        (None, false) => (place + 1, all.len() as u32),
+    };
+    (from >= 1 && from <= to).then_some(()).ok_or(format!(
+        "{} were {} of the table.",
+        own[0],
+        if is_above {
+            "at the top"
+        } else {
+            "at the bottom"
+        }
+    ))?;
+    clause.deed.standing = Some((End::Top, Places { from, to }));
+    plan(question, &clause, &[], context)
+}
+
 /// Where a team finished in a cup. One that played for no place went out in some round.
 pub(super) fn finish(clause: &Clause, context: &Context) -> Plan {
     let placed = Plan::new(clause.context(), Output::Values(Field::Finish));
