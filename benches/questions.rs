@@ -14,43 +14,90 @@ fn milliseconds(time: Duration) -> f64 {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     let [archive, file] = &arguments[..] else {
         return Err("give an archive, and its file in tests/questions".into());
     };
-    let (archive, text) = (pressbox::Archive::at(archive), std::fs::read_to_string(file)?);
+    let (archive, text) = (
+        pressbox::Archive::at(archive),
+        std::fs::read_to_string(file)?,
+    );
     let lines = text.lines().filter(|line| !line.starts_with('#'));
-    let (questions, readings): (Vec<&str>, Vec<&str>) = lines.filter_map(|line| line.split_once(" => ")).unzip();
+    let (questions, readings): (Vec<&str>, Vec<&str>) =
+        lines.filter_map(|line| line.split_once(" => ")).unzip();
 
     let timed = archive.time_reading(&questions)?;
-    let same = timed.iter().zip(&readings).filter(|((_, got), wanted)| got.as_deref().unwrap_or("declined") == **wanted).count();
+    let same = timed
+        .iter()
+        .zip(&readings)
+        .filter(|((_, got), wanted)| got.as_deref().unwrap_or("declined") == **wanted)
+        .count();
     // The file's readings are from a list of names, which cannot say which season is a team's last.
     if same * 10 < questions.len() * 9 {
-        return Err(format!("only {same} of {} readings are the file's; is this its archive?", questions.len()).into());
+        return Err(format!(
+            "only {same} of {} readings are the file's; is this its archive?",
+            questions.len()
+        )
+        .into());
     }
     let mut times: Vec<f64> = timed.iter().map(|(time, _)| milliseconds(*time)).collect();
     times.sort_by(f64::total_cmp);
     let at = |percent: usize| times[(times.len() - 1) * percent / 100];
-    println!("{} questions, {same} read as the file has them: median {:.2} ms, 99th percentile {:.1} ms, slowest {:.1} ms", times.len(), at(50), at(99), at(100));
+    println!(
+        "{} questions, {same} read as the file has them: median {:.2} ms, 99th percentile {:.1} ms, slowest {:.1} ms",
+        times.len(),
+        at(50),
+        at(99),
+        at(100)
+    );
 
     let filled = |piece: &dyn Fn(usize) -> String| {
         let mut text = String::new();
-        (0..).map(piece).try_for_each(|piece| (text.len() + piece.len() < LONGEST).then(|| text += &(piece + " ")));
+        (0..).map(piece).try_for_each(|piece| {
+            (text.len() + piece.len() < LONGEST).then(|| text += &(piece + " "))
+        });
         text
     };
-    let slip = |number: usize| number.to_string().bytes().fold("mar".to_owned(), |word, digit| format!("{word}{}o", char::from(digit + 50)));
+    let slip = |number: usize| {
+        number
+            .to_string()
+            .bytes()
+            .fold("mar".to_owned(), |word, digit| {
+                format!("{word}{}o", char::from(digit + 50))
+            })
+    };
     let shapes = [
-        ("questions run together", filled(&|n| questions[n % questions.len()].into())),
+        (
+            "questions run together",
+            filled(&|n| questions[n % questions.len()].into()),
+        ),
         ("clauses", filled(&|_| "who scored and".into())),
         ("relative clauses", filled(&|_| "teams that beat".into())),
-        ("a list of years", filled(&|n| format!("{} or", 1900 + n % 120)) + "1"),
-        ("padding", filled(&|n| if n == 0 { "goals" } else { "please" }.into())),
+        (
+            "a list of years",
+            filled(&|n| format!("{} or", 1900 + n % 120)) + "1",
+        ),
+        (
+            "padding",
+            filled(&|n| if n == 0 { "goals" } else { "please" }.into()),
+        ),
         ("misspelt names", filled(&slip)),
         ("single letters", filled(&|_| "a".into())),
     ];
     let texts: Vec<&str> = shapes.iter().map(|(_, text)| text.as_str()).collect();
     for ((shape, _), (time, reading)) in shapes.iter().zip(archive.time_reading(&texts)?) {
-        println!("{LONGEST} bytes of {shape}: {:.1} ms, {}", milliseconds(time), if reading.is_some() { "read" } else { "declined" });
+        println!(
+            "{LONGEST} bytes of {shape}: {:.1} ms, {}",
+            milliseconds(time),
+            if reading.is_some() {
+                "read"
+            } else {
+                "declined"
+            }
+        );
     }
     Ok(())
 }

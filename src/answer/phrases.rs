@@ -13,8 +13,8 @@ pub(super) fn haul(part: &Filter) -> Option<&'static str> {
     let Filter::Related(related) = part else {
         return None;
     };
-    let is_own = related.link.role == Some(Field::Player)
-        && related.link.per.is_empty()
+    let is_own = related.link.role == Some(Field::Player) && related.link.per.is_empty();
+    let is_own = (is_own || related.link.per == [Field::Player, Field::Match])
         && related.rows.filter == Filter::kinds([Kind::Goal]);
     match related.relation {
         Relation::Count(span) if is_own && span == Span::at_least(3) => Some("hat-trick"),

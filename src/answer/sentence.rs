@@ -248,7 +248,12 @@ impl Speaker<'_> {
                         .replace("were that ", "")
                 )
             }
-            Measure::Share(_) | Measure::Least(_) | Measure::Most(_) => {
+            Measure::Share(filter) => format!(
+                "{figure}% of {} were {}",
+                self.things(),
+                phrases::things(&super::conditions::rows_of(filter))
+            ),
+            Measure::Least(_) | Measure::Most(_) => {
                 format!("{figure}, the {}", self.what(measure, true))
             }
             Measure::Combined(..) => format!("{figure} ({})", self.what(measure, true)),

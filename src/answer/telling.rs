@@ -272,6 +272,16 @@ pub(super) fn predicate(rows: &Rows, doer: Field, measure: &Measure, many: Many)
         Some((act, among(rows)))
     };
     Some(match (measure, many, &stages[..]) {
+        (_, Many::Any, [_])
+            if rows.subject == crate::plan::Subject::Events
+                && let Some((part, haul)) = rows
+                    .filter
+                    .parts()
+                    .iter()
+                    .find_map(|part| Some((part, super::phrases::haul(part)?))) =>
+        {
+            Act::new("scored", haul, qualifiers(&without(rows, part), &[doer])).said(many, "")
+        }
         // "Scored the first goal".
         (_, Many::Any, [.., chosen, _])
             if chosen.window.is_some()

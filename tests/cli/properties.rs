@@ -240,7 +240,9 @@ fn the_reading_of_any_question_gives_the_same_answer() {
     assert_eq!((first.len(), again.err.as_str()), (questions.len(), ""));
     let differs = |(first, again): &(&Value, Value)| {
         [
-            "reading", "type", "value", "total", "exact", "events", "matches", "rows"].iter().any(|field| first[field] != again[field])
+            "reading", "type", "value", "total", "events", "matches", "rows"].iter().any(|field| first[field] != again[field])
+// "All-time" is a claim of the question's, and no part of its reading.
+|| first["exact"] != again["exact"] && !first["text"].to_string().contains("in this archive")
 // Passages after a decline come from the question's words, which a reading lacks.
 || first["type"] == "passages" && first["passages"] != again["passages"]
     };

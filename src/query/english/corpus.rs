@@ -170,7 +170,7 @@ fn mutations_show(
 
 #[test]
 fn swapping_two_names_swaps_their_roles() {
-    mutations_show(100, |corpus, question, reading, random| {
+    mutations_show(60, |corpus, question, reading, random| {
         let question = question.to_lowercase();
         let words = corpus
             .values

@@ -1,7 +1,7 @@
 //! English to a plan.
 //!
 //! ```text
-//! text ─token─▶ tokens ─words─▶ senses ─homonyms─▶ senses ─phrase─▶ phrases ─follow─▶ phrases ─compose─▶ plan
+//! text ─token─▶ tokens ─words─▶ senses ─homonyms─▶ senses ─parser─▶ phrases ─follow─▶ phrases ─compose─▶ plan
 //! ```
 //!
 //! Every word must be used. One that is not sends the question to the passages, or has it declined by name.
@@ -16,6 +16,7 @@ mod layout;
 mod lookup;
 mod memory;
 mod order;
+mod parser;
 mod phrase;
 mod sense;
 mod spelling;
@@ -47,7 +48,7 @@ fn phrases_of(
     earlier: Option<&Turn>,
     lexicon: &dyn Lexicon,
 ) -> Read<Vec<Phrase>> {
-    let mut phrases = phrase::parse(words).map_err(|words| compose::unplaced(&words))?;
+    let mut phrases = parser::parse(words).map_err(|words| compose::unplaced(&words))?;
     if let Some(earlier) = earlier {
         phrases = earlier.followed_by(phrases, lexicon);
     }
@@ -141,7 +142,9 @@ pub(super) fn understand(
         ..Understanding::of(Err(MISFIT.into()))
     };
 
-    if let Some(reason) = obstacle(&words, lexicon) {
+    // A reason is looked for in words, whatever it is about.
+    let asks_why = words.iter().any(|word| word.sense == Sense::Op(Op::Why));
+    if let Some(reason) = obstacle(&words, lexicon).filter(|_| !asks_why) {
         let known: Vec<Word> = words
             .iter()
             .filter(|word| !is_foreign(word))
@@ -170,10 +173,7 @@ pub(super) fn understand(
             ..understood
         };
     }
-    if words
-        .iter()
-        .any(|word| is_foreign(word) || word.sense == Sense::Op(Op::Why))
-    {
+    if asks_why || words.iter().any(is_foreign) {
         understood.notes.retain(|note| note.starts_with("Read \""));
         return Understanding {
             plan: passages.ok_or_else(|| "There are no words to look for.".into()),

@@ -7,8 +7,10 @@ use super::question::{Ask, Question};
 use super::rows::{denied, windowed};
 use super::split::Join;
 use super::{Choice, Context, MISFIT, Read};
+use crate::model::Kind;
 use crate::plan::{
-    Cut, Field, Filter, Level, Measure, Output, Part, Plan, Rows, Shown, Subject, Table,
+    Cut, Field, Filter, Level, Link, Measure, Output, Part, Plan, Relation, Rows, Shown, Subject,
+    Table,
 };
 
 fn values(rows: Rows, field: Field) -> Plan {
@@ -18,6 +20,30 @@ fn values(rows: Rows, field: Field) -> Plan {
         field
     };
     Plan::new(rows, Output::Values(field))
+}
+
+/// The goals of some hat-tricks, which prove them better than the line-ups do.
+pub(super) fn goals_of_hauls(rows: &Rows) -> Option<Rows> {
+    let is_haul = |part: &Filter| matches!(part, Filter::Related(own) if matches!(own.relation, Relation::Count(span) if span.low > 1) && own.rows.filter == Filter::kinds([Kind::Goal]) && own.link.role == Some(Field::Player));
+    let Some(Filter::Related(haul)) = rows.filter.parts().iter().find(|part| is_haul(part)) else {
+        return None;
+    };
+    let rest = rows.filter.keeping(|part| !is_haul(part));
+    let each = Filter::related(
+        haul.relation,
+        haul.rows.clone(),
+        Link::per([Field::Player, Field::Match]),
+    );
+    let is_plain = rows.window.is_none()
+        && rows.within.is_none()
+        && !rest.has_subquery()
+        && rest.parts().len() + 1 == rows.filter.parts().len();
+    is_plain.then(|| {
+        Rows::new(
+            Subject::Events,
+            Filter::and([haul.rows.filter.clone(), rest, each]),
+        )
+    })
 }
 
 /// Those who did it, as often as the clause says.
@@ -100,6 +126,9 @@ fn doers(question: &Question, clause: &Clause) -> Read<Plan> {
             windowed(rows.clone(), pick, Vec::new()).then(rows.subject, Filter::ALL),
             key,
         ),
+        None if let Some(goals) = goals_of_hauls(&rows).filter(|_| key == Field::Player) => {
+            values(goals, key)
+        }
         None if rows.window.is_some() && key == Field::Opponent => {
             values(rows.clone().then(rows.subject, Filter::ALL), key)
         }

@@ -621,7 +621,10 @@ fn whole(question: &Question, mut clause: Clause, context: &Context) -> Read<Pla
         {
             match clause.person {
                 Some(_) => Plan::figure(rows, Measure::COUNT),
-                None => Plan::new(rows, Output::Values(Field::Player)),
+                None => Plan::new(
+                    entities::goals_of_hauls(&rows).unwrap_or(rows),
+                    Output::Values(Field::Player),
+                ),
             }
         }
         _ if clause.role == Some(Field::Match)
