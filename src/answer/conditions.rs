@@ -390,6 +390,18 @@ pub(super) fn phrase(part: &Filter, noun: &str) -> Option<String> {
         } => "in that match".into(),
         Filter::Named { field, text, .. } => cast(*field, text, noun),
         Filter::Among(field, spans) => valued(*field, spans, noun)?,
+        Filter::Words(field, words) => {
+            let typed = words.to_string();
+            let quote = if typed.starts_with('"') { "" } else { "\"" };
+            format!(
+                "{} {quote}{typed}{quote}",
+                if *field == Field::Mentions {
+                    "whose reports mention"
+                } else {
+                    "with"
+                }
+            )
+        }
         Filter::Has(Field::Assist) => "with an assist".into(),
         Filter::Has(field) => format!("with {} given", field.noun()),
         Filter::In(field, plan) if let Some((part, name)) = owner_of_matches(plan, *field) => {
@@ -562,4 +574,18 @@ pub(super) fn qualifiers(rows: &Rows, shown: &[Field]) -> String {
             )
         });
     own + &earlier.unwrap_or_default()
+}
+
+/// " in matches for Hull at home", or nothing if any match will do.
+pub(super) fn in_matches(filter: &Filter) -> String {
+    let said: Vec<String> = filter
+        .parts()
+        .iter()
+        .filter_map(|part| phrase(part, "match"))
+        .collect();
+    if said.is_empty() {
+        String::new()
+    } else {
+        format!(" in matches {}", said.join(", "))
+    }
 }

@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use crate::index::stems;
-use crate::plan::{Field, Filter, Plan};
+use crate::names::{self, stem};
+use crate::plan::{Field, Filter, Plan, Words};
 use crate::query::synonyms;
 
-pub(crate) struct Highlighter(Vec<String>);
+pub(crate) struct Highlighter {
+    stems: Vec<String>,
+    starts: Vec<String>,
+}
 
 impl Highlighter {
     pub fn new(plan: Option<&Plan>) -> Highlighter {
-        let mut words = Vec::new();
+        let (mut words, mut starts) = (Vec::new(), Vec::new());
         for leaf in plan
             .iter()
             .flat_map(|plan| plan.rows.conditions())
@@ -18,13 +21,17 @@ impl Highlighter {
             .flat_map(Filter::leaves)
         {
             match leaf {
-                Filter::Named { field, text, .. } if *field == Field::Text => words.extend(
-                    synonyms(text)
+                Filter::Words(_, Words::Prefix(start)) => {
+                    starts.extend(start.split('-').map(String::from))
+                }
+                Filter::Words(Field::Text, Words::Stem(word)) => words.extend(
+                    synonyms(word)
                         .into_iter()
                         .filter(|word| !word.contains(' '))
-                        .chain([text.as_str()])
+                        .chain([word.as_str()])
                         .map(String::from),
                 ),
+                Filter::Words(_, wanted) => words.push(wanted.text().into()),
                 Filter::Named { field, text, .. } if field.is_person() || field.is_detail() => {
                     words.push(text.clone())
                 }
@@ -40,20 +47,20 @@ impl Highlighter {
                 _ => {}
             }
         }
-        Highlighter(
-            stems(&words.join(" "))
-                .into_iter()
-                .map(|(_, stem)| stem)
-                .filter(|stem| !matches!(&**stem, "the" | "of" | "a"))
-                .collect(),
-        )
+        let stems = names::words(&words.join(" "))
+            .map(|(_, word)| stem(&word).into_owned())
+            .filter(|stem| !matches!(&**stem, "the" | "of" | "a"))
+            .collect();
+        Highlighter { stems, starts }
     }
 
     /// The text in pieces, each with whether it is matched.
     pub fn split<'t>(&self, text: &'t str) -> Vec<(&'t str, bool)> {
-        let matched = stems(text)
-            .into_iter()
-            .filter(|(_, stem)| self.0.contains(stem))
+        let matched = names::words(text)
+            .filter(|(_, word)| {
+                self.stems.iter().any(|own| *own == stem(word))
+                    || self.starts.iter().any(|start| word.starts_with(start))
+            })
             .map(|(range, _)| range);
         let mut pieces = Vec::new();
         let mut done = 0;

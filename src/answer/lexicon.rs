@@ -2,9 +2,9 @@
 
 use super::Page;
 use crate::engine::{Engine, class_of, respellings};
-use crate::index::{Class, stems};
+use crate::index::{Class, Text};
 use crate::names::{Competition, fold, teams, typo_distance};
-use crate::plan::{Field, Filter, Output, Plan, Rows, Subject};
+use crate::plan::{Field, Filter, Output, Plan, Rows, Subject, Words};
 use crate::query::Lexicon;
 
 const NAMES: [Class; 6] = [
@@ -60,11 +60,13 @@ impl Lexicon for Engine<'_> {
     }
 
     fn in_text(&self, word: &str) -> bool {
-        let in_prose = |stem: &str| {
-            let mut segments = self.snapshot.segments.iter();
-            segments.any(|segment| !segment.passages_with(stem).is_empty())
-        };
-        stems(word).iter().all(|(_, stem)| in_prose(stem)) || self.knows(Field::Text, &[word])
+        [Text::Sentence, Text::Line]
+            .into_iter()
+            .any(|text| self.has_text(text, &Words::of(word)))
+    }
+
+    fn in_commentary(&self, words: &Words) -> bool {
+        self.has_text(Text::Line, words)
     }
 
     fn values(&self, field: Field, filter: &Filter) -> Vec<String> {

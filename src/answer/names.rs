@@ -56,9 +56,13 @@ fn mentions(plan: &Plan) -> Vec<Mention> {
         });
         plan.each_filter(&mut |filter| {
             for leaf in filter.leaves() {
-                let is_name = matches!(leaf, Filter::Named { field, .. } if *field != Field::Text && !field.is_detail());
+                let is_name = matches!(leaf, Filter::Named { field, .. } if  !field.is_detail());
                 if is_name && mentions.iter().all(|known| known.name != *leaf) {
-                    mentions.push(Mention { name: leaf.clone(), setting: setting.clone(), shirts: shirts.clone() });
+                    mentions.push(Mention {
+                        name: leaf.clone(),
+                        setting: setting.clone(),
+                        shirts: shirts.clone(),
+                    });
                 }
             }
         });

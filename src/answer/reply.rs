@@ -132,6 +132,9 @@ pub(crate) struct Passage {
     pub origin: Origin,
     pub quote: String,
     pub game: Option<Arc<Outline>>,
+    pub speaker: Option<String>,
+    /// It lacks some of the words, or is from a match that does not fit every clue.
+    pub is_loose: bool,
 }
 
 /// An event, and its place in its match.
@@ -168,6 +171,8 @@ pub struct Answer {
     /// Whose run the answer is, and its dates.
     pub(crate) stretch: Option<String>,
     pub(crate) passages: Vec<Passage>,
+    /// How many looser passages follow the `total`.
+    pub(crate) loose: usize,
 }
 
 impl Answer {
@@ -192,6 +197,7 @@ impl Answer {
             form: None,
             stretch: None,
             passages: Vec::new(),
+            loose: 0,
         }
     }
 
@@ -212,7 +218,7 @@ impl Answer {
         match self.shape {
             Shape::Count | Shape::YesNo | Shape::Profile => true,
             Shape::Ambiguous | Shape::Declined => false,
-            _ => self.total > 0,
+            _ => self.total + self.loose > 0,
         }
     }
 
@@ -229,7 +235,7 @@ impl Answer {
     pub(crate) fn json(&self) -> Value {
         let passage = |passage: &Passage| {
             let origin = &passage.origin;
-            json!({"source": origin.source, "record": origin.record, "quote": passage.quote, "match": passage.game.as_ref().map(|game| game.brief_json())})
+            json!({"source": origin.source, "record": origin.record, "quote": passage.quote, "speaker": passage.speaker, "loose": passage.is_loose, "match": passage.game.as_ref().map(|game| game.brief_json())})
         };
         let game = |game: &Arc<Match>| {
             if self.sole_match().is_some() {

@@ -30,18 +30,17 @@ impl Engine<'_> {
 
     /// The prose of a report: of the match with that id or, with no id, wherever `quote` stands.
     pub fn article(&self, id: Option<&str>, origin: &Origin, quote: &str) -> Option<Article> {
-        let opening: Vec<String> = crate::index::stems(quote)
-            .into_iter()
+        let end = crate::names::words(quote)
             .take(3)
-            .map(|(_, stem)| stem)
-            .collect();
+            .last()
+            .map_or(0, |(range, _)| range.end);
+        let opening = crate::plan::Words::phrase(&quote[..end]);
         self.snapshot.segments.iter().find_map(|segment| {
             let Some(id) = id else {
                 return segment
-                    .passages_with_phrase(&opening)
-                    .into_iter()
+                    .with_text(crate::index::Text::Sentence, &opening)
                     .take(500)
-                    .filter_map(|(doc, _)| Some(segment.article(doc).ok()?.0))
+                    .filter_map(|doc| Some(segment.article(doc).ok()?.0))
                     .find(|article| article.origin == *origin);
             };
             let head = segment.with_words(Class::MatchId, &[&fold(id)]).next()?;

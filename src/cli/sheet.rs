@@ -20,8 +20,7 @@ pub(super) const MATCH_COLUMNS: &str = "id date category competition season stag
     status neutral leg shootout_winner kick_off";
 pub(super) const PLAYER_COLUMNS: &str = "name team number position role minutes match_id=/match/id date=/match/date \
     home=/match/home away=/match/away competition=/match/competition";
-const PASSAGE_COLUMNS: &str =
-    "quote source record match_id=/match/id date=/match/date home=/match/home away=/match/away";
+const PASSAGE_COLUMNS: &str = "quote source record match_id=/match/id date=/match/date home=/match/home away=/match/away speaker loose";
 
 pub(super) fn cell(value: &Value) -> String {
     match value {

@@ -163,7 +163,7 @@ impl<'a> Printer<'a> {
                 },
                 answer.total,
             ),
-            (answer.passages.len(), answer.total),
+            (answer.passages.len(), answer.total + answer.loose),
             (
                 answer.events.len()
                     + if answer.lists_matches() {
@@ -510,7 +510,24 @@ impl<'a> Printer<'a> {
     }
 
     fn passages(&mut self) {
-        for passage in &self.answer.passages {
+        let first_loose = self
+            .answer
+            .passages
+            .iter()
+            .position(|passage| passage.is_loose);
+        for (place, passage) in self.answer.passages.iter().enumerate() {
+            if Some(place) == first_loose
+                && self.answer.total > 0
+                && self.answer.shape == Shape::Passages
+            {
+                self.line("");
+                self.line(&self.paint(FAINT, "Looser matches:"));
+            }
+            let speaker = passage
+                .speaker
+                .as_deref()
+                .map(|name| printable(name) + ": ")
+                .unwrap_or_default();
             let title = passage
                 .game
                 .as_deref()
@@ -522,7 +539,7 @@ impl<'a> Printer<'a> {
                 self.paint(FAINT, &source(&passage.origin))
             ));
             self.line(&format!(
-                "  {}",
+                "  {speaker}{}",
                 self.quote(passage.game.as_deref(), &passage.origin, &passage.quote)
             ));
         }

@@ -6,11 +6,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Engine, Row};
-use crate::index::{Class, Segment, Zone, side_doc, stems};
-use crate::model::{Date, Event, Keyword, Kind, Listing};
-use crate::names::{
-    Aliases, Competition, CompetitionKind, fold, person_key, teams, typo_distance, words,
-};
+use crate::index::{Class, Segment, side_doc};
+use crate::model::{Date, Keyword, Listing};
+use crate::names::{Aliases, Competition, CompetitionKind, fold, person_key, teams, typo_distance};
 use crate::plan::{Field, Holds};
 
 /// Sorted documents, for each segment.
@@ -24,7 +22,7 @@ pub(crate) fn class_of(field: Field) -> Class {
     match field.holds() {
         Holds::Person => Class::Player,
         Holds::Team => Class::Team,
-        Holds::Text => Class::Quoted,
+
         _ if field == Field::Appearance => Class::Player,
         _ => Class::named(field.word()).unwrap_or(Class::MatchId),
     }
@@ -53,7 +51,7 @@ impl Engine<'_> {
         let is_empty = |docs: &Docs| docs.iter().all(Vec::is_empty);
         match class {
             Class::MatchId => return self.with_words(class, &[&folded]),
-            Class::Quoted => return self.quoting(text),
+
             _ if field.is_detail() => return self.described(class, &folded, exact),
             Class::Team => {
                 let docs = self.with_words(Class::TeamKey, &[&teams::key(text)]);
@@ -215,57 +213,6 @@ impl Engine<'_> {
             .map(|&place| words[place as usize].clone())
     }
 
-    /// The events with the phrase in a quote. Only the matches that have all of its words are opened.
-    fn quoting(&self, text: &str) -> Docs {
-        let stems: Vec<String> = stems(text).into_iter().map(|(_, stem)| stem).collect();
-        let says = |event: &Event| {
-            event
-                .evidence
-                .iter()
-                .any(|evidence| has_phrase(&evidence.quote, text))
-        };
-        let in_segment = |(number, segment): (u16, &Segment)| {
-            let mut heads = self.heads_quoting(number.into(), text);
-            heads.extend(
-                segment
-                    .passages_with_phrase(&stems)
-                    .into_iter()
-                    .map(|(doc, _)| segment.head_of(doc)),
-            );
-            heads.sort_unstable();
-            heads.dedup();
-            heads.retain(|&head| segment.match_facts(head).is_match());
-
-            let quoted = |head| {
-                let events = segment
-                    .game(head)
-                    .map(|game| game.events)
-                    .unwrap_or_default();
-                let docs = Kind::ALL
-                    .iter()
-                    .flat_map(move |&kind| segment.of_match(head, Zone::Events(kind)));
-                docs.filter(move |&doc| {
-                    events
-                        .get(segment.event_facts(doc).place())
-                        .is_some_and(says)
-                })
-            };
-            let mut docs: Vec<u32> = heads.into_iter().flat_map(quoted).collect();
-            docs.sort_unstable();
-            docs
-        };
-        self.segments().map(in_segment).collect()
-    }
-
-    /// The matches whose commentary has all the words of `text`.
-    pub fn heads_quoting(&self, segment: usize, text: &str) -> Vec<u32> {
-        let words: Vec<String> = words(text).map(|(_, word)| word).collect();
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        self.snapshot.segments[segment]
-            .with_words(Class::Quoted, &words)
-            .collect()
-    }
-
     pub fn player_rows<'r>(&'r self, docs: &'r Docs) -> impl Iterator<Item = Row> + 'r {
         self.segments()
             .zip(docs)
@@ -319,11 +266,6 @@ impl Engine<'_> {
         unseen.iter_mut().for_each(|sides| sides.sort_unstable());
         unseen
     }
-}
-
-pub(crate) fn has_phrase(text: &str, phrase: &str) -> bool {
-    let spaced = |text| words(text).fold(" ".to_string(), |spaced, (_, word)| spaced + &word + " ");
-    spaced(text).contains(&spaced(phrase))
 }
 
 /// A slip is rarely in the first letter, so only the words that start with it, or with the second,

@@ -21,6 +21,7 @@ mod scope;
 mod table;
 mod test;
 mod window;
+mod words;
 
 #[cfg(test)]
 mod properties;
@@ -34,7 +35,7 @@ pub(crate) use cell::{Bound, Cell};
 pub(crate) use clubs::Club;
 pub(crate) use doubt::{Doubts, Gap, Truth};
 pub(crate) use group::{Group, Grouping};
-pub(crate) use lookup::{class_of, has_phrase, respellings};
+pub(crate) use lookup::{class_of, respellings};
 pub(crate) use read::Value;
 pub(crate) use row::{Form, Row};
 pub(crate) use scope::Scope;

@@ -95,7 +95,7 @@ impl Test {
         match self {
             Test::All(parts) | Test::Any(parts) => parts.iter().all(Test::is_of_events_alone),
             Test::Among(field, _) => field.level() == Level::Event,
-            Test::Held(field, _) => field.is_detail(),
+            Test::Held(field, _) => field.is_detail() || *field == Field::Text,
             _ => false,
         }
     }
@@ -114,6 +114,7 @@ impl Test {
                 Test::Among(field, spans) if field.level() == Level::Event => {
                     listed_value(segment, row, facts, *field).among(spans)
                 }
+                Test::Held(Field::Text, held) => held.has(row.segment, row.doc).into(),
                 Test::Held(field, held) if field.is_detail() => {
                     match held.has(row.segment, row.doc) {
                         false if lacks_description(facts, *field) => Truth::Maybe,
@@ -185,7 +186,7 @@ impl Engine<'_> {
                 .map(|part| self.compile_to(part, depth))
                 .collect()
         };
-        let is_of_words = |field: Field| field.is_detail() || field == Field::Text;
+
         match filter {
             Filter::And(parts) => Test::All(each(parts)),
             Filter::Or(parts) => Test::Any(each(parts)),
@@ -195,9 +196,14 @@ impl Engine<'_> {
             }
             Filter::Among(field, spans) => Test::Among(*field, spans.clone()),
             Filter::Has(field) => Test::Has(*field),
-            Filter::Named { field, .. } if depth == Depth::Scope && is_of_words(*field) => {
+            Filter::Named { field, .. } if depth == Depth::Scope && field.is_detail() => Test::Open,
+            Filter::Words(field, _) if depth == Depth::Scope && field.is_of_passages() => {
                 Test::Open
             }
+            Filter::Words(field, words) => Test::Held(
+                *field,
+                Held::new(Rc::new(self.with_text(*field, words)), Rc::default()),
+            ),
             Filter::Named { field, text, exact } => {
                 let docs = self.docs(*field, text, *exact);
                 let unseen = if field.is_person() {
@@ -330,7 +336,7 @@ impl Engine<'_> {
             Err(Value::Unknown) if field.is_team() || field == Field::Manager => {
                 !within(docs, row.head..side_doc(row.head, Side::Away) + 1).is_empty()
             }
-            Err(Value::Unknown) => field != Field::Text,
+            Err(Value::Unknown) => !field.is_of_passages(),
             Err(_) => false,
         };
         if !is_open {

@@ -30,6 +30,8 @@ pub(crate) struct Telling {
     pub complete: Coverage,
     /// Prose does not list goals; it gives grounds to think that someone scored.
     pub scorers: Vec<Scorer>,
+    /// Lines of commentary that tell of no event.
+    pub remarks: Vec<crate::model::Evidence>,
 }
 
 impl Telling {
@@ -40,6 +42,7 @@ impl Telling {
             events: Vec::new(),
             complete: Coverage::default(),
             scorers: Vec::new(),
+            remarks: Vec::new(),
         }
     }
 

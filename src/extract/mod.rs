@@ -138,7 +138,8 @@ pub(crate) fn extract(report: &Report) -> Result<Account, String> {
         ));
         account.tellings.extend(story.map(|story| story.telling));
         account.tellings.retain(|telling| {
-            !telling.players.is_empty()
+            !telling.remarks.is_empty()
+                || !telling.players.is_empty()
                 || !telling.events.is_empty()
                 || telling.complete != Coverage::default()
         });

@@ -139,7 +139,16 @@ pub(crate) mod passage {
     use super::Bits;
 
     // facts
-    layout!(Bits::NONE; SENTENCE 24, ARTICLE 24, KIND 2, WORDS 8,);
+    layout!(Bits::NONE; SENTENCE 24, ARTICLE 24, KIND 3, WORDS 8,);
+    // link
+    layout!(super::HEAD; WORDING 32,);
+}
+
+pub(crate) mod line {
+    use super::Bits;
+
+    // facts: the zone of the line's event, if it has one, and the event's number there
+    layout!(Bits::NONE; KIND 5, EVENT 32,);
 }
 
 const _: () = {

@@ -3,17 +3,17 @@
 use std::cmp::Ordering;
 use std::io;
 
-use super::bits::{HEAD, event, passage, player};
-use super::blob;
+use super::bits::{HEAD, event, player};
 use super::draft::Draft;
 use super::head::{add_head, add_side};
+use super::prose;
 use super::rows::Row;
 use super::schema::{Class, Flag, Zone};
 use crate::model::{
     Detail, Event, Keyword, Kind, Listing, Mark, Match, Period, PlayerId, Section, Side,
 };
 use crate::names::{fold, hash, person_key};
-use crate::reconcile::{Article, Dossier};
+use crate::reconcile::Dossier;
 
 /// Adds one match's documents to a segment.
 pub(super) struct Block<'a> {
@@ -27,7 +27,7 @@ impl Block<'_> {
     }
 
     /// Starts a document. All but a head get the head's number in `link`.
-    fn start(&mut self, zone: Zone, facts: u64, link: u64, place: u32) {
+    pub fn start(&mut self, zone: Zone, facts: u64, link: u64, place: u32) {
         let is_head = self.draft.rows.count(Zone::Heads) == self.head;
         self.draft.start(
             zone,
@@ -77,11 +77,12 @@ pub(super) fn add(dossier: &Dossier, draft: &mut Draft) -> io::Result<()> {
             ];
             add_players(&mut block, game, teams)?;
             add_events(&mut block, game);
+            prose::add_remarks(&mut block, game);
         }
         None => block.start_labelled(Zone::Heads, 0, 0, &[], &[])?,
     }
     for (number, article) in dossier.articles.iter().enumerate() {
-        add_passages(&mut block, article, number)?;
+        prose::add_passages(&mut block, article, number, dossier.game.as_ref())?;
     }
     Ok(())
 }
@@ -238,6 +239,7 @@ fn add_events(block: &mut Block, game: &Match) {
             let class = Class::ALL[Class::From as usize + *detail as usize - Detail::From as usize];
             block.draft.add_term(class, &fold(words));
         }
+        prose::add_quotes(block, happening, game);
         if happening.kind == Kind::Substitution && gone.len() < 100 {
             gone.push(happening.other);
         }
@@ -258,28 +260,4 @@ fn add_events(block: &mut Block, game: &Match) {
             | event::UNLISTED.put(true);
         block.start(Zone::Events(Kind::Goal), facts, 0, place);
     }
-}
-
-fn add_passages(block: &mut Block, article: &Article, number: usize) -> io::Result<()> {
-    let mut subject = "";
-    for (place, sentence) in article.sentences.iter().enumerate() {
-        let facts = passage::SENTENCE.put(place as u64)
-            | passage::ARTICLE.put(number as u64)
-            | passage::KIND.put_option(Some(sentence.kind as u8))
-            | passage::WORDS.put(sentence.text.split_ascii_whitespace().count() as u64);
-        let blob = if place == 0 {
-            blob::pack(article)?
-        } else {
-            Vec::new()
-        };
-        block.start_labelled(Zone::Passages, facts, 0, &[], &blob)?;
-        block.draft.add_text(&sentence.text);
-        // A sentence that says only "he" is found under the name that it carries on from.
-        match sentence.subject() {
-            Some(named) => subject = named,
-            None if sentence.says_he() => block.draft.add_text(subject),
-            None => {}
-        }
-    }
-    Ok(())
 }

@@ -11,7 +11,7 @@ use tantivy::{SegmentMeta, TantivyDocument};
 
 use super::plugin::{BLOBS, ROWS, file};
 use super::rows::{Row, RowWriter};
-use super::schema::{Class, TAG, TERM, TEXT, Tag, Zone};
+use super::schema::{Class, TAG, TERM, Tag, Text, Zone};
 use crate::error::Result;
 
 /// A piece of a waiting document. Packed, these take a small part of the room of tantivy's own documents.
@@ -22,7 +22,7 @@ enum Piece<'a> {
     IsMatch,
     /// The term at this place in `terms`.
     Term(usize),
-    Text(&'a str),
+    Text(Text, &'a str),
 }
 
 #[derive(Default)]
@@ -51,13 +51,13 @@ impl Waiting {
                 Piece::Start(group) => {
                     finish(std::mem::replace(
                         &mut document,
-                        TantivyDocument::with_capacity(64),
+                        TantivyDocument::with_capacity(256),
                     ))?;
                     document.add_u64(TAG, Tag::Group(self.groups[group]).number());
                 }
                 Piece::IsMatch => document.add_u64(TAG, Tag::Match.number()),
                 Piece::Term(term) => document.add_text(TERM, &self.terms[term]),
-                Piece::Text(text) => document.add_text(TEXT, text),
+                Piece::Text(field, text) => document.add_text(field.field(), text),
             }
         }
         Ok(finish(document)?)
@@ -107,8 +107,8 @@ impl Draft {
         self.add(Piece::IsMatch);
     }
 
-    pub fn add_text(&mut self, text: &str) {
-        self.add(Piece::Text(text));
+    pub fn add_text(&mut self, field: Text, text: &str) {
+        self.add(Piece::Text(field, text));
     }
 
     pub fn add_term(&mut self, class: Class, word: &str) {

@@ -334,19 +334,24 @@ impl EventFacts {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct PassageFacts(pub(super) u64);
+pub(crate) struct PassageFacts(pub(super) Row);
 
 impl PassageFacts {
     /// Its place in its article.
     pub fn sentence(self) -> u32 {
-        passage::SENTENCE.get(self.0) as u32
+        passage::SENTENCE.get(self.0.facts) as u32
     }
 
     pub fn kind(self) -> Option<SentenceKind> {
-        passage::KIND.keyword(self.0)
+        passage::KIND.keyword(self.0.facts)
     }
 
     pub fn words(self) -> u32 {
-        passage::WORDS.get(self.0) as u32
+        passage::WORDS.get(self.0.facts) as u32
+    }
+
+    /// A hash of its words.
+    pub fn wording(self) -> u32 {
+        passage::WORDING.get(self.0.link) as u32
     }
 }

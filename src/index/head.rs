@@ -2,16 +2,12 @@
 
 use std::io;
 
-use rustc_hash::FxHashSet;
-
 use super::bits::{head, side};
 use super::blob;
 use super::documents::{Block, listed_goals, sideless_goals};
 use super::schema::{Class, Flag, Zone};
-use crate::model::{
-    Category, DoubtKind, Event, Fixture, Kind, Match, Score, Section, Side, Status,
-};
-use crate::names::{Competition, CompetitionKind, Round, fold, fold_word, hash, teams};
+use crate::model::{Category, DoubtKind, Event, Fixture, Kind, Match, Score, Side, Status};
+use crate::names::{Competition, CompetitionKind, Round, fold, hash, teams};
 
 pub(super) fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
     let fixture = &game.fixture;
@@ -113,7 +109,7 @@ pub(super) fn add_head(block: &mut Block, game: &Match) -> io::Result<()> {
         .into_iter()
         .filter(|(_, is_set)| *is_set)
         .for_each(|(flag, _)| block.flag(flag));
-    add_quoted_words(block, game);
+
     Ok(())
 }
 
@@ -151,26 +147,6 @@ fn facts(game: &Match) -> u64 {
         )
         | head::STATUS.put(fixture.status.unwrap_or(Status::Finished) as u8)
         | head::NEUTRAL.put(fixture.neutral == Some(true))
-}
-
-fn add_quoted_words(block: &mut Block, game: &Match) {
-    // A match repeats its few hundred words thousands of times, so they are thinned out before they are folded.
-    let quotes = game
-        .events
-        .iter()
-        .flat_map(|event| &event.evidence)
-        .filter(|evidence| evidence.section == Section::Commentary);
-    let mut pieces = FxHashSet::with_capacity_and_hasher(256, Default::default());
-    pieces.extend(quotes.flat_map(|evidence| evidence.quote.split_ascii_whitespace()));
-    let mut word = String::new();
-    for piece in pieces
-        .into_iter()
-        .flat_map(|piece| piece.split(['-', '.', ',', '(', ')']))
-        .filter(|piece| !piece.is_empty())
-    {
-        fold_word(piece, &mut word);
-        block.draft.add_term(Class::Quoted, &word);
-    }
 }
 
 /// Returns the team's hash.

@@ -3,7 +3,7 @@
 //! A segment keeps each sort of document together, in a zone, with the matches in the same order in every zone:
 //!
 //! ```text
-//! head home away, head home away... | players... | passages... | goals... | own goals... | attempts... | ...
+//! head home away, head home away... | players... | passages... | goals... | own goals... | ... | lines...
 //! ```
 //!
 //! So a question about corners reads one short stretch of rows. Every document holds the number of its
@@ -17,15 +17,18 @@ mod draft;
 mod facts;
 mod head;
 mod plugin;
+mod prose;
 mod rows;
 mod schema;
 mod segment;
 mod snapshot;
+mod text;
 mod writer;
 
 pub(crate) use directory::Location;
-pub(crate) use facts::{EventFacts, MatchFacts, PassageFacts, side_doc};
-pub(crate) use schema::{Class, Flag, Stamp, Zone, stems};
+pub(crate) use facts::{EventFacts, MatchFacts, side_doc};
+pub(crate) use schema::{Class, Flag, Stamp, Text, Zone};
 pub(crate) use segment::Segment;
 pub(crate) use snapshot::Snapshot;
+pub(crate) use text::Search;
 pub(crate) use writer::Writer;

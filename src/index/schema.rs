@@ -1,8 +1,5 @@
 //! The index's fields, its terms, its zones and its tokenizer.
 
-use std::borrow::Cow;
-
-use frostem::{Algorithm, Stemmer};
 use serde::{Deserialize, Serialize};
 use tantivy::schema::{
     Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
@@ -16,7 +13,6 @@ use crate::names::fold_word;
 pub(super) const TAG: Field = Field::from_field_id(0);
 /// Words of names and descriptions, each behind the letter of its `Class`.
 pub(super) const TERM: Field = Field::from_field_id(1);
-pub(super) const TEXT: Field = Field::from_field_id(2);
 
 pub(super) const TOKENIZER: &str = "report";
 
@@ -46,8 +42,7 @@ keywords!(
         Situation = "situation",
         Pass = "pass",
         Reason = "reason",
-        /// A word of a match's commentary, on its head.
-        Quoted = "quoted",
+        Speaker = "speaker",
     }
 );
 
@@ -71,6 +66,24 @@ impl Class {
     }
 }
 
+/// A field of running text.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Text {
+    Sentence,
+    /// A line of commentary, on its event or in `Zone::Lines`.
+    Line,
+    /// An event's quotes that are found as sentences too.
+    Cited,
+    /// What a sentence stands for without saying it: who "he" is, and who speaks.
+    Implied,
+}
+
+impl Text {
+    pub(super) fn field(self) -> Field {
+        Field::from_field_id(2 + self as u32)
+    }
+}
+
 /// A stretch of a segment that holds documents of one sort, match by match.
 #[derive(Clone, Copy)]
 pub(crate) enum Zone {
@@ -79,10 +92,12 @@ pub(crate) enum Zone {
     Players,
     Passages,
     Events(Kind),
+    /// The lines of commentary that no event's document holds.
+    Lines,
 }
 
 impl Zone {
-    pub(super) const COUNT: usize = 3 + Kind::ALL.len();
+    pub(super) const COUNT: usize = 4 + Kind::ALL.len();
 
     pub(super) fn number(self) -> usize {
         match self {
@@ -90,6 +105,7 @@ impl Zone {
             Zone::Players => 1,
             Zone::Passages => 2,
             Zone::Events(kind) => 3 + kind as usize,
+            Zone::Lines => Zone::COUNT - 1,
         }
     }
 }
@@ -142,10 +158,12 @@ pub(super) fn schema() -> Schema {
     let mut schema = Schema::builder();
     schema.add_u64_field("tag", NumericOptions::default().set_indexed());
     schema.add_text_field("term", indexed("raw", IndexRecordOption::Basic, false));
-    schema.add_text_field(
-        "text",
-        indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false),
-    );
+    for text in ["sentence", "line", "cited", "implied"] {
+        schema.add_text_field(
+            text,
+            indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false),
+        );
+    }
     schema.build()
 }
 
@@ -153,16 +171,7 @@ pub(super) fn analyzer() -> TextAnalyzer {
     Words.into()
 }
 
-/// The words of a text as the index holds them, each with the bytes that it stands on.
-pub(crate) fn stems(text: &str) -> Vec<(std::ops::Range<usize>, String)> {
-    let mut stems = Vec::new();
-    analyzer()
-        .token_stream(text)
-        .process(&mut |token| stems.push((token.offset_from..token.offset_to, token.text.clone())));
-    stems
-}
-
-/// Folded and stemmed. tantivy's own stemmer brings 17 more languages, whose tables every start would relocate.
+/// Folds words, and leaves them unstemmed.
 #[derive(Clone)]
 struct Words;
 
@@ -188,9 +197,7 @@ impl TokenStream for WordStream<'_> {
             return false;
         };
         fold_word(word, &mut self.token.text);
-        if let Cow::Owned(stem) = Stemmer::new(Algorithm::English).stem(&self.token.text) {
-            self.token.text = stem;
-        }
+
         (self.token.offset_from, self.token.offset_to) = (at, at + word.len());
         self.token.position = self.token.position.wrapping_add(1);
         true

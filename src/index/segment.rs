@@ -3,21 +3,22 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use tantivy::postings::{Postings, SegmentPostings, TermInfo};
-use tantivy::query::{EnableScoring, PhraseQuery, Query};
+use tantivy::postings::{SegmentPostings, TermInfo};
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocSet, InvertedIndexReader, SegmentReader, TERMINATED, Term};
 
-use super::bits::{HEAD, head, side};
+use super::bits::{HEAD, head, line, side};
 use super::blob;
 use super::facts::{
     EventFacts, MatchFacts, Particulars, PassageFacts, PlayerFacts, SideFacts, side_doc,
 };
 use super::plugin::{BLOBS, ROWS, file};
 use super::rows::{Row, Rows};
-use super::schema::{Class, Flag, TAG, TERM, TEXT, Tag, Zone};
+use super::schema::{Class, Flag, TAG, TERM, Tag, Zone};
 use crate::error::{Fault, Result};
-use crate::model::{DoubtKind, Event, Keyword, Match, Outline, Side, Total, Totals};
+use crate::model::{
+    DoubtKind, Event, Keyword, Match, Origin, Outline, Section, Side, Total, Totals,
+};
 use crate::reconcile::Article;
 
 /// The first of `docs` that is not before the goal, found by steps that double away from `guess`.
@@ -41,7 +42,7 @@ fn gallop(docs: Range<u32>, guess: u32, is_before: impl Fn(u32) -> bool) -> u32 
 }
 
 pub(crate) struct Segment {
-    reader: SegmentReader,
+    pub(super) reader: SegmentReader,
     terms: Arc<InvertedIndexReader>,
     rows: Rows,
     /// Why a read failed. Rows and terms are read in the tightest loops, so there a failure gives
@@ -72,7 +73,10 @@ impl Segment {
             .map_or(Ok(()), |cause| Err(Fault::damaged(cause)))
     }
 
-    fn sound<T, E: std::fmt::Display>(&self, read: std::result::Result<T, E>) -> Option<T> {
+    pub(super) fn sound<T, E: std::fmt::Display>(
+        &self,
+        read: std::result::Result<T, E>,
+    ) -> Option<T> {
         read.map_err(|cause| self.damage.get_or_init(|| cause.to_string()))
             .ok()
     }
@@ -143,7 +147,7 @@ impl Segment {
     }
 
     pub fn passage_facts(&self, doc: u32) -> PassageFacts {
-        PassageFacts(self.row(doc).facts)
+        PassageFacts(self.row(doc))
     }
 
     /// A hash of a side's team, or of a player, that is the same in every segment.
@@ -206,7 +210,7 @@ impl Segment {
         self.sound(index.read_postings(term, record))?
     }
 
-    fn alive(&self, mut docs: impl DocSet) -> impl Iterator<Item = u32> {
+    pub(super) fn alive(&self, mut docs: impl DocSet) -> impl Iterator<Item = u32> {
         let all = std::iter::successors(Some(docs.doc()), move |_| Some(docs.advance()))
             .take_while(|&doc| doc != TERMINATED);
         all.filter(|&doc| !self.reader.is_deleted(doc))
@@ -323,16 +327,12 @@ impl Segment {
         );
     }
 
-    /// Visits the stems of the passages that start with `prefix`.
-    pub fn each_stem(&self, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
-        self.stream(TEXT, prefix, &mut |stem, count| {
-            if let Some(stem) = self.sound(std::str::from_utf8(stem)) {
-                visit(stem, count);
-            }
-        });
-    }
-
-    fn stream(&self, field: Field, prefix: &str, visit: &mut dyn FnMut(&[u8], u32)) -> Option<()> {
+    pub(super) fn stream(
+        &self,
+        field: Field,
+        prefix: &str,
+        visit: &mut dyn FnMut(&[u8], u32),
+    ) -> Option<()> {
         let index = self.sound(self.reader.inverted_index(field))?;
         let end = [prefix.as_bytes(), &[0xff]].concat();
         let mut terms = self.sound(index.terms().range().ge(prefix).lt(end).into_stream())?;
@@ -340,49 +340,6 @@ impl Segment {
             visit(terms.key(), terms.value().doc_freq);
         }
         Some(())
-    }
-
-    /// The passages that have a stem, and how often.
-    pub fn passages_with(&self, stem: &str) -> Vec<(u32, u32)> {
-        let Some(mut postings) = self.postings(
-            &Term::from_field_text(TEXT, stem),
-            IndexRecordOption::WithFreqs,
-        ) else {
-            return Vec::new();
-        };
-        let mut found = Vec::new();
-        while postings.doc() != TERMINATED {
-            if !self.reader.is_deleted(postings.doc()) {
-                found.push((postings.doc(), postings.term_freq()));
-            }
-            postings.advance();
-        }
-        found
-    }
-
-    /// The passages that have these stems in a row.
-    pub fn passages_with_phrase(&self, stems: &[String]) -> Vec<(u32, u32)> {
-        match stems {
-            [] => Vec::new(),
-            [stem] => self.passages_with(stem),
-            _ => {
-                let phrase = PhraseQuery::new(
-                    stems
-                        .iter()
-                        .map(|stem| Term::from_field_text(TEXT, stem))
-                        .collect(),
-                );
-                let scoring = EnableScoring::disabled_from_schema(self.reader.schema());
-                let scorer = phrase
-                    .weight(scoring)
-                    .and_then(|weight| weight.scorer(&self.reader, 1.0));
-                let docs = self
-                    .sound(scorer)
-                    .into_iter()
-                    .flat_map(|docs| self.alive(docs));
-                docs.map(|doc| (doc, 1)).collect()
-            }
-        }
     }
 
     pub fn name(&self, class: Class, doc: u32) -> Option<&str> {
@@ -406,6 +363,51 @@ impl Segment {
     /// A match's outline, and its events at these places.
     pub fn excerpt(&self, head: u32, places: &[usize]) -> Result<(Outline, Vec<Event>)> {
         self.stored(head, |packed| blob::unpack_match(packed, Some(places)))
+    }
+
+    /// The event that a line of commentary tells of, which may be the same document.
+    #[inline]
+    pub fn event_of_line(&self, doc: u32) -> Option<u32> {
+        if doc < self.zone(Zone::Lines).start {
+            return Some(doc);
+        }
+        let facts = self.row(doc).facts;
+        Some(
+            self.zone(Zone::Events(line::KIND.keyword(facts)?)).start
+                + line::EVENT.get(facts) as u32,
+        )
+    }
+
+    /// Orders the sentences and lines of one match.
+    pub fn place_in_match(&self, doc: u32) -> (u32, u32) {
+        match self.event_of_line(doc) {
+            _ if self.zone(Zone::Passages).contains(&doc) => (0, doc),
+            Some(event) => (1 + self.row(event).place, doc),
+            None => (u32::MAX, doc),
+        }
+    }
+
+    /// A line of commentary, with its match and its report.
+    pub fn line(&self, doc: u32) -> Result<(Outline, Origin, String)> {
+        let (event, place) = (self.event_of_line(doc), self.row(doc).place as usize);
+        let places = event.map(|event| self.event_facts(event).place());
+        let (game, events) = self.excerpt(self.head_of(doc), places.as_slice())?;
+        let evidence = match events.first() {
+            Some(told) if event == Some(doc) => told
+                .evidence
+                .iter()
+                .find(|evidence| evidence.section == Section::Commentary),
+            Some(told) => told.evidence.get(place),
+            None => game.remarks.get(place),
+        };
+        let found = evidence.and_then(|evidence| {
+            Some((
+                game.reports.get(evidence.report as usize)?.clone(),
+                evidence.quote.clone(),
+            ))
+        });
+        let (origin, quote) = found.ok_or_else(|| Fault::damaged("a line is not in its match"))?;
+        Ok((game, origin, quote))
     }
 
     /// The article that a passage is from, and its place there.

@@ -248,6 +248,8 @@ pub(crate) struct Match<Events = Vec<Event>> {
     /// In the order of play.
     pub events: Events,
     pub notes: Vec<Note>,
+    /// Its lines of commentary that tell of no event, such as the whistles.
+    pub remarks: Vec<super::Evidence>,
 }
 
 /// A match without its events, which are most of the cost of opening it.
@@ -265,6 +267,7 @@ impl<Events> Match<Events> {
             reports,
             players,
             notes,
+            remarks,
             ..
         } = self;
         Match {
@@ -278,6 +281,7 @@ impl<Events> Match<Events> {
             players,
             events,
             notes,
+            remarks,
         }
     }
 
@@ -305,6 +309,7 @@ impl Match {
             players: self.players.clone(),
             events: (),
             notes: self.notes.clone(),
+            remarks: self.remarks.clone(),
         }
     }
 

@@ -13,7 +13,7 @@ mod totals;
 
 pub(crate) use clock::{Clock, Period, When};
 pub(crate) use date::{Date, DateOrder, KickOff, Reading, full_year, month_named};
-pub(crate) use event::{Body, Detail, Event, Kind, Outcome, Section, State};
+pub(crate) use event::{Body, Detail, Event, Evidence, Kind, Outcome, Section, State};
 pub(crate) use fixture::{
     Category, Coverage, Fixture, Listing, Match, Origin, Outline, Score, ScoreBasis, Side,
 };

@@ -142,3 +142,8 @@ pub(crate) fn differs_by_doubling(a: &str, b: &str) -> bool {
     let runs = |word| str::as_bytes(word).chunk_by(u8::eq).map(|run| run[0]);
     runs(a).eq(runs(b))
 }
+
+/// The stem of a folded word. tantivy's own stemmer brings 17 more languages, whose tables every start would relocate.
+pub(crate) fn stem(word: &str) -> Cow<'_, str> {
+    frostem::Stemmer::new(frostem::Algorithm::English).stem(word)
+}

@@ -199,6 +199,7 @@ fields! {
     HomeKnown   "home_known"  Match Scope   Always   Flag,   "known home team" "a report says who was at home";
     ScoreBasis  "score_basis" Match Scope   Optional Keyword(words::<ScoreBasis>), "score basis" "how the score is known";
     Complete    "complete"    Match Scope   Optional Keyword(words::<Listing>), "complete lists" "what the reports list in full";
+    Mentions    "mentions"    Match Outcome Always   Text,   "mention" "words anywhere in its reports";
 
     Team           "team"            Side Scope   Always   Team,  "team" "the team";
     Opponent       "opponent"        Side Scope   Always   Team,  "opponent" "the other team";
@@ -267,7 +268,8 @@ fields! {
     Men         "men"          Event Outcome Always   Amount(0, 11), "men" "how many the team had on the pitch";
     OpponentMen "opponent_men" Event Outcome Always   Amount(0, 11), "opponent's men" "how many the opponent had";
     ProseOnly   "prose_only"   Event Outcome Always   Flag,   "prose as the only source" "no data, commentary or line-up has it";
-    Text        "text"         Event Outcome Always   Text,   "text" "words of a quote";
+    Text        "text"         Event Outcome Always   Text,   "text" "words of a sentence, a line of commentary or an event's quote";
+    Speaker     "speaker"      Event Outcome Always   Text,   "speaker" "who says a sentence, by surname; for passages alone";
 }
 
 impl Scoreline {
@@ -410,7 +412,12 @@ impl Field {
 
     /// A row has one value of it, so rows can be grouped by it.
     pub fn is_key(self) -> bool {
-        !matches!(self, Field::Text | Field::Complete)
+        !matches!(self.holds(), Holds::Text) && self != Field::Complete
+    }
+
+    /// It picks sentences.
+    pub fn is_of_passages(self) -> bool {
+        matches!(self, Field::Text | Field::Speaker)
     }
 
     /// The least and the most that it can be, if it can be added up. A flag counts 1 where true.

@@ -16,6 +16,7 @@ pub(crate) enum Filter {
         text: String,
         exact: bool,
     },
+    Words(Field, super::Words),
     Has(Field),
     /// The field's value is one that another query names.
     In(Field, Box<Plan>),
@@ -161,6 +162,10 @@ impl Filter {
         }
     }
 
+    pub fn word(text: &str) -> Filter {
+        Filter::Words(Field::Text, super::Words::of(text))
+    }
+
     pub fn exactly(field: Field, text: impl Into<String>) -> Filter {
         let text = text.into();
         Filter::Named {
@@ -214,6 +219,7 @@ impl Filter {
         match self {
             Filter::Among(field, _)
             | Filter::Named { field, .. }
+            | Filter::Words(field, _)
             | Filter::Has(field)
             | Filter::In(field, _) => Some(*field),
             _ => None,

@@ -14,12 +14,14 @@ mod print;
 mod rows;
 mod value;
 mod walk;
+mod words;
 
 pub(crate) use field::{Field, Holds, Level, Moment, Part, Scoreline, Verdict};
 pub(crate) use filter::{Filter, Link, Related, Relation};
 pub(crate) use measure::{Amount, Comparison, Measure, Operand, Operator, Sign, Stretch};
 pub(crate) use rows::{Keep, Order, Places, Rows, Setting, Subject, Window};
 pub(crate) use value::Span;
+pub(crate) use words::Words;
 
 use crate::model::keywords;
 
@@ -45,14 +47,32 @@ pub(crate) enum Output {
     Figures(Vec<Measure>),
     Table(Table),
     Profile,
-    /// Passages of matches that fit these filters rank higher.
-    Passages(Vec<Filter>),
+    Passages(Ranking),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Versus {
     Minus(Box<Plan>),
     Is(Comparison),
+}
+
+keywords!(Sort { Best = "best", Newest = "newest", Oldest = "oldest" });
+
+/// The order of passages.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ranking {
+    /// Clues to the match. Passages of a match that fits fewer are looser matches.
+    pub prefer: Vec<Filter>,
+    pub sort: Sort,
+}
+
+impl Default for Ranking {
+    fn default() -> Ranking {
+        Ranking {
+            prefer: Vec::new(),
+            sort: Sort::Best,
+        }
+    }
 }
 
 /// Rows grouped by keys, and each group measured.

@@ -82,6 +82,7 @@ impl Display for Filter {
                     quoted(text)
                 )
             }
+            Filter::Words(field, words) => write!(f, "{field}:{words}"),
             Filter::Has(field) => write!(f, "has:{field}"),
             Filter::In(field, plan) => write!(f, "{field}:({plan})"),
             Filter::Related(related) => related.fmt(f),
@@ -345,8 +346,10 @@ impl Filter {
     /// Words are all that it asks of an event, so by itself it is a search for passages.
     pub fn is_only_text(&self) -> bool {
         let fields = self.fields();
-        fields.contains(&Field::Text)
-            && (fields.iter()).all(|&field| field == Field::Text || field.level() < Level::Event)
+        fields.iter().any(|field| field.is_of_passages())
+            && fields
+                .iter()
+                .all(|field| field.is_of_passages() || field.level() < Level::Event)
     }
 }
 
@@ -355,10 +358,15 @@ impl Display for Plan {
         let rows = &self.rows;
         let mut written = rows.written(self.output.setting(), rows.filter.is_only_text());
         let output = match &self.output {
-            Output::Passages(preferred) => {
+            Output::Passages(ranking) => {
                 written = rows.filter.to_string();
-                let preferred = preferred.iter().map(|filter| format!("prefer({filter})"));
-                joined(preferred.chain(["show:passages".into()]), " ")
+                let sort =
+                    (ranking.sort != super::Sort::Best).then(|| format!("sort:{}", ranking.sort));
+                let preferred = ranking
+                    .prefer
+                    .iter()
+                    .map(|filter| format!("prefer({filter})"));
+                joined(preferred.chain(sort).chain(["show:passages".into()]), " ")
             }
             usual if *usual == Output::usual(rows.subject) => String::new(),
             Output::Events => "show:events".into(),

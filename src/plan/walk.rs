@@ -111,7 +111,7 @@ impl Filter {
                     .for_each(|measure| measure.each_filter(visit));
                 comparison.each_filter(visit);
             }
-            Filter::Among(..) | Filter::Named { .. } | Filter::Has(_) => {}
+            Filter::Among(..) | Filter::Words(..) | Filter::Named { .. } | Filter::Has(_) => {}
         }
     }
 

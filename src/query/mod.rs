@@ -7,7 +7,7 @@ mod syntax;
 pub(crate) use english::{Turn, synonyms};
 pub(crate) use syntax::{DIRECTIVES, SyntaxError};
 
-use crate::plan::{Field, Filter, Plan};
+use crate::plan::{Field, Filter, Plan, Words};
 
 /// The longest query, in bytes.
 pub(crate) const LONGEST: usize = 4096;
@@ -23,6 +23,9 @@ pub(crate) trait Lexicon {
     fn respell(&self, word: &str) -> Vec<(usize, String)>;
     /// Whether any report's text uses the word.
     fn in_text(&self, word: &str) -> bool;
+
+    /// Whether any line of commentary has the words.
+    fn in_commentary(&self, words: &Words) -> bool;
     /// The different values that a field has in the matches that pass a filter, in order.
     fn values(&self, field: Field, filter: &Filter) -> Vec<String>;
     /// The names that answer a plan.

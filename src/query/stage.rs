@@ -3,7 +3,7 @@
 use crate::model::keywords;
 use crate::plan::{
     Columns, Comparison, Cut, End, Field, Filter, Keep, Level, Link, Measure, Operand, Output,
-    Places, Plan, Rows, Setting, Shown, Sign, Subject, Table, Versus, Window,
+    Places, Plan, Ranking, Rows, Setting, Shown, Sign, Sort, Subject, Table, Versus, Window,
 };
 
 keywords!(
@@ -82,6 +82,7 @@ pub(super) struct Stage {
     pub leader: Option<String>,
     pub show: Option<Show>,
     pub prefer: Vec<Filter>,
+    pub sort: Option<Sort>,
     pub versus: Option<Versus>,
 }
 
@@ -126,6 +127,7 @@ impl Stage {
             self.per = words.per;
         }
         self.prefer.splice(0..0, words.prefer);
+        self.sort = self.sort.or(words.sort);
         Stage {
             subject: self.subject.or(words.subject),
             filters: words.filters,
@@ -292,6 +294,13 @@ impl Stage {
         Ok(table)
     }
 
+    fn passages(&self) -> Output {
+        Output::Passages(Ranking {
+            prefer: self.prefer.clone(),
+            sort: self.sort.unwrap_or(Sort::Best),
+        })
+    }
+
     /// What a stage that makes no table shows, if it says.
     fn output(&self) -> Result<Option<Output>, Misfit> {
         self.ranks_nothing()?;
@@ -314,7 +323,7 @@ impl Stage {
                 Form::YesNo => Output::YesNo,
                 Form::Record => Output::Record,
                 Form::Profile => Output::Profile,
-                Form::Passages => Output::Passages(self.prefer.clone()),
+                Form::Passages => self.passages(),
                 Form::Table | Form::Rank | Form::Value => return Err(Misfit::NeedsTable("show")),
             },
         }))
@@ -367,7 +376,7 @@ pub(super) fn plan(stages: &[Stage]) -> Result<Plan, Misfit> {
         false => stage.output()?,
     };
     let is_search = filter.is_only_text() && !stage.has_directives() && within.is_none();
-    let said = said.or(is_search.then(|| Output::Passages(stage.prefer.clone())));
+    let said = said.or(is_search.then(|| stage.passages()));
     if let Some(passages @ Output::Passages(_)) = said {
         let is_plain = within.is_none() && stage.keep.is_none();
         refuse(&[("show", !is_plain)], |word| {
@@ -376,6 +385,13 @@ pub(super) fn plan(stages: &[Stage]) -> Result<Plan, Misfit> {
         return Ok(Plan::new(Rows::new(Subject::Matches, filter), passages));
     }
 
+    let strays = [
+        ("sort", stages.iter().any(|stage| stage.sort.is_some())),
+        ("speaker", filter.fields().contains(&Field::Speaker)),
+    ];
+    refuse(&strays, |word| {
+        Misfit::Misplaced(word, "here; it is for passages")
+    })?;
     let setting = said.as_ref().map(Output::setting).unwrap_or_default();
     let mut rows = stage.rows(within, setting)?;
     let output = said.unwrap_or(Output::usual(rows.subject));

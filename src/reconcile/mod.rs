@@ -147,6 +147,18 @@ fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
             events
                 .flat_map(|event| &mut event.evidence)
                 .for_each(|evidence| evidence.report += report);
+            let known = game.remarks.len();
+            for remark in telling.remarks.drain(..) {
+                if game.remarks[..known]
+                    .iter()
+                    .all(|other| other.quote != remark.quote)
+                {
+                    game.remarks.push(crate::model::Evidence {
+                        report: remark.report + report,
+                        ..remark
+                    });
+                }
+            }
             tellings.push(telling);
         }
         if !account.sentences.is_empty() {

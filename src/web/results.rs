@@ -460,9 +460,18 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
                 )
             })
             .unwrap_or_default();
+        let marks = passage
+            .speaker
+            .iter()
+            .map(|name| format!("Spoken by {name}"))
+            .chain(passage.is_loose.then(|| "A looser match".into()));
+        let marks: Markup = marks
+            .map(|mark| html!(r#"<p class="faint">{}</p>"#, mark))
+            .collect();
         html!(
-            "<li>{}{}</li>",
+            "<li>{}{}{}</li>",
             title,
+            marks,
             quotation(
                 game.map(|game| &*game.id),
                 &passage.origin,
@@ -486,7 +495,7 @@ fn paging(answer: &Answer, page: Page) -> Markup {
             .as_ref()
             .is_some_and(|plan| plan.table().is_some())
     {
-        answer.total
+        answer.total + answer.loose
     } else {
         answer.behind
     };

@@ -62,6 +62,13 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn take(&mut self, entry: Entry<'a>) {
+        if !matches!(entry.said, Some(Said::Play(_)) | None) {
+            self.telling.remarks.push(crate::model::Evidence {
+                report: 0,
+                section: Section::Commentary,
+                quote: entry.text.into(),
+            });
+        }
         let (mut event, link) = match entry.said {
             Some(Said::Play(play)) => self.event(play, entry.clock, entry.people),
             None => (

@@ -10,6 +10,7 @@ mod features;
 mod model;
 mod rulings;
 mod sentences;
+pub(crate) mod speakers;
 mod times;
 mod tokens;
 #[cfg(feature = "train")]

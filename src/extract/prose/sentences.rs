@@ -5,7 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::model::keywords;
 
-keywords!(SentenceKind { Body = "body", Caption = "caption", Ratings = "ratings" });
+keywords!(SentenceKind { Body = "body", Caption = "caption", Ratings = "ratings", Line = "line" });
 
 /// Longer than this, a run of words is cut, so that no later step meets an endless sentence.
 const LONGEST: usize = 1000;
@@ -29,7 +29,7 @@ impl Sentence {
     pub fn aside(text: &str) -> Sentence {
         Sentence {
             text: text[..text.floor_char_boundary(LONGEST)].into(),
-            kind: SentenceKind::Caption,
+            kind: SentenceKind::Line,
             runs_on: false,
             starts_paragraph: true,
         }

@@ -104,6 +104,10 @@ impl Lexicon for Corpus {
         near
     }
 
+    fn in_commentary(&self, _: &crate::plan::Words) -> bool {
+        false
+    }
+
     fn in_text(&self, _: &str) -> bool {
         false
     }

@@ -1,89 +1,313 @@
-//! A question as a search of the prose: its teams and dates point at matches, and its other words rank sentences.
+//! A question as a search of the text: its clues point at matches, and its other words rank sentences.
 
 use std::sync::LazyLock;
 
-use super::sense::{Prep, Sense, Word};
-use crate::names::{fold, table_rows, words};
-use crate::plan::{Field, Filter, Output, Plan, Rows, Subject};
+use rustc_hash::FxHashMap;
 
-static SYNONYMS: LazyLock<Vec<Vec<&'static str>>> = LazyLock::new(|| {
-    table_rows(include_str!("../../../data/synonyms.txt"))
-        .map(|row| row.split(", ").collect())
-        .collect()
+use super::sense::{Op, Prep, Sense, Word};
+use super::vocabulary::{self, Form};
+use crate::model::Date;
+use crate::names::{fold, stem, table_rows, words};
+use crate::plan::{Field, Filter, Output, Plan, Ranking, Rows, Sort, Span, Subject, Verdict};
+use crate::query::Lexicon;
+
+/// For each stem, the words that a search for it may also find.
+static SYNONYMS: LazyLock<FxHashMap<String, Vec<&'static str>>> = LazyLock::new(|| {
+    let mut table: FxHashMap<String, Vec<&str>> = FxHashMap::default();
+    for row in table_rows(include_str!("../../../data/synonyms.txt")) {
+        let (alike, sorts) = row.split_once(" > ").unwrap_or((row, ""));
+        for word in alike.split(", ") {
+            let others = alike
+                .split(", ")
+                .chain(sorts.split_terminator(", "))
+                .filter(|other| *other != word);
+            table
+                .entry(stem(&fold(word)).into())
+                .or_default()
+                .extend(others);
+        }
+    }
+    table
 });
 
-const UNHELPFUL: &str = "a an and are as at be been but by did do does for from had has have he her him his how i in is it its me \
-    many much name of off on or out s she show so than that the their them there they this to up v vs was wasnt didnt were what \
-    when where which who whom whose why with about after before against get got go like really long time";
+const UNHELPFUL: &str = "a an and are as at be been being but by did do does for from had has have he her him his how i in is it \
+    its me many much name of off on or out s she show so than that the their them there they this to up v vs was wasnt didnt were \
+    what when where which who whom whose why with about after before against get got go like really long time not would \
+    could during into just some someone happen happened kind sort according while";
+const SAYING: [&str; 8] = [
+    "say", "says", "said", "saying", "comment", "comments", "quote", "quotes",
+];
+/// A season's first and last rounds are spread over this many days.
+const ROUND_DAYS: i64 = 3;
 
 /// Other ways that reports say a word.
 pub(crate) fn synonyms(word: &str) -> Vec<&'static str> {
     let word = fold(word);
-    let forms: Vec<String> = super::vocabulary::stems(&word)
+    let pasts = vocabulary::stems(&word)
         .into_iter()
-        .map(|(stem, _)| stem)
-        .chain([word.clone()])
-        .collect();
-    let rows = SYNONYMS.iter().filter(|row| {
-        row.iter()
-            .any(|listed| forms.iter().any(|form| form == listed))
-    });
-    rows.flatten()
+        .filter(|(_, form)| *form == Form::Past && !word.ends_with("ed"));
+    let forms = pasts.map(|(plain, _)| plain).chain([word.clone()]);
+    let mut found: Vec<&str> = forms
+        .filter_map(|form| SYNONYMS.get(&*stem(&form)))
+        .flatten()
         .copied()
-        .filter(|listed| *listed != word)
-        .collect()
+        .collect();
+    found.sort_unstable();
+    found.dedup();
+    found
 }
 
-/// How many words and hints a search of the prose has.
+/// How many words and clues a search of the text has.
 pub(super) fn size(plan: &Plan) -> usize {
-    let hints = if let Output::Passages(hints) = &plan.output {
-        hints.len()
+    let clues = if let Output::Passages(ranking) = &plan.output {
+        ranking.prefer.len()
     } else {
         0
     };
-    plan.rows.filter.parts().len() + hints
+    plan.rows.filter.parts().len() + clues
 }
 
-pub(super) fn plan(said: &[Word], given: &[Filter]) -> Option<Plan> {
-    let (mut text, mut prefer) = (Vec::new(), Vec::new());
-    let is_calendar = |filter: &Filter| {
-        filter.fields().iter().all(|field| {
-            matches!(
-                field,
-                Field::Date | Field::Year | Field::Month | Field::Day | Field::Season
-            )
+fn team(word: &Word, field: Field) -> Option<Filter> {
+    let Sense::Name(names, fields) = &word.sense else {
+        return None;
+    };
+    (fields[0] == Field::Team)
+        .then(|| Filter::or(names.iter().map(|team| Filter::named(field, team))))
+}
+
+/// "After losing at Hull", "the win over Hull", "the draw".
+fn result(said: &[Word], at: usize) -> Option<Filter> {
+    let Sense::Deed(deed) = &said[at].sense else {
+        return None;
+    };
+    let is_drawn = deed.filter == Filter::is(Field::Result, Verdict::Drawn as i64);
+    (deed.filter.field() == Some(Field::Result) || deed.filter == Filter::is(Field::Goals, 0))
+        .then_some(())?;
+    let is_link = |word: &&Word| {
+        matches!(
+            word.sense,
+            Sense::Prep(Prep::At | Prep::Against | Prep::To | Prep::Over | Prep::With | Prep::By)
+        )
+    };
+    let skipped = said[at + 1..].iter().take(1).filter(is_link).count();
+    let opponent = said
+        .get(at + 1 + skipped)
+        .and_then(|word| team(word, Field::Opponent));
+    match opponent {
+        _ if deed.has(Field::Goals) || is_drawn && said[at].typed.starts_with("dr") => {
+            Some(deed.filter.clone())
+        }
+        Some(_) if said[at + 1].sense == Sense::Prep(Prep::By) => None,
+        opponent => Some(Filter::and([
+            opponent.filter(|_| skipped > 0 || deed.takes_team)?,
+            deed.filter.clone(),
+        ])),
+    }
+}
+
+/// "On the last day", "the opening day": of any season.
+fn end_of_season(pair: &[Word], lexicon: &dyn Lexicon) -> Option<Filter> {
+    let [
+        Word {
+            sense: Sense::Op(end @ (Op::First | Op::Last)),
+            ..
+        },
+        day,
+        ..,
+    ] = pair
+    else {
+        return None;
+    };
+    (day.sense == Sense::Noun(Field::Date) || day.typed == "weekend").then_some(())?;
+    let round = |season: String| {
+        let days = lexicon.values(Field::Date, &Filter::named(Field::Season, season));
+        let (day, step) = if *end == Op::First {
+            (days.first()?, ROUND_DAYS)
+        } else {
+            (days.last()?, -ROUND_DAYS)
+        };
+        let day = Date::parse(day)?;
+        let [one, other] = [day, day.plus_days(step as _)?].map(|day| i64::from(day.number()));
+        Some(Span {
+            low: one.min(other),
+            high: one.max(other),
         })
     };
-    for (at, word) in said.iter().enumerate() {
+    let spans: Vec<Span> = lexicon
+        .values(Field::Season, &Filter::ALL)
+        .into_iter()
+        .rev()
+        .take(30)
+        .filter_map(round)
+        .collect();
+    (!spans.is_empty()).then_some(Filter::Among(Field::Date, spans))
+}
+
+/// The one who is asked about in "what did Kestrel say", if the reports quote him.
+fn speaker(pair: &[Word], lexicon: &dyn Lexicon) -> Option<Filter> {
+    let [name, rest @ ..] = pair else { return None };
+    let verb = rest
+        .iter()
+        .find(|word| word.sense != Sense::Op(Op::Possessive))?;
+    let folded = fold(&name.typed);
+    let is_quoted = || {
+        team(name, Field::Team).is_none()
+            && lexicon.knows(
+                Field::Speaker,
+                &[folded.rsplit(' ').next().unwrap_or_default()],
+            )
+    };
+    let is_name = matches!(name.sense, Sense::Name(..) | Sense::Unknown);
+    (is_name && SAYING.contains(&&*fold(&verb.typed)) && is_quoted())
+        .then(|| Filter::Words(Field::Speaker, crate::plan::Words::of(&name.typed)))
+}
+
+fn sort(word: &Word) -> Option<Sort> {
+    let has = |parts: [&str; 3]| {
+        word.sense == Sense::Op(Op::Layout)
+            && parts
+                .iter()
+                .any(|part| word.typed.to_lowercase().contains(part))
+    };
+    match () {
+        _ if has(["oldest", "earliest first", "chronolog"]) => Some(Sort::Oldest),
+        _ => has(["newest", "latest first", "recent"])
+            .then_some(Sort::Newest)
+            .or(has(["date", "year", "date"]).then_some(Sort::Oldest)),
+    }
+}
+
+pub(super) fn plan(said: &[Word], given: &[Filter], lexicon: &dyn Lexicon) -> Option<Plan> {
+    let (mut text, mut ranking) = (Vec::new(), Ranking::default());
+    let is_calendar = |filter: &Filter| {
+        filter
+            .fields()
+            .iter()
+            .all(|&field| field.is_calendar() || field == Field::Season)
+    };
+    let mut has_speaker = false;
+    let mut places = 0..said.len();
+    while let Some(at) = places.next() {
+        let (word, last) = (&said[at], at.checked_sub(1).map(|last| &said[last].sense));
+        let is_at = last == Some(&Sense::Prep(Prep::At));
         match &word.sense {
-            Sense::Quoted => text.push(word.typed.clone()),
-            Sense::Name(names, fields) if fields[0] == Field::Team => {
-                let is_at = at > 0 && said[at - 1].sense == Sense::Prep(Prep::At);
-                prefer.push(Filter::or(names.iter().map(|team| {
-                    Filter::named(if is_at { Field::Home } else { Field::Team }, team)
-                })));
+            Sense::Quoted(filter) => text.push(filter.clone()),
+            _ if let Some(team) = team(word, if is_at { Field::Home } else { Field::Team }) => {
+                ranking.prefer.push(team)
             }
-            &Sense::Score([a, b]) => prefer.push(Filter::and([
+            _ if let Some(result) = result(said, at) => ranking.prefer.push(result),
+            _ if let Some(sort) = sort(word) => ranking.sort = sort,
+            _ if let Some(days) = end_of_season(&said[at..], lexicon) => {
+                ranking.prefer.push(days);
+                places.next();
+            }
+            _ if let Some(speaker) = speaker(&said[at..], lexicon) => {
+                // His given name.
+                text.pop_if(|_| {
+                    last == Some(&Sense::Unknown)
+                        && said[at - 1].typed.starts_with(char::is_uppercase)
+                });
+                text.push(speaker);
+                has_speaker = true;
+            }
+            &Sense::Score([a, b]) => ranking.prefer.push(Filter::and([
                 Filter::is(Field::Scored, a.into()),
                 Filter::is(Field::Conceded, b.into()),
             ])),
-            Sense::Filter(filter) if is_calendar(filter) => prefer.push(filter.clone()),
-            _ => text.extend(
-                words(&word.typed)
-                    .map(|(_, word)| word)
-                    .filter(|word| !UNHELPFUL.split(' ').any(|unhelpful| unhelpful == word)),
-            ),
+            Sense::Filter(filter) if is_calendar(filter) => ranking.prefer.push(filter.clone()),
+            // "Which player" says what sort of answer is wanted, in a word that a report would not use.
+            Sense::Noun(Field::Player | Field::Team | Field::Match)
+                if matches!(
+                    &*word.typed,
+                    "player" | "players" | "team" | "side" | "game" | "match"
+                ) && said.len() > 4
+                    && last != Some(&Sense::Op(Op::First)) => {}
+            _ => {
+                let is_helpful = |word: &String| {
+                    !UNHELPFUL
+                        .split_whitespace()
+                        .any(|unhelpful| unhelpful == word)
+                        && !(has_speaker && SAYING.contains(&&**word))
+                };
+                text.extend(
+                    words(&word.typed)
+                        .map(|(_, word)| word)
+                        .filter(is_helpful)
+                        .map(|word| Filter::word(&word)),
+                );
+            }
         }
     }
-    let filter = Filter::and(
-        text.iter()
-            .map(|text| Filter::named(Field::Text, text))
-            .chain(given.iter().cloned()),
-    );
-    (!text.is_empty()).then(|| {
+    ranking.prefer.dedup();
+    let has_words = !text.is_empty()
+        || given
+            .iter()
+            .any(|filter| filter.fields().iter().any(|field| field.is_of_passages()));
+    let filter = Filter::and(text.into_iter().chain(given.iter().cloned()));
+    has_words.then(|| {
         Plan::new(
             Rows::new(Subject::Matches, filter),
-            Output::Passages(prefer),
+            Output::Passages(ranking),
         )
     })
+}
+
+/// Makes conditions of the words in quotes, where the question counts, ranks or lists something by them.
+pub(super) fn as_conditions(words: &[Word], lexicon: &dyn Lexicon) -> Option<Vec<Word>> {
+    let is_many = |word: &Word| word.form == Form::Plural;
+    let is_event = |word: &Word| matches!(&word.sense, Sense::Deed(deed) if deed.is_event());
+    let is_match = |word: &Word| word.sense == Sense::Noun(Field::Match);
+    let is_keyed = words.windows(2).any(|pair| {
+        matches!(
+            pair[0].sense,
+            Sense::Prep(Prep::By | Prep::Per) | Sense::Op(Op::Each)
+        ) && matches!(pair[1].sense, Sense::Noun(_))
+    });
+    let is_counted = words.iter().any(|word| {
+        matches!(word.sense, Sense::Op(Op::HowMany | Op::Most | Op::Fewest))
+            || is_many(word) && (is_event(word) || is_match(word))
+    });
+    (is_keyed || is_counted).then_some(())?;
+    let (mut made, mut is_mentioned) = (Vec::new(), false);
+    for word in words {
+        let filter = match &word.sense {
+            Sense::Op(Op::Mention) => {
+                is_mentioned = true;
+                made.push(Word {
+                    sense: Sense::Op(Op::Light),
+                    ..word.clone()
+                });
+                continue;
+            }
+            Sense::Quoted(filter) => filter.clone(),
+            _ if is_mentioned && !word.typed.is_empty() => {
+                Filter::Words(Field::Text, crate::plan::Words::of(&word.typed))
+            }
+            _ => {
+                made.push(word.clone());
+                continue;
+            }
+        };
+        is_mentioned = false;
+        let [leaf @ Filter::Words(_, wanted)] = filter.leaves()[..] else {
+            return None;
+        };
+        let is_of_events = words
+            .iter()
+            .any(|other| other.typed != word.typed && is_event(other))
+            || !words.iter().any(is_match) && lexicon.in_commentary(wanted);
+        let filter = if is_of_events {
+            filter.clone()
+        } else {
+            filter.replacing(leaf, &Filter::Words(Field::Mentions, wanted.clone()))
+        };
+        made.push(Word {
+            sense: Sense::Filter(filter),
+            ..word.clone()
+        });
+    }
+    made.iter()
+        .zip(words)
+        .any(|(new, old)| new.sense != old.sense)
+        .then_some(made)
 }

@@ -49,6 +49,10 @@ impl Lexicon for Memory<'_> {
         self.lexicon.respell(word)
     }
 
+    fn in_commentary(&self, words: &crate::plan::Words) -> bool {
+        self.lexicon.in_commentary(words)
+    }
+
     fn in_text(&self, word: &str) -> bool {
         self.lexicon.in_text(word)
     }

@@ -84,7 +84,7 @@ fn obstacle(words: &[Word], lexicon: &dyn Lexicon) -> Option<String> {
     }
     let unknown: Vec<&str> = words
         .iter()
-        .filter(|word| matches!(word.sense, Sense::Unknown | Sense::Quoted))
+        .filter(|word| word.sense == Sense::Unknown)
         .map(|word| word.typed.as_str())
         .collect();
     let in_reports = |word: &&str| {
@@ -93,8 +93,8 @@ fn obstacle(words: &[Word], lexicon: &dyn Lexicon) -> Option<String> {
             || synonyms(word).iter().any(|other| lexicon.in_text(other))
     };
     // In a long question, one odd word is more likely a slip than the point of it.
-    let is_long =
-        lookup::plan(words, &[]).is_some_and(|plan| lookup::size(&plan) >= unknown.len() + 3);
+    let is_long = lookup::plan(words, &[], lexicon)
+        .is_some_and(|plan| lookup::size(&plan) >= unknown.len() + 3);
     let named = unknown
         .iter()
         .map(|word| format!("\"{word}\""))
@@ -126,11 +126,33 @@ pub(super) fn understand(
     let laid_out =
         layout::leave_out(&mut words, &mut notes).map_err(|clause| compose::unplaced(&clause));
     let words = homonyms::settle(&words);
-    let (passages, is_figure) = (lookup::plan(&typed, given), asks_figure(&words));
+    // "Kane goals -penalties" leaves out a kind of event, and not a word.
+    let is_ruled_out = |word: &Word| {
+        matches!(word.sense, Sense::Quoted(Filter::Not(_)))
+            && vocabulary::has_word(&crate::names::fold(&word.typed))
+    };
+    if words.iter().any(is_ruled_out)
+        && words
+            .iter()
+            .any(|word| matches!(word.sense, Sense::Deed(_)))
+        && !text.contains('"')
+        && text.contains(" -")
+    {
+        let plain = understand(&text.replace(" -", " excluding "), given, earlier, lexicon);
+        if plain
+            .plan
+            .as_ref()
+            .is_ok_and(|plan| !matches!(plan.output, crate::plan::Output::Passages(_)))
+        {
+            return plain;
+        }
+    }
+    let words = lookup::as_conditions(&words, lexicon).unwrap_or(words);
+    let (passages, is_figure) = (lookup::plan(&typed, given, lexicon), asks_figure(&words));
     let is_foreign = |word: &Word| {
         matches!(
             word.sense,
-            Sense::Unknown | Sense::Quoted | Sense::Lacking(_)
+            Sense::Unknown | Sense::Quoted(_) | Sense::Lacking(_)
         )
     };
     let read = |words: &[Word]| phrases_of(words, given, earlier, lexicon);
@@ -173,7 +195,13 @@ pub(super) fn understand(
             ..understood
         };
     }
-    if asks_why || words.iter().any(is_foreign) {
+    let is_spoken = passages.as_ref().is_some_and(|plan| {
+        plan.rows
+            .filter
+            .fields()
+            .contains(&crate::plan::Field::Speaker)
+    });
+    if asks_why || is_spoken || words.iter().any(is_foreign) {
         understood.notes.retain(|note| note.starts_with("Read \""));
         return Understanding {
             plan: passages.ok_or_else(|| "There are no words to look for.".into()),
@@ -236,8 +264,8 @@ pub(super) fn filter(text: &str, lexicon: &dyn Lexicon, notes: &mut Vec<String>)
     plan.rows.within.is_none().then_some(()).ok_or(MISFIT)?;
     let goals =
         (plan.rows.subject == Subject::Goals).then(|| Filter::kinds([Kind::Goal, Kind::OwnGoal]));
-    let preferred = if let crate::plan::Output::Passages(preferred) = plan.output {
-        preferred
+    let preferred = if let crate::plan::Output::Passages(ranking) = plan.output {
+        ranking.prefer
     } else {
         Vec::new()
     };

@@ -38,7 +38,7 @@ keywords!(
         /// Stands for the head that some small words lack: "the top four".
         Bare = "bare",
  /// Looks like words that have a meaning, and has none: "the start of".
- Unread = "unread",
+ Unread = "unread", Mention = "mention",
 /// Asks whether what was said is so: "yes or no".
 Tag = "tag",
         /// These have two senses, and `homonyms.rs` chooses.
@@ -208,7 +208,9 @@ pub(super) enum Sense {
     Lacking(&'static str),
     /// Words that add nothing to a question.
     Padding,
-    Quoted,
+
+    /// Words to look for as they were typed: a phrase, a prefix, or one that is ruled out.
+    Quoted(Filter),
     Unknown,
 }
 

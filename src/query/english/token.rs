@@ -14,7 +14,7 @@ pub(super) enum Class {
     Score(Score),
     /// A piece of the field syntax: `2015-16`, `90+2` and `2022-12-18` each have just one meaning.
     Syntax(String),
-    /// In double quotes.
+    /// In double quotes, or marked with `-` or `*`.
     Phrase,
 }
 
@@ -51,14 +51,28 @@ struct Reader(Vec<Token>);
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let mut reader = Reader::default();
-    for (place, part) in text.split('"').enumerate() {
-        let folded: Vec<String> = words(part).map(|(_, word)| word).collect();
-        if place % 2 == 1 && folded.len() > 1 {
-            reader.push(&folded.join(" "), part.trim(), Class::Phrase);
+    let parts: Vec<&str> = text.split('"').collect();
+    for (place, part) in parts.iter().enumerate() {
+        let is_slop = |text: &str| place > 0 && text.starts_with('~');
+        if place % 2 == 1 {
+            let denial = if parts[place - 1].rsplit(' ').next() == Some("-") {
+                "-"
+            } else {
+                ""
+            };
+            let slop = parts
+                .get(place + 1)
+                .filter(|after| is_slop(after))
+                .and_then(|after| after.split_whitespace().next());
+            reader.search(&format!(
+                "{denial}\"{}\"{}",
+                part.trim(),
+                slop.unwrap_or_default()
+            ));
             continue;
         }
         let mut opens = reader.0.is_empty();
-        for chunk in part.split_whitespace() {
+        for chunk in part.split_whitespace().skip(usize::from(is_slop(part))) {
             let first = reader.0.len();
             reader.chunk(chunk);
             if let Some(token) = reader.0.get_mut(first) {
@@ -123,6 +137,12 @@ impl Reader {
         });
     }
 
+    fn search(&mut self, typed: &str) {
+        if words(typed).next().is_some() {
+            self.push(&crate::names::fold(typed), typed, Class::Phrase);
+        }
+    }
+
     fn spell_out(&mut self, words: &str) {
         words.split_whitespace().for_each(|word| self.chunk(word));
     }
@@ -152,7 +172,18 @@ impl Reader {
             ("/", "or"),
         ];
 
-        if let Some((sign, said)) = signs.into_iter().find(|(sign, _)| bare.starts_with(sign)) {
+        let is_prefix = chunk.trim_end_matches([',', '.', '?']).ends_with('*')
+            && chunk.starts_with(|first: char| first.is_alphanumeric() || first == '-')
+            && bare.ends_with(char::is_alphanumeric);
+        if is_prefix
+            || chunk
+                .strip_prefix('-')
+                .is_some_and(|word| word.starts_with(char::is_alphabetic))
+        {
+            self.search(&format!("{bare}{}", if is_prefix { "*" } else { "" }));
+        } else if let Some((sign, said)) =
+            signs.into_iter().find(|(sign, _)| bare.starts_with(sign))
+        {
             self.spell_out(said);
             self.chunk(bare[sign.len()..].trim_start_matches(['<', '>', '=', '≥', '≤']));
         } else if let Some((_, said)) = marks.into_iter().find(|(mark, _)| lower == *mark) {

@@ -195,7 +195,18 @@ fn senses(
 
 fn by_class(token: &Token) -> Sense {
     match token.class {
-        Class::Phrase => Sense::Quoted,
+        Class::Phrase => {
+            let wanted = token.typed.strip_prefix('-');
+            let filter = crate::plan::Words::read(wanted.unwrap_or(&token.typed))
+                .map(|words| Filter::Words(Field::Text, words));
+            filter.map_or(Sense::Unknown, |filter| {
+                Sense::Quoted(if wanted.is_some() {
+                    filter.not()
+                } else {
+                    filter
+                })
+            })
+        }
         Class::Number(number) => Sense::Number(number),
         Class::Ordinal(place) => Sense::Ordinal(place),
         Class::Score(score) => Sense::Score(score),
@@ -230,19 +241,15 @@ fn name(
             Class::Syntax(_) | Class::Score(_) | Class::Phrase
         ) && (*at == 0 || !token.opens_clause || tokens[at - 1].folded.len() < 3)
     };
-    let usable = match tokens[0].class {
-        Class::Phrase => 1,
-        _ => tokens
-            .iter()
-            .take(LONGEST_NAME)
-            .enumerate()
-            .take_while(can_be_part)
-            .count(),
-    };
+    let usable = tokens
+        .iter()
+        .take(LONGEST_NAME)
+        .enumerate()
+        .take_while(can_be_part)
+        .count();
     // A word is common if it could not be a name by itself.
     let is_common = |token: &Token| {
-        token.class != Class::Phrase
-            && !token.is_proper
+        !token.is_proper
             && (token.class != Class::Word
                 || token.folded.len() == 1
                 || token.folded == POSSESSIVE
@@ -316,12 +323,11 @@ fn competition(span: &[Token], folded: &str, lexicon: &dyn Lexicon) -> Option<(S
 
 fn in_archive(span: &[Token], folded: &str, lexicon: &dyn Lexicon) -> Option<(Sense, Form)> {
     let words: Vec<&str> = folded.split(' ').collect();
-    let is_phrase = span[0].class == Class::Phrase;
+
     // These are optional in a name, and must not be swallowed from either end of one.
-    if !is_phrase
-        && [words[0], words[words.len() - 1]]
-            .iter()
-            .any(|word| matches!(*word, "and" | "of" | "in" | "at" | "a"))
+    if [words[0], words[words.len() - 1]]
+        .iter()
+        .any(|word| matches!(*word, "and" | "of" | "in" | "at" | "a"))
         && !folded.starts_with("group ")
     {
         return None;
@@ -329,10 +335,7 @@ fn in_archive(span: &[Token], folded: &str, lexicon: &dyn Lexicon) -> Option<(Se
     let has_year = span
         .iter()
         .any(|token| matches!(token.class, Class::Year(_)));
-    let can_be = |field: Field| {
-        (!is_phrase || field <= Field::Player && field != Field::Competition)
-            && (!has_year || field == Field::Team)
-    };
+    let can_be = |field: Field| !has_year || field == Field::Team;
     let mut fields: Vec<Field> = NAMED
         .into_iter()
         .filter(|&field| can_be(field) && lexicon.knows(field, &words))

@@ -5,7 +5,9 @@ use super::error::Mistake;
 use super::{DIRECTIVES, Parser};
 use crate::model::Keyword;
 use crate::names::{fold, season_name};
-use crate::plan::{Field, Filter, Link, Relation, Rows, Scoreline, Setting, Sign, Span, Subject};
+use crate::plan::{
+    Field, Filter, Holds, Link, Relation, Rows, Scoreline, Setting, Sign, Span, Subject, Words,
+};
 use crate::query::stage::linked_rows;
 
 const RELATIONS: [(&str, Relation); 6] = [
@@ -74,6 +76,7 @@ impl Parser<'_> {
                     "`appearance` is for by:, per: and distinct:; filter with player: and match:";
                 self.fail(start, Mistake::Missing(advice))
             }
+            _ if matches!(field.holds(), Holds::Text) => self.words(field, start),
             _ if field.is_text() => self.name(field, start),
             _ => Ok(Filter::Among(field, self.spans(field)?)),
         }
@@ -106,6 +109,21 @@ impl Parser<'_> {
         let season = season_name(text).filter(|_| field == Field::Season);
         let text = season.as_deref().unwrap_or(text).into();
         Ok(Filter::Named { field, text, exact })
+    }
+
+    fn words(&mut self, field: Field, start: usize) -> Parsed<Filter> {
+        let is_exact = self.cursor.eat("=") | self.cursor.sees("\"");
+        let text = self.cursor.text()?;
+        let slop = if is_exact && self.cursor.is_glued() && self.cursor.sees("~") {
+            self.cursor.text()?
+        } else {
+            ""
+        };
+        match Words::read(&if is_exact { format!("\"{text}\"{slop}") } else { text.into() }) {
+Some(words) => Ok(Filter::Words(field, words)),
+None if slop.is_empty() => self.fail(start, Mistake::Missing("this field needs a word after it")),
+None => self.fail(start, Mistake::Missing("~ needs a phrase before it and a number up to 255 after it, as in \"late winner\"~3")),
+}
     }
 
     /// A comma with more straight after it, which is no punctuation.

@@ -4,7 +4,7 @@
 //! directive = "of:" SUBJECT | "show:" (FORM | FIELD) | ("by" | "each" | "per") ":" FIELD ("," FIELD)*
 //!           | "as:" FIELD | ("sum" | "distinct") ":" FIELD | "measure:" measure ("," measure)*
 //!           | ("first" | "last" | "oldest" | "newest" | "top" | "bottom") ":" places
-//!           | "minimum:" N | "leader:" TEXT | "minus:(" query ")" | "is:" comparison
+//!           | "sort:" SORT | "minimum:" N | "leader:" TEXT | "minus:(" query ")" | "is:" comparison
 //! places    = N | "=" N | N ".." N
 //! ```
 
@@ -12,13 +12,13 @@ use super::Parser;
 use super::cursor::Parsed;
 use super::error::Mistake;
 use crate::model::Keyword;
-use crate::plan::{End, Field, Keep, Measure, Order, Places, Subject, Versus};
+use crate::plan::{End, Field, Keep, Measure, Order, Places, Versus};
 use crate::query::stage::{Form, Show};
 
 pub(crate) const DIRECTIVES: &[&str] = &[
     "of", "show", "by", "each", "per", "as", "sum", "distinct", "measure", "first", "last",
     "oldest", "newest", "top", "bottom", "minimum", "leader", "minus", "is", "has", "with",
-    "without",
+    "without", "sort",
 ];
 
 impl Parser<'_> {
@@ -78,6 +78,7 @@ impl Parser<'_> {
             "as" => self.stage.role = Some(self.role(value, start)?),
             "sum" => self.stage.measures = vec![Measure::sum(self.summable(value, start)?)],
             "distinct" => self.stage.measures = vec![Measure::Distinct(self.key(value, start)?)],
+            "sort" => self.stage.sort = Some(self.choice("sort", value, start)?),
             "leader" => self.stage.leader = Some(value.into()),
             "minimum" => self.stage.minimum = Some(self.count(value, start)?),
             _ => {
@@ -111,14 +112,19 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn choice(&self, directive: &'static str, typed: &str, start: usize) -> Parsed<Subject> {
-        Subject::named(typed).ok_or_else(|| {
+    fn choice<T: Keyword + ToString>(
+        &self,
+        directive: &'static str,
+        typed: &str,
+        start: usize,
+    ) -> Parsed<T> {
+        T::named(typed).ok_or_else(|| {
             let mistake = Mistake::BadChoice {
                 directive,
                 typed: typed.into(),
             };
             self.cursor
-                .mistake_among(self.cursor.since(start), mistake, Subject::ALL)
+                .mistake_among(self.cursor.since(start), mistake, T::ALL.iter().copied())
         })
     }
 

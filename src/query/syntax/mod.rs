@@ -4,7 +4,7 @@
 //! query      = stage ("|" stage)*
 //! stage      = all ("OR" all)*
 //! all        = ("AND"? one)*
-//! one        = "NOT" one | "(" stage ")" | related | "prefer(" stage ")" | "until(" amount "):" N
+//! one        = ("NOT" | "-") one | "(" stage ")" | related | "prefer(" stage ")" | "until(" amount "):" N
 //!            | FIELD ":" ("="? TEXT | spans | "(" query ")") | "has:" FIELD | directive
 //!            | WORD | '"' PHRASE '"'
 //!            | (function | "figure(" measure ")" | "value") ":" comparison      after a table
@@ -72,7 +72,7 @@ fn uses_syntax(text: &str) -> bool {
         .map(|part| format!("{part}\""))
         .collect();
     let is_syntax = |word: &str| {
-        field_prefix(word).is_some()
+        field_prefix(word.strip_prefix('-').unwrap_or(word)).is_some()
             || lacks_colon(word).is_some()
             || !shouted && matches!(word, "OR" | "NOT" | "AND")
     };
@@ -353,6 +353,15 @@ impl<'a> Parser<'a> {
         let start = self.cursor.offset();
         if self.cursor.eat("NOT") {
             mixed.filters.push(self.negation(start)?);
+        } else if self
+            .cursor
+            .rest
+            .strip_prefix('-')
+            .and_then(field_prefix)
+            .is_some()
+        {
+            self.cursor.advance(1);
+            mixed.filters.push(self.negation(start)?);
         } else if self.cursor.eat("(") {
             let inside = self.enclosed(start, ")", Self::any)?;
             mixed.filters.extend(inside.filters);
@@ -380,8 +389,19 @@ impl<'a> Parser<'a> {
     fn plain_word(&mut self) -> Parsed<String> {
         let (start, is_phrase) = (self.cursor.offset(), self.cursor.sees("\""));
         let word = self.cursor.text()?;
-        if is_phrase {
-            return Ok(format!("\"{word}\" "));
+        // A mark stays on its phrase: `-"a b"`, `"a b"~2`.
+        let is_marked = self.cursor.is_glued()
+            && if is_phrase {
+                self.cursor.sees("~")
+            } else {
+                word == "-"
+            };
+        if is_phrase || is_marked {
+            let quote = if is_phrase { "\"" } else { "" };
+            return Ok(format!(
+                "{quote}{word}{quote}{}",
+                if is_marked { "" } else { " " }
+            ));
         }
 
         let is_number = |name: &str| Field::named(name).is_some_and(|field| !field.is_text());

@@ -268,7 +268,7 @@ impl<'w> Parser<'w> {
             &Sense::Amount(field) => self.push(Head::Amount(field), word.form),
             &Sense::Noun(field) => self.push(Head::Noun(field), word.form),
             Sense::Padding => {}
-            Sense::Lacking(_) | Sense::Quoted | Sense::Unknown => return None,
+            Sense::Lacking(_) | Sense::Quoted(_) | Sense::Unknown => return None,
         }
         Some(())
     }

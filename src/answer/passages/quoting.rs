@@ -1,0 +1,155 @@
+//! The words of a passage: a line of commentary, or a sentence with those around it.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::Address;
+use crate::answer::Passage;
+use crate::engine::{Engine, Row};
+use crate::error::Result;
+use crate::extract::SentenceKind;
+use crate::index::{Class, Text, Zone};
+use crate::plan::Filter;
+
+const LONGEST_QUOTE: usize = 900;
+
+/// Quotes passages in turn, and no sentence twice.
+pub(super) struct Quoter<'e, 'a> {
+    engine: &'e Engine<'a>,
+    /// The sentences that have been shown, or will be by themselves.
+    taken: FxHashSet<Address>,
+    pub passages: Vec<Passage>,
+}
+
+impl<'e, 'a> Quoter<'e, 'a> {
+    pub fn new(engine: &'e Engine<'a>, taken: FxHashSet<Address>) -> Quoter<'e, 'a> {
+        Quoter {
+            engine,
+            taken,
+            passages: Vec::new(),
+        }
+    }
+
+    pub fn has_shown(&self, address: Address) -> bool {
+        self.taken.contains(&address)
+    }
+
+    /// A passage of an earlier page is not quoted, but still takes its neighbours.
+    pub fn take(
+        &mut self,
+        (segment, doc): Address,
+        is_loose: bool,
+        is_on_page: bool,
+    ) -> Result<()> {
+        let index = &self.engine.snapshot.segments[usize::from(segment)];
+        let passage = if index.zone(Zone::Passages).contains(&doc) {
+            let own = index.of_match(index.head_of(doc), Zone::Passages);
+            let around = [doc - 1, doc + 1]
+                .map(|near| own.contains(&near) && self.taken.insert((segment, near)));
+            self.taken.insert((segment, doc));
+            is_on_page.then(|| self.engine.sentence((segment, doc), around))
+        } else {
+            is_on_page.then(|| self.engine.line((segment, doc)))
+        };
+        self.passages
+            .extend(passage.transpose()?.map(|passage| Passage {
+                is_loose,
+                ..passage
+            }));
+        Ok(())
+    }
+}
+
+impl Engine<'_> {
+    fn line(&self, (segment, doc): Address) -> Result<Passage> {
+        let (game, origin, quote) = self.snapshot.segments[usize::from(segment)].line(doc)?;
+        Ok(Passage {
+            origin,
+            quote,
+            game: Some(game.into()),
+            speaker: None,
+            is_loose: false,
+        })
+    }
+
+    /// A sentence, with the one before and the one after where `around` allows and the text runs on.
+    fn sentence(&self, address: Address, around: [bool; 2]) -> Result<Passage> {
+        let (index, head) = (
+            &self.snapshot.segments[usize::from(address.0)],
+            self.head_of(address),
+        );
+        let (article, place) = index.article(address.1)?;
+        let (sentences, speaker) = (
+            &article.sentences,
+            index.names(Class::Speaker, address.1).pop(),
+        );
+        let mut quote = sentences[place].text.clone();
+        let fits = |quote: &str, at: usize, doc: u32| {
+            // Another's words must not pass for the speaker's.
+            let is_other = speaker
+                .zip(index.names(Class::Speaker, doc).pop())
+                .is_some_and(|(own, other)| own != other);
+            let is_body = [at, place]
+                .iter()
+                .all(|&at| sentences[at].kind == SentenceKind::Body);
+            is_body && !is_other && quote.len() + sentences[at].text.len() < LONGEST_QUOTE
+        };
+        if around[1]
+            && sentences.get(place + 1).is_some_and(|next| next.runs_on)
+            && fits(&quote, place + 1, address.1 + 1)
+        {
+            quote = format!("{quote} {}", sentences[place + 1].text);
+        }
+        if around[0]
+            && place > 0
+            && sentences[place].runs_on
+            && fits(&quote, place - 1, address.1 - 1)
+        {
+            quote = format!("{} {quote}", sentences[place - 1].text);
+        }
+        let game = self
+            .is_match(head)
+            .then(|| index.excerpt(head.1, &[]))
+            .transpose()?;
+        Ok(Passage {
+            origin: article.origin,
+            quote,
+            game: game.map(|(game, _)| game.into()),
+            speaker: speaker.map(String::from),
+            is_loose: false,
+        })
+    }
+
+    /// The newest sentences that name a player, one from each of that player's matches.
+    pub(in crate::answer) fn latest_passages(
+        &self,
+        name: &str,
+        appearances: &[Row],
+    ) -> Result<Vec<Passage>> {
+        let matches: FxHashSet<Address> = appearances.iter().map(|row| row.block()).collect();
+        let is_body = |(segment, doc): Address| {
+            self.snapshot.segments[usize::from(segment)]
+                .passage_facts(doc)
+                .kind()
+                == Some(SentenceKind::Body)
+        };
+        let naming = self
+            .addresses(
+                Text::Sentence,
+                &Filter::word(name.rsplit(' ').next().unwrap_or(name)),
+            )
+            .into_iter()
+            .flatten();
+        let mut found: Vec<Address> = naming
+            .filter(|&address| is_body(address) && matches.contains(&self.head_of(address)))
+            .collect();
+        found.dedup_by_key(|address| self.head_of(*address));
+        found.sort_by_cached_key(|&address| Reverse(self.date_order(self.head_of(address))));
+        found
+            .into_iter()
+            .take(3)
+            .map(|address| self.sentence(address, [false, false]))
+            .collect()
+    }
+}
