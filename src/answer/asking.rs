@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use super::{Answer, Candidate, Page, Shape, wording};
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::index::Zone;
 use crate::plan::{Field, Plan};
 use crate::query::{self, Offer, Turn};
 
-/// How many passages follow a decline.
-const PASSAGES_OFFERED: usize = 5;
+/// How many passages follow a decline, or an answer that rests on prose.
+const PASSAGES_OFFERED: usize = 3;
+/// An archive with this many sentences to a match is one of written reports.
+const SENTENCES_A_STORY: usize = 5;
 
 /// Past this many, dates are for the list under the sentence.
 const DATES_SAID: usize = 4;
@@ -84,16 +87,31 @@ impl Engine<'_> {
         let is_unsure = !answer.exact || answer.plan.as_ref().is_some_and(asks_why);
         let knows_nothing =
             answer.shape != Shape::Ambiguous && is_unsure && answer.behind + answer.total == 0;
-        if let Some(plan) = understood.fallback.filter(|_| knows_nothing) {
+        // Prose may state outright what can only be pieced together from it.
+        let is_pieced = !answer.exact && answer.shape != Shape::Passages
+            || answer.behind + answer.total == 0
+            || answer
+                .events
+                .iter()
+                .any(|cited| cited.event.rests_on_prose());
+        let has_stories = || {
+            self.snapshot.count(Zone::Passages) >= SENTENCES_A_STORY * self.snapshot.count_matches()
+        };
+        let is_wanted = knows_nothing
+            || is_pieced
+                && answer.behind <= PASSAGES_OFFERED
+                && answer.passages.is_empty()
+                && has_stories();
+        if let Some(plan) = understood.fallback.filter(|_| is_wanted) {
             let found = self.answer(plan, page)?;
-            if found.is_answered() && understood.is_figure {
+            if found.is_answered() && knows_nothing && !understood.is_figure {
+                let notes = vec![format!("{} These passages may say more.", answer.text)];
+                answer = Answer { notes, ..found };
+            } else if found.is_answered() {
                 answer.passages = found.passages.into_iter().take(PASSAGES_OFFERED).collect();
                 answer
                     .notes
                     .push("These passages may state it in words.".into());
-            } else if found.is_answered() {
-                let notes = vec![format!("{} These passages may say more.", answer.text)];
-                answer = Answer { notes, ..found };
             }
         }
         if answer.shape != Shape::Ambiguous {

@@ -28,8 +28,7 @@ impl Highlighter {
                     synonyms(word)
                         .into_iter()
                         .filter(|word| !word.contains(' '))
-                        .chain([word.as_str()])
-                        .map(String::from),
+                        .chain([word.clone()]),
                 ),
                 Filter::Words(_, wanted) => words.push(wanted.text().into()),
                 Filter::Named { field, text, .. } if field.is_person() || field.is_detail() => {

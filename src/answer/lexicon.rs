@@ -2,7 +2,10 @@
 
 use super::Page;
 use crate::engine::{Engine, class_of, respellings};
-use crate::index::{Class, Text};
+use std::collections::BTreeMap;
+
+use crate::index::{Class, Text, side_doc};
+use crate::model::Side;
 use crate::names::{Competition, fold, teams, typo_distance};
 use crate::plan::{Field, Filter, Output, Plan, Rows, Subject, Words};
 use crate::query::Lexicon;
@@ -63,6 +66,31 @@ impl Lexicon for Engine<'_> {
         [Text::Sentence, Text::Line]
             .into_iter()
             .any(|text| self.has_text(text, &Words::of(word)))
+    }
+
+    fn host_of(&self, ground: &Words) -> Option<String> {
+        let mut teams: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
+        for segment in &self.snapshot.segments {
+            let mut heads: Vec<u32> = segment
+                .with_text(Text::Sentence, ground)
+                .map(|doc| segment.head_of(doc))
+                .collect();
+            heads.dedup();
+            for head in heads
+                .into_iter()
+                .filter(|&head| segment.match_facts(head).is_home_known())
+            {
+                for side in Side::BOTH {
+                    if let Some(team) = segment.name(Class::Team, side_doc(head, side)) {
+                        teams.entry(team).or_default()[side] += 1;
+                    }
+                }
+            }
+        }
+        let all: usize = teams.values().map(|[home, _]| home).sum();
+        let (host, [home, away]) = teams.into_iter().max_by_key(|(_, [home, _])| *home)?;
+        // A player or a manager is named about as often away as at home.
+        (home >= 8 && home * 3 >= all && home * 2 >= away * 5).then(|| host.into())
     }
 
     fn in_commentary(&self, words: &Words) -> bool {

@@ -24,10 +24,6 @@ pub(crate) fn some_of(items: &[&str]) -> String {
     }
 }
 
-pub(super) fn quoted(words: &[String]) -> String {
-    format!("\"{}\"", words.join(" "))
-}
-
 pub(super) fn plural(noun: &str) -> String {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with('a')) {
         Some(stem) => format!("{stem}ies"),

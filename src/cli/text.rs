@@ -526,7 +526,7 @@ impl<'a> Printer<'a> {
             let speaker = passage
                 .speaker
                 .as_deref()
-                .map(|name| printable(name) + ": ")
+                .map(|name| format!("quoting {}  ", printable(name)))
                 .unwrap_or_default();
             let title = passage
                 .game
@@ -534,12 +534,12 @@ impl<'a> Printer<'a> {
                 .map(|game| self.paint(STRONG, &wording::match_title(game)) + "  ");
             self.line("");
             self.line(&format!(
-                "  {}{}",
+                "  {}{speaker}{}",
                 title.unwrap_or_default(),
                 self.paint(FAINT, &source(&passage.origin))
             ));
             self.line(&format!(
-                "  {speaker}{}",
+                "  {}",
                 self.quote(passage.game.as_deref(), &passage.origin, &passage.quote)
             ));
         }

@@ -13,7 +13,7 @@ thread_local! {
     // Setting these up costs more than packing one match.
     static PACKER: RefCell<Compressor<'static>> = RefCell::new({
         let mut packer = Compressor::default();
-        _ = packer.set_compression_level(1).and_then(|()| packer.include_checksum(true));
+        _ = packer.set_compression_level(4).and_then(|()| packer.include_checksum(true));
         packer
     });
     static UNPACKER: RefCell<Decompressor<'static>> = RefCell::default();

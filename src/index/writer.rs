@@ -7,6 +7,7 @@ use tantivy::indexer::{IndexWriterOptions, NoMergePolicy};
 use tantivy::query::{
     EmptyScorer, EnableScoring, Explanation, Query, Scorer, TermSetQuery, Weight,
 };
+use tantivy::store::{Compressor, ZstdCompressor};
 use tantivy::{Index, IndexSettings, IndexWriter, SegmentReader, Term};
 
 use super::draft::Draft;
@@ -36,6 +37,9 @@ impl Writer {
         // No field is stored, but tantivy writes an offset for each document all the same.
         let settings = IndexSettings {
             docstore_compress_dedicated_thread: false,
+            docstore_compression: Compressor::Zstd(ZstdCompressor {
+                compression_level: Some(1),
+            }),
             ..IndexSettings::default()
         };
         let builder = Index::builder()

@@ -4,7 +4,7 @@ use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Words {
-    /// A word in any of its forms: "boo" finds "booed".
+    /// A word in any of its forms: "boo" finds "booed". Hyphens join words that must stand together.
     Stem(String),
     /// Just these words, with at most `slop` moves to bring them together.
     Phrase {
@@ -45,6 +45,12 @@ impl Words {
                     .collect::<Vec<_>>()
                     .join("-"),
             ),
+            None if typed
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || letter == '-') =>
+            {
+                Words::Stem(typed.into())
+            }
             None => Words::of(typed),
         };
         crate::names::words(words.text()).next()?;

@@ -26,6 +26,9 @@ pub(crate) trait Lexicon {
 
     /// Whether any line of commentary has the words.
     fn in_commentary(&self, words: &Words) -> bool;
+
+    /// The club whose ground this is, by the matches whose reports name it.
+    fn host_of(&self, ground: &Words) -> Option<String>;
     /// The different values that a field has in the matches that pass a filter, in order.
     fn values(&self, field: Field, filter: &Filter) -> Vec<String>;
     /// The names that answer a plan.

@@ -463,7 +463,7 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
         let marks = passage
             .speaker
             .iter()
-            .map(|name| format!("Spoken by {name}"))
+            .map(|name| format!("Quoting {name}"))
             .chain(passage.is_loose.then(|| "A looser match".into()));
         let marks: Markup = marks
             .map(|mark| html!(r#"<p class="faint">{}</p>"#, mark))

@@ -188,6 +188,11 @@ impl Engine<'_> {
         });
 
         let total = first.len() + lines.len();
+        let order = if first.is_empty() && *sort == Sort::Best {
+            Sort::Newest
+        } else {
+            *sort
+        };
         let mut shown: Vec<Address> = first.into_iter().map(|(_, address)| address).collect();
         let dated = if *sort == Sort::Best {
             lines
@@ -225,7 +230,7 @@ impl Engine<'_> {
             (0, _) => format!("No passage {asked}; these are the nearest."),
             (1, _) => format!("1 passage {asked}."),
             _ => format!(
-                "{} {asked}, {sort} first.",
+                "{} {asked}, {order} first.",
                 wording::counted(total as i64, "passage")
             ),
         };
@@ -266,6 +271,21 @@ impl Engine<'_> {
             .collect()
     }
 
+    /// The other words of the reports that a word may be a slip for, likeliest first.
+    fn near_spellings(&self, word: &str) -> Vec<String> {
+        let near = respellings(&crate::names::fold(word), |start, visit| {
+            for segment in &self.snapshot.segments {
+                [Text::Sentence, Text::Line]
+                    .into_iter()
+                    .for_each(|text| segment.each_word(text, start, visit));
+            }
+        });
+        near.into_iter()
+            .filter(|(slips, _)| *slips > 0)
+            .map(|(_, near)| near)
+            .collect()
+    }
+
     /// Corrects the words that no report uses.
     fn respell_text(&self, filter: &mut Filter) -> Vec<String> {
         let mut notes = Vec::new();
@@ -273,18 +293,11 @@ impl Engine<'_> {
             let Filter::Words(Field::Text, Words::Stem(word)) = part else {
                 continue;
             };
-            if self.in_text(word) || !synonyms(word).is_empty() {
+            if word.contains('-') || self.in_text(word) || !synonyms(word).is_empty() {
                 continue;
             }
-            let near = respellings(&crate::names::fold(word), |start, visit| {
-                for segment in &self.snapshot.segments {
-                    [Text::Sentence, Text::Line]
-                        .into_iter()
-                        .for_each(|text| segment.each_word(text, start, visit));
-                }
-            });
-            match near.first() {
-                Some((_, near)) => {
+            match self.near_spellings(word).first() {
+                Some(near) => {
                     notes.push(format!("Read \"{word}\" as \"{near}\"."));
                     *filter = filter.replacing(part, &Filter::word(near));
                 }

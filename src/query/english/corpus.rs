@@ -108,6 +108,10 @@ impl Lexicon for Corpus {
         false
     }
 
+    fn host_of(&self, _: &crate::plan::Words) -> Option<String> {
+        None
+    }
+
     fn in_text(&self, _: &str) -> bool {
         false
     }

@@ -1,61 +1,24 @@
 //! A question as a search of the text: its clues point at matches, and its other words rank sentences.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
 use super::sense::{Op, Prep, Sense, Word};
-use super::vocabulary::{self, Form};
+use super::synonyms;
+use super::vocabulary::Form;
 use crate::model::Date;
-use crate::names::{fold, stem, table_rows, words};
-use crate::plan::{Field, Filter, Output, Plan, Ranking, Rows, Sort, Span, Subject, Verdict};
+use crate::names::{fold, words};
+use crate::plan::{
+    Field, Filter, Output, Plan, Ranking, Rows, Sort, Span, Subject, Verdict, Words,
+};
 use crate::query::Lexicon;
-
-/// For each stem, the words that a search for it may also find.
-static SYNONYMS: LazyLock<FxHashMap<String, Vec<&'static str>>> = LazyLock::new(|| {
-    let mut table: FxHashMap<String, Vec<&str>> = FxHashMap::default();
-    for row in table_rows(include_str!("../../../data/synonyms.txt")) {
-        let (alike, sorts) = row.split_once(" > ").unwrap_or((row, ""));
-        for word in alike.split(", ") {
-            let others = alike
-                .split(", ")
-                .chain(sorts.split_terminator(", "))
-                .filter(|other| *other != word);
-            table
-                .entry(stem(&fold(word)).into())
-                .or_default()
-                .extend(others);
-        }
-    }
-    table
-});
 
 const UNHELPFUL: &str = "a an and are as at be been being but by did do does for from had has have he her him his how i in is it \
     its me many much name of off on or out s she show so than that the their them there they this to up v vs was wasnt didnt were \
     what when where which who whom whose why with about after before against get got go like really long time not would \
-    could during into just some someone happen happened kind sort according while";
+    could during into came come coming went gone having each two again might once despite just some someone happen happened kind sort according while";
 const SAYING: [&str; 8] = [
     "say", "says", "said", "saying", "comment", "comments", "quote", "quotes",
 ];
 /// A season's first and last rounds are spread over this many days.
 const ROUND_DAYS: i64 = 3;
-
-/// Other ways that reports say a word.
-pub(crate) fn synonyms(word: &str) -> Vec<&'static str> {
-    let word = fold(word);
-    let pasts = vocabulary::stems(&word)
-        .into_iter()
-        .filter(|(_, form)| *form == Form::Past && !word.ends_with("ed"));
-    let forms = pasts.map(|(plain, _)| plain).chain([word.clone()]);
-    let mut found: Vec<&str> = forms
-        .filter_map(|form| SYNONYMS.get(&*stem(&form)))
-        .flatten()
-        .copied()
-        .collect();
-    found.sort_unstable();
-    found.dedup();
-    found
-}
 
 /// How many words and clues a search of the text has.
 pub(super) fn size(plan: &Plan) -> usize {
@@ -73,6 +36,65 @@ fn team(word: &Word, field: Field) -> Option<Filter> {
     };
     (fields[0] == Field::Team)
         .then(|| Filter::or(names.iter().map(|team| Filter::named(field, team))))
+}
+
+/// The club whose ground the first few words name, and how many words they are.
+fn ground(said: &[Word], is_at: bool, lexicon: &dyn Lexicon) -> Option<(Filter, usize)> {
+    let is_part = |word: &&Word| {
+        is_at
+            || word.typed.starts_with(char::is_uppercase)
+            || word.typed.is_empty()
+            || word.sense == Sense::Prep(Prep::Of)
+            || !said[0].typed.starts_with(char::is_uppercase)
+                && matches!(word.sense, Sense::Unknown | Sense::Name(..))
+                && team(&said[0], Field::Team).is_none()
+    };
+    let most = said
+        .iter()
+        .take(4)
+        .take_while(is_part)
+        .take_while(|word| !matches!(word.sense, Sense::Quoted(_)))
+        .count();
+    let can_end = |word: &Word| {
+        !word.typed.is_empty()
+            && !matches!(word.sense, Sense::Prep(_) | Sense::Op(_) | Sense::Filter(_))
+    };
+    (1..=most)
+        .rev()
+        .filter(|&length| can_end(&said[0]) && can_end(&said[length - 1]))
+        .find_map(|length| {
+            let name = said[..length]
+                .iter()
+                .map(|word| word.typed.as_str())
+                .collect::<Vec<_>>()
+                .join(" ");
+            let club = lexicon
+                .host_of(&Words::phrase(&name))
+                .filter(|_| length > 1 || !lexicon.is_team(&name))?;
+            Some((Filter::named(Field::Home, club), length))
+        })
+}
+
+/// The words that rank sentences. Those that reports say in other ways too stay together: "spot kick".
+fn wording(said: &[String]) -> Vec<Filter> {
+    let (mut found, mut rest) = (Vec::new(), said);
+    while let [word, ..] = rest {
+        let length = (2..=rest.len().min(3))
+            .rfind(|&length| !synonyms(&rest[..length].join(" ")).is_empty())
+            .unwrap_or(1);
+        if length > 1
+            || !UNHELPFUL
+                .split_whitespace()
+                .any(|unhelpful| unhelpful == word)
+        {
+            found.push(Filter::Words(
+                Field::Text,
+                Words::Stem(rest[..length].join("-")),
+            ));
+        }
+        rest = &rest[length..];
+    }
+    found
 }
 
 /// "After losing at Hull", "the win over Hull", "the draw".
@@ -159,7 +181,7 @@ fn speaker(pair: &[Word], lexicon: &dyn Lexicon) -> Option<Filter> {
     };
     let is_name = matches!(name.sense, Sense::Name(..) | Sense::Unknown);
     (is_name && SAYING.contains(&&*fold(&verb.typed)) && is_quoted())
-        .then(|| Filter::Words(Field::Speaker, crate::plan::Words::of(&name.typed)))
+        .then(|| Filter::Words(Field::Speaker, Words::of(&name.typed)))
 }
 
 fn sort(word: &Word) -> Option<Sort> {
@@ -178,7 +200,7 @@ fn sort(word: &Word) -> Option<Sort> {
 }
 
 pub(super) fn plan(said: &[Word], given: &[Filter], lexicon: &dyn Lexicon) -> Option<Plan> {
-    let (mut text, mut ranking) = (Vec::new(), Ranking::default());
+    let (mut text, mut plain, mut ranking) = (Vec::new(), Vec::new(), Ranking::default());
     let is_calendar = |filter: &Filter| {
         filter
             .fields()
@@ -192,7 +214,15 @@ pub(super) fn plan(said: &[Word], given: &[Filter], lexicon: &dyn Lexicon) -> Op
         let is_at = last == Some(&Sense::Prep(Prep::At));
         match &word.sense {
             Sense::Quoted(filter) => text.push(filter.clone()),
-            _ if let Some(team) = team(word, if is_at { Field::Home } else { Field::Team }) => {
+            _ if let Some((home, length)) =
+                ground(&said[at..], is_at, lexicon).filter(|_| said.len() > 2) =>
+            {
+                ranking.prefer.push(home);
+                places.by_ref().take(length - 1).for_each(drop);
+            }
+            _ if let Some(team) = team(word, if is_at { Field::Home } else { Field::Team })
+                && !super::spelling::is_english(&word.typed) =>
+            {
                 ranking.prefer.push(team)
             }
             _ if let Some(result) = result(said, at) => ranking.prefer.push(result),
@@ -203,8 +233,9 @@ pub(super) fn plan(said: &[Word], given: &[Filter], lexicon: &dyn Lexicon) -> Op
             }
             _ if let Some(speaker) = speaker(&said[at..], lexicon) => {
                 // His given name.
-                text.pop_if(|_| {
-                    last == Some(&Sense::Unknown)
+                plain.pop_if(|_| {
+                    matches!(last, Some(Sense::Unknown | Sense::Name(..)))
+                        && team(&said[at - 1], Field::Team).is_none()
                         && said[at - 1].typed.starts_with(char::is_uppercase)
                 });
                 text.push(speaker);
@@ -214,6 +245,12 @@ pub(super) fn plan(said: &[Word], given: &[Filter], lexicon: &dyn Lexicon) -> Op
                 Filter::is(Field::Scored, a.into()),
                 Filter::is(Field::Conceded, b.into()),
             ])),
+            // A report gives a whole name once, and then the surname.
+            Sense::Name(_, fields)
+                if fields[0] == Field::Player && word.typed.contains(' ') && said.len() > 2 =>
+            {
+                plain.extend(words(&word.typed).map(|(_, word)| word).last())
+            }
             Sense::Filter(filter) if is_calendar(filter) => ranking.prefer.push(filter.clone()),
             // "Which player" says what sort of answer is wanted, in a word that a report would not use.
             Sense::Noun(Field::Player | Field::Team | Field::Match)
@@ -223,22 +260,31 @@ pub(super) fn plan(said: &[Word], given: &[Filter], lexicon: &dyn Lexicon) -> Op
                 ) && said.len() > 4
                     && last != Some(&Sense::Op(Op::First)) => {}
             _ => {
-                let is_helpful = |word: &String| {
-                    !UNHELPFUL
-                        .split_whitespace()
-                        .any(|unhelpful| unhelpful == word)
-                        && !(has_speaker && SAYING.contains(&&**word))
-                };
-                text.extend(
+                plain.extend(
                     words(&word.typed)
                         .map(|(_, word)| word)
-                        .filter(is_helpful)
-                        .map(|word| Filter::word(&word)),
+                        .filter(|word| !(has_speaker && SAYING.contains(&&**word))),
                 );
             }
         }
     }
-    ranking.prefer.dedup();
+    text.splice(0..0, wording(&plain));
+    // A time is given in figures and "since", whatever words ask for it.
+    let asks_wait = said.first().is_some_and(|first| {
+        first.typed.eq_ignore_ascii_case("how long")
+            || first.sense == Sense::Op(Op::When)
+                && said.iter().any(|word| word.sense == Sense::Op(Op::Last))
+    });
+    text.extend(asks_wait.then(|| Filter::word("since")));
+    let clues = Filter::and(
+        ranking
+            .prefer
+            .iter()
+            .filter(|clue| clue.field().is_some())
+            .cloned(),
+    );
+    ranking.prefer.retain(|clue| clue.field().is_none());
+    ranking.prefer.splice(0..0, clues.parts().iter().cloned());
     let has_words = !text.is_empty()
         || given
             .iter()
@@ -281,7 +327,7 @@ pub(super) fn as_conditions(words: &[Word], lexicon: &dyn Lexicon) -> Option<Vec
             }
             Sense::Quoted(filter) => filter.clone(),
             _ if is_mentioned && !word.typed.is_empty() => {
-                Filter::Words(Field::Text, crate::plan::Words::of(&word.typed))
+                Filter::Words(Field::Text, Words::of(&word.typed))
             }
             _ => {
                 made.push(word.clone());

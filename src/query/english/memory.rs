@@ -53,6 +53,10 @@ impl Lexicon for Memory<'_> {
         self.lexicon.in_commentary(words)
     }
 
+    fn host_of(&self, ground: &crate::plan::Words) -> Option<String> {
+        self.lexicon.host_of(ground)
+    }
+
     fn in_text(&self, word: &str) -> bool {
         self.lexicon.in_text(word)
     }

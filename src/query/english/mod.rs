@@ -20,12 +20,13 @@ mod parser;
 mod phrase;
 mod sense;
 mod spelling;
+mod synonyms;
 mod token;
 mod vocabulary;
 mod words;
 
 pub(crate) use follow::Turn;
-pub(crate) use lookup::synonyms;
+pub(crate) use synonyms::synonyms;
 
 use super::{Lexicon, Offer, Understanding, syntax};
 use crate::model::Kind;
@@ -189,7 +190,7 @@ pub(super) fn understand(
         }));
         return Understanding {
             plan: Err(reason),
-            fallback: passages.filter(|_| has_prose),
+            fallback: passages.filter(|plan| has_prose || lookup::size(plan) > 3),
             is_figure: true,
             turn: earlier.cloned(),
             ..understood
@@ -230,7 +231,17 @@ pub(super) fn understand(
             .collect();
     }
     understood.notes.extend(context.notes.take());
-    understood.is_figure |= plan.is_err();
+    // Keywords that do not fit together are a search of the text.
+    let is_question = words.iter().any(|word| {
+        matches!(
+            word.sense,
+            Sense::Op(Op::Who | Op::Which | Op::When | Op::Where | Op::Do | Op::Be | Op::Have)
+                | Sense::Number(_)
+                | Sense::Amount(_)
+                | Sense::Prep(_)
+        )
+    });
+    understood.is_figure |= plan.is_err() && is_question;
     let folded = crate::names::fold(text);
     let is_guessed = |word: &&Word| {
         matches!(&word.sense, Sense::Name(_, fields) if fields[0] == crate::plan::Field::Player)

@@ -16,7 +16,7 @@ pub(super) fn is_plain(token: &Token) -> bool {
             || words.any(|word| word == token.folded || stems.iter().any(|(stem, _)| stem == word)))
 }
 
-fn is_english(word: &str) -> bool {
+pub(super) fn is_english(word: &str) -> bool {
     let stems = vocabulary::stems(word);
     let mut listed =
         table_rows(include_str!("../../../data/english.txt")).flat_map(|row| row.split(' '));

@@ -40,6 +40,15 @@ const DECADES: &str =
     "twenties thirties forties fifties sixties seventies eighties nineties noughties";
 const APOSTROPHES: [char; 4] = ['\'', '’', '′', '`'];
 
+pub(super) fn spelt(number: u32, is_place: bool) -> Option<&'static str> {
+    let nth = |list: &'static str, place: u32| list.split_whitespace().nth(place as usize);
+    match number {
+        _ if is_place => nth(ORDINALS, number.checked_sub(1)?),
+        ..=20 => nth(UNITS, number),
+        _ => nth(TENS, number / 10 - 2).filter(|_| number.is_multiple_of(10)),
+    }
+}
+
 fn place_in(list: &str, word: &str) -> Option<u32> {
     list.split_whitespace()
         .position(|listed| listed == word)
@@ -356,9 +365,7 @@ impl Reader {
             };
             // "2nd half" and "second half" are one phrase.
             let spelt = match class {
-                Class::Ordinal(place) => ORDINALS
-                    .split_whitespace()
-                    .nth((place as usize).wrapping_sub(1)),
+                Class::Ordinal(place) => spelt(place, true),
                 _ => None,
             };
             self.push(spelt.unwrap_or(&word), &text[range], class);
