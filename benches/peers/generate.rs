@@ -227,11 +227,26 @@ pub fn game(seed: u64, id: u64, terse: bool) -> Game {
 
 pub fn write_table(games: impl Iterator<Item = Game>, out: impl Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    table.write_record(["eventId", "date", "clockDisplayValue", "commentaryText"])?;
+    table.write_record([
+        "eventId",
+        "commentaryOrder",
+        "date",
+        "clockDisplayValue",
+        "commentaryText",
+    ])?;
     for game in games {
-        game.lines.iter().try_for_each(|(clock, text)| {
-            table.write_record([&game.id.to_string(), &game.date, clock, text])
-        })?;
+        game.lines
+            .iter()
+            .enumerate()
+            .try_for_each(|(order, (clock, text))| {
+                table.write_record([
+                    &game.id.to_string(),
+                    &order.to_string(),
+                    &game.date,
+                    clock,
+                    text,
+                ])
+            })?;
     }
     table.flush()
 }

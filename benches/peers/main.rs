@@ -1,6 +1,6 @@
 //! pressbox beside SQLite and DuckDB, as whole processes. `sqlite3` and `duckdb` must be on the PATH.
 //!
-//!     cargo bench --bench peers -- FOLDER          a folder of reports
+//!     cargo bench --bench peers -- FOLDER          a folder of ESPN's commentary tables
 //!     cargo bench --bench peers -- MATCHES         that many generated matches
 //!     cargo bench --bench peers -- scale MATCHES   pressbox alone, on that many and on ten times as many
 
@@ -224,6 +224,17 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
         );
     }
 
+    let is_search = |(case, _): &(&Case, &f64)| case.question.contains("text:");
+    let searches: Vec<f64> = cases
+        .iter()
+        .zip(&ratios[0])
+        .filter(is_search)
+        .map(|(_, ratio)| *ratio)
+        .collect();
+    println!(
+        "searches of the text against FTS5: geometric mean {:.3}",
+        geometric_mean(&searches)
+    );
     index(reports, &grown)?;
     let add = |id: u64| {
         let file = scratch.join(format!("added-{id}.csv"));

@@ -9,8 +9,6 @@ pub enum Check {
     Figures(&'static [&'static str]),
     /// The leading figure, and the name of one of those who have it.
     Leader,
-    /// How many of the lines given have this phrase.
-    Lines(&'static str),
 }
 
 impl Check {
@@ -34,11 +32,6 @@ impl Check {
                     answer["rows"][0]["value"].clone(),
                     leader.unwrap_or_default(),
                 ]
-            }
-            Check::Lines(phrase) => {
-                let has_it =
-                    |passage: &&Value| passage["quote"].to_string().to_lowercase().contains(phrase);
-                vec![items("passages").iter().filter(has_it).count().into()]
             }
         };
         let agrees = ours.len() <= theirs.len()
@@ -173,7 +166,6 @@ fn wide() -> Vec<Case> {
         "SELECT count(*), period FROM events WHERE {CARDS} AND period != ''
          GROUP BY period ORDER BY period != 'first_half';"
     );
-    let lines = |from: &str| format!("SELECT count(*), max(line) FROM ({from} LIMIT 20) AS found;");
     vec![
         list(
             "yellow cards after 60'",
@@ -216,14 +208,6 @@ fn wide() -> Vec<Case> {
             3,
         ),
         threshold("matches with 8 or more cards", TOTAL, "match_id", CARDS, 8),
-        Case {
-            question: "text:\"free kick\"".into(),
-            check: Check::Lines("free kick"),
-            sqlite: lines("SELECT line FROM lines WHERE lines MATCH '\"free kick\"' ORDER BY rank"),
-            duckdb: lines(
-                "SELECT quote AS line FROM events WHERE quote LIKE '%free kick%' ORDER BY length(quote)",
-            ),
-        },
     ]
 }
 
@@ -268,8 +252,60 @@ fn composed() -> Vec<Case> {
     ]
 }
 
+/// Searches of the text: a count, and 20 lines. DuckDB has no index for them, and scans.
+fn searches() -> Vec<Case> {
+    let search = |question: &str, table: &str, words: &str, pattern: &str, condition: &str| {
+        let both = |from: String, order: &str| {
+            format!(
+                "SELECT count(*) FROM {from}{condition}; SELECT line FROM {from}{condition} ORDER BY {order} LIMIT 20;"
+            )
+        };
+        Case {
+            question: question.into(),
+            check: TOTAL,
+            sqlite: both(format!("{table} WHERE {table} MATCH '{words}'"), "rank"),
+            duckdb: both(
+                format!("{table} WHERE regexp_matches(line, '(?i)\\b{pattern}')"),
+                "length(line)",
+            ),
+        }
+    };
+    vec![
+        search(
+            "text:header",
+            "said",
+            "header OR headers",
+            "headers?\\b",
+            "",
+        ),
+        search("text:=injury", "said", "injury", "injury\\b", ""),
+        search(
+            "text:\"free kick\"",
+            "said",
+            "\"free kick\"",
+            "free[ -]kick\\b",
+            "",
+        ),
+        search(
+            "text:\"through ball\"",
+            "said",
+            "\"through ball\"",
+            "through ball\\b",
+            "",
+        ),
+        search("text:substit*", "said", "substit*", "substit", ""),
+        search(
+            "kind:attempt text:\"centre of the box\"",
+            "quotes",
+            "\"centre of the box\"",
+            "centre of the box\\b",
+            " AND kind = 'attempt'",
+        ),
+    ]
+}
+
 pub fn cases(cast: &Cast) -> Vec<Case> {
-    [narrow(cast), wide(), composed()]
+    [narrow(cast), wide(), composed(), searches()]
         .into_iter()
         .flatten()
         .collect()

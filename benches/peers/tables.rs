@@ -27,6 +27,13 @@ const TABLES: &str = "
 
     DROP TABLE exported_events; DROP TABLE exported_players; DROP TABLE exported_matches;";
 
+/// Each line once, though its match is in two files, and each event's quote.
+const TEXT: &str = "
+CREATE VIRTUAL TABLE said USING fts5(line);
+INSERT INTO said SELECT commentaryText FROM (SELECT DISTINCT eventId, commentaryOrder, commentaryText FROM raw);
+CREATE VIRTUAL TABLE quotes USING fts5(line, kind UNINDEXED);
+INSERT INTO quotes SELECT quote, kind FROM events;";
+
 const INDEXES: [&str; 9] = [
     "events (player, kind)",
     "events (assist, kind)",
@@ -56,7 +63,18 @@ pub fn load(archive: &Path, sqlite: &Path, duckdb: &Path, scratch: &Path) -> Res
 
     let index = |(number, columns)| format!("CREATE INDEX by{number} ON {columns};");
     let indexes: String = INDEXES.iter().enumerate().map(index).collect();
-    output(into_sqlite.arg(format!("{TABLES} {indexes} ANALYZE; VACUUM;")))?;
-    output(&mut peer("duckdb", duckdb, &(into_duckdb + TABLES)))?;
+    output(into_sqlite.arg(format!("{TABLES} {indexes} {TEXT} ANALYZE; VACUUM;")))?;
+    let lines = scratch.join("lines.csv");
+    Command::new("sqlite3")
+        .args(["-csv", "-header"])
+        .arg(sqlite)
+        .arg("SELECT line FROM said")
+        .stdout(File::create(&lines)?)
+        .status()?;
+    let text = format!(
+        "CREATE TABLE said AS FROM read_csv('{}', header = true, delim = ',', quote = '\"'); CREATE VIEW quotes AS SELECT quote AS line, kind FROM events;",
+        lines.display()
+    );
+    output(&mut peer("duckdb", duckdb, &(into_duckdb + TABLES + &text)))?;
     Ok(())
 }

@@ -14,6 +14,7 @@ fn search(segment: &Segment, text: Text, filter: &Filter) -> Option<Search> {
             .collect::<Option<Vec<_>>>()
     };
     match filter {
+        Filter::Words(Field::Speaker, _) if matches!(text, Text::Line) => Some(Search::any([])),
         Filter::Words(Field::Speaker, name) => Some(Search::spoken_by(name.text())),
         Filter::Words(Field::Text, words) => Some(segment.search_for(text, words)),
         Filter::Or(choices) => each(choices.iter().collect()).map(Search::any),

@@ -5,10 +5,9 @@ use tantivy::schema::{
     Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
 };
 use tantivy::tokenizer::{TextAnalyzer, Token, TokenStream, Tokenizer};
-use unicode_segmentation::{UnicodeSegmentation, UnicodeWordIndices};
 
 use crate::model::{Keyword, Kind, keywords};
-use crate::names::fold_word;
+use crate::names::{fold_word, word_indices};
 
 pub(super) const TAG: Field = Field::from_field_id(0);
 /// Words of names and descriptions, each behind the letter of its `Class`.
@@ -176,7 +175,7 @@ pub(super) fn analyzer() -> TextAnalyzer {
 struct Words;
 
 struct WordStream<'a> {
-    words: UnicodeWordIndices<'a>,
+    words: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
     token: Token,
 }
 
@@ -185,7 +184,7 @@ impl Tokenizer for Words {
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> WordStream<'a> {
         WordStream {
-            words: text.unicode_word_indices(),
+            words: Box::new(word_indices(text)),
             token: Token::default(),
         }
     }

@@ -61,9 +61,31 @@ fn fold_char(c: char, folded: &mut String) {
     }
 }
 
+/// Unicode's words, cut again where a full stop has no space after it: "ball.Goal", and not "F.C" or "2.5".
+pub(crate) fn word_indices(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.unicode_word_indices().flat_map(|(at, word)| {
+        let is_word = |part: &str| {
+            part.chars()
+                .take(2)
+                .filter(|letter| letter.is_alphabetic())
+                .count()
+                == 2
+        };
+        match word
+            .split_once('.')
+            .filter(|&(before, after)| is_word(before) && is_word(after))
+        {
+            Some((before, after)) => [Some((at, before)), Some((at + before.len() + 1, after))],
+            None => [Some((at, word)), None],
+        }
+        .into_iter()
+        .flatten()
+    })
+}
+
 /// The folded words of running text, each with the bytes that it stands on.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, String)> {
-    text.unicode_word_indices().filter_map(|(at, word)| {
+    word_indices(text).filter_map(|(at, word)| {
         let mut folded = String::new();
         fold_word(word, &mut folded);
         (!folded.is_empty()).then_some((at..at + word.len(), folded))

@@ -11,7 +11,8 @@ mod zones;
 pub(crate) use aliases::Aliases;
 pub(crate) use competitions::{Competition, CompetitionKind};
 pub(crate) use fold::{
-    clean, differs_by_doubling, fold, fold_word, hash, stem, tidy, typo_distance, words,
+    clean, differs_by_doubling, fold, fold_word, hash, stem, tidy, typo_distance, word_indices,
+    words,
 };
 pub(crate) use people::{Likeness, likeness, person_key};
 pub(crate) use stages::{Round, category_of, edition_name, season_name};

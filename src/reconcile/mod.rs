@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
 use crate::extract::{Account, Sentence, Telling, bind_pages};
-use crate::model::{DoubtKind, Listing, Match, Note, Origin, Section};
+use crate::model::{DoubtKind, Evidence, Listing, Match, Note, Origin, Section};
 use crate::names::Aliases;
 use crate::read::Authority;
 
@@ -153,7 +153,7 @@ fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
                     .iter()
                     .all(|other| other.quote != remark.quote)
                 {
-                    game.remarks.push(crate::model::Evidence {
+                    game.remarks.push(Evidence {
                         report: remark.report + report,
                         ..remark
                     });
@@ -170,7 +170,32 @@ fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
     }
 
     tellings.sort_by_key(|telling| telling.section);
+    let is_retold = tellings
+        .iter()
+        .filter(|telling| !telling.events.is_empty())
+        .count()
+        > 1;
+    let lines = tellings
+        .iter()
+        .filter(|telling| is_retold && telling.section == Section::Commentary);
+    let lines: Vec<Evidence> = lines
+        .flat_map(|telling| &telling.events)
+        .flat_map(|event| event.evidence.clone())
+        .collect();
     tell(&mut game, tellings, corrections as u32);
+    // A line whose event a fuller list overruled can still be found.
+    let quoted = game
+        .events
+        .iter()
+        .filter(|_| is_retold)
+        .flat_map(|event| &event.evidence);
+    let mut quoted: FxHashSet<&str> = quoted.map(|evidence| evidence.quote.as_str()).collect();
+    game.remarks.extend(
+        lines
+            .iter()
+            .filter(|line| quoted.insert(&line.quote))
+            .cloned(),
+    );
     (game, articles)
 }
 

@@ -327,7 +327,7 @@ fn what_is_no_match_makes_none() {
     assert_eq!(
         (
             desk.export("matches").len(),
-            &desk.ask("council planning")["total"]
+            &desk.ask("council approved")["total"]
         ),
         (0, &json!(1))
     );

@@ -16,5 +16,6 @@ mod prose;
 mod publishers;
 mod reconciling;
 mod regressions;
+mod searching;
 mod support;
 mod web;

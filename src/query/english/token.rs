@@ -63,7 +63,8 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
     let parts: Vec<&str> = text.split('"').collect();
     for (place, part) in parts.iter().enumerate() {
         let is_slop = |text: &str| place > 0 && text.starts_with('~');
-        if place % 2 == 1 {
+        // A quote that is never closed is a slip.
+        if place % 2 == 1 && place + 1 < parts.len() {
             let denial = if parts[place - 1].rsplit(' ').next() == Some("-") {
                 "-"
             } else {

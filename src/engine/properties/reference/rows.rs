@@ -357,6 +357,7 @@ impl<'m> Reference<'m> {
         let each =
             |parts: &'t [Filter]| parts.iter().map(|part| self.test(part)).collect::<Vec<_>>();
         match filter {
+            Filter::Words(..) => unreachable!("the plans search no text"),
             Filter::And(parts) => {
                 let parts = each(parts);
                 Box::new(move |line| {
