@@ -87,10 +87,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("misspelt names", filled(&slip)),
         ("single letters", filled(&|_| "a".into())),
     ];
+    // More words than a question may have are declined unread, so each is also cut to fit.
+    let cut = |text: &str| text.split(' ').take(110).collect::<Vec<_>>().join(" ");
+    let shapes: Vec<_> = shapes
+        .iter()
+        .flat_map(|(shape, text)| [(shape, text.clone()), (shape, cut(text))])
+        .collect();
     let texts: Vec<&str> = shapes.iter().map(|(_, text)| text.as_str()).collect();
-    for ((shape, _), (time, reading)) in shapes.iter().zip(archive.time_reading(&texts)?) {
+    for ((shape, text), (time, reading)) in shapes.iter().zip(archive.time_reading(&texts)?) {
         println!(
-            "{LONGEST} bytes of {shape}: {:.1} ms, {}",
+            "{} bytes of {shape}: {:.1} ms, {}",
+            text.len(),
             milliseconds(time),
             if reading.is_some() {
                 "read"

@@ -1,19 +1,19 @@
-//! Trains the prose model, and writes it over `data/prose-model.bin`.
+//! Trains the prose model, and writes it to a file. `data/prose-model.bin` is the one that is built in.
 //!
-//!     cargo run --release --features train --example train -- REPORTS TRUTH [HELD_OUT]
+//!     cargo run --release --features train --example train -- FILE REPORTS TRUTH [REPORTS TRUTH]...
+
+use std::path::Path;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [reports, truth, held_out @ ..] = &arguments[..] else {
-        return Err("usage: train REPORTS TRUTH [HELD_OUT]".into());
+    let usage = "usage: train FILE REPORTS TRUTH [REPORTS TRUTH]...";
+    let (file, rest) = arguments.split_first().ok_or(usage)?;
+    let (pairs @ [_, ..], []) = rest.as_chunks() else {
+        return Err(usage.into());
     };
-    let table = pressbox::train(
-        reports.as_ref(),
-        truth.as_ref(),
-        held_out.first().map(String::as_str),
-    )?;
-    Ok(std::fs::write(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/data/prose-model.bin"),
-        table,
-    )?)
+    let sets: Vec<_> = pairs
+        .iter()
+        .map(|[reports, truth]| (Path::new(reports), Path::new(truth)))
+        .collect();
+    Ok(std::fs::write(file, pressbox::train(&sets)?)?)
 }

@@ -9,7 +9,7 @@ use crate::index::Snapshot;
 use crate::read::{Line, ReadOptions, Report};
 
 fn through(report: &Report) {
-    let accounts = crate::extract::extract(report).into_iter().collect();
+    let accounts = crate::extract::extract(report).unwrap_or_default();
     for game in crate::reconcile::reconcile(accounts, &Default::default())
         .into_iter()
         .filter_map(|dossier| dossier.game)

@@ -207,7 +207,13 @@ fn wide() -> Vec<Case> {
             "kind = 'goal' AND player != ''",
             3,
         ),
-        threshold("matches with 8 or more cards", TOTAL, "match_id", CARDS, 8),
+        threshold(
+            "matches with 8 or more cards",
+            TOTAL,
+            "match_id",
+            &format!("{CARDS} AND match_id NOT IN (SELECT id FROM undecided)"),
+            8,
+        ),
     ]
 }
 

@@ -25,7 +25,8 @@ const TABLES: &str = "
         SELECT id, date, category, away, CAST(nullif(away_score, '') AS INTEGER),
             CAST(nullif(home_score, '') AS INTEGER) FROM exported_matches) AS either;
 
-    DROP TABLE exported_events; DROP TABLE exported_players; DROP TABLE exported_matches;";
+    CREATE TABLE undecided AS SELECT id FROM exported_matches WHERE status IN ('abandoned', 'unfinished');
+DROP TABLE exported_events; DROP TABLE exported_players; DROP TABLE exported_matches;";
 
 /// Each line once, though its match is in two files, and each event's quote.
 const TEXT: &str = "

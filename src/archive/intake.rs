@@ -297,11 +297,17 @@ fn store_batch(
     tally: &mut Tally,
 ) -> Result<()> {
     let pack = |report: &Report| {
-        let account = extract(report)?;
-        let counts = (!account.is_match(), account.lines, account.unread);
+        let accounts = extract(report)?;
+        let counts = accounts
+            .first()
+            .map(|main| (!main.is_match(), main.lines, main.unread));
+        let packed = accounts
+            .into_iter()
+            .map(|account| Packed::new(account, aliases));
+        let packed: std::io::Result<Vec<Packed>> = packed.collect();
         Ok((
-            Packed::new(account, aliases).map_err(|error| error.to_string())?,
-            counts,
+            packed.map_err(|error| error.to_string())?,
+            counts.unwrap_or_default(),
         ))
     };
     // Files are already read side by side. Only prose is slow enough to be worth sharing out within one.
@@ -317,6 +323,7 @@ fn store_batch(
             .ok()
     });
     let (accounts, counts): (Vec<_>, Vec<_>) = accepted.unzip();
+    let accounts: Vec<Packed> = accounts.into_iter().flatten().collect();
     for (is_article, lines, unread) in counts {
         tally.reports += 1;
         tally.articles += usize::from(is_article);

@@ -26,7 +26,7 @@ use crate::names::{Aliases, hash};
 use crate::read::ReadOptions;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
-const DERIVATION: u32 = 4;
+const DERIVATION: u32 = 5;
 
 /// Hears how a long job is getting on.
 pub(crate) trait Progress: Sync {

@@ -256,7 +256,7 @@ impl Store {
     pub fn add_chunk(&self, file: i64, number: i64, bytes: &[u8]) -> Result<()> {
         self.write(
             "INSERT INTO chunks VALUES (?, ?, ?)",
-            params![file, number, blob::compress(bytes)?],
+            params![file, number, blob::compress_plainly(bytes)?],
         )
         .map(drop)
     }

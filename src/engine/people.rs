@@ -20,6 +20,7 @@ const LONGEST_ABSENCE: u32 = 15;
 const SLACK: u32 = 2;
 /// Past this many surnames, it is quicker to find all those that need deciding at once.
 const MOST_APART: usize = 32;
+const FEW_APART: usize = 2;
 
 /// A segment, and a player's document in it.
 type Doc = (u16, u32);
@@ -287,8 +288,8 @@ impl<'a> Engine<'a> {
             })
         };
         let so_far = self.people.borrow().surnames.len();
-        let is_dated = so_far > 0 || is_dated();
-        if is_dated && so_far < MOST_APART {
+        // With no dates few names are in doubt, so a wide question soon finds them all at once.
+        if so_far < FEW_APART || so_far < MOST_APART && (so_far > FEW_APART || is_dated()) {
             self.decide(self.name_in(doc));
             self.people.borrow_mut().decided.insert(identity);
             return;
@@ -300,7 +301,7 @@ impl<'a> Engine<'a> {
                 .map(move |doc| (number, doc))
         });
         let mut doubtful: Vec<Doc> = flagged.collect();
-        if is_dated {
+        if is_dated() {
             doubtful.extend(self.wanderers());
         }
         let names: BTreeSet<&str> = doubtful.into_iter().map(|doc| self.name_in(doc)).collect();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::prose::Story;
 use super::{Scorer, Sentence};
 use crate::model::{
     Coverage, Date, Event, Fixture, Name, Origin, Player, PlayerId, Section, Side, Status,
@@ -163,6 +164,40 @@ impl Account {
             self.score_trust = trust;
         }
         self.fixture.fill_from(&heard);
+    }
+
+    /// Makes an account of each other match of a round-up, which takes its own sentences with it. The article's date may
+    /// not be that match's, so it has none.
+    pub(super) fn part_with(&mut self, others: Vec<(Story, Vec<usize>)>) -> Vec<Account> {
+        let mut sentences: Vec<Option<Sentence>> = std::mem::take(&mut self.sentences)
+            .into_iter()
+            .map(Some)
+            .collect();
+        let account = |(nth, (story, own)): (u64, (Story, Vec<usize>))| Account {
+            origin: self.origin.clone(),
+            digest: self.digest.wrapping_add(nth),
+            fixture: Fixture {
+                category: self.fixture.category,
+                ..story.fixture
+            },
+            score_trust: story.trust,
+            tellings: vec![story.telling],
+            sentences: own
+                .into_iter()
+                .filter_map(|at| sentences[at].take())
+                .collect(),
+            ..Account::default()
+        };
+        let accounts = (1..).zip(others).map(account).collect();
+        let mut follows = true;
+        for sentence in sentences {
+            let runs_on = std::mem::replace(&mut follows, sentence.is_some());
+            self.sentences.extend(sentence.map(|sentence| Sentence {
+                runs_on: runs_on && sentence.runs_on,
+                ..sentence
+            }));
+        }
+        accounts
     }
 
     /// A header that gives a forfeit's score, over a feed that ends with another, gives an awarded result.

@@ -13,7 +13,7 @@ mod teamsheet;
 
 pub(crate) use account::{Account, Telling, Trust};
 pub(crate) use pages::bind_pages;
-pub(crate) use prose::{Scorer, Sentence, SentenceKind};
+pub(crate) use prose::{Scorer, Sentence, SentenceKind, Sighting};
 
 use crate::model::{Coverage, Fixture, Listing, Section, Side, Status};
 use crate::names::{Competition, category_of, edition_name, teams};
@@ -24,8 +24,9 @@ use page::Page;
 /// The most lines or events that one match may have. The fullest real feeds have under a thousand.
 const MOST_EVENTS: usize = 5000;
 
-/// Reads every part of a report, or says why it is refused.
-pub(crate) fn extract(report: &Report) -> Result<Account, String> {
+/// Reads every part of a report, or says why it is refused. The first account is of its main match, and a round-up has
+/// one more for each other match.
+pub(crate) fn extract(report: &Report) -> Result<Vec<Account>, String> {
     let page = Page::split(&report.text);
     let lines = if report.commentary.is_empty() {
         &page.live
@@ -68,7 +69,15 @@ pub(crate) fn extract(report: &Report) -> Result<Account, String> {
         .title
         .as_deref()
         .into_iter()
-        .chain(page.prose.first().copied())
+        .chain(
+            page.prose.iter().copied().take(1).chain(
+                page.prose
+                    .iter()
+                    .copied()
+                    .take(3)
+                    .filter(|line| line.len() < 50),
+            ),
+        )
         .find_map(headline::read)
     {
         account.hear(&headline, Trust::Stated, true, true);
@@ -87,7 +96,18 @@ pub(crate) fn extract(report: &Report) -> Result<Account, String> {
     account.fixture.fill_from(&page.facts);
 
     account.sentences = prose::sentences(report.title.as_deref(), &page.prose);
-    let story = prose::read(&account.sentences, &account.fixture, account.home_known);
+    let setting = prose::Setting {
+        known: &account.fixture,
+        home_known: account.home_known,
+        may_tell_of_others: lines.is_empty()
+            && [&report.fixture, &report.supplied]
+                .iter()
+                .all(|facts| facts.teams.iter().all(Option::is_none)),
+    };
+    let (story, others) = prose::read(&account.sentences, setting)
+        .map(|stories| (stories.main, stories.others))
+        .unzip();
+    let others = account.part_with(others.unwrap_or_default());
     if let Some(story) = &story {
         // A headline gives the score on the day, and the ruling comes below it.
         if story.fixture.status == Some(Status::Awarded) && account.score_trust == Trust::Stated {
@@ -97,12 +117,7 @@ pub(crate) fn extract(report: &Report) -> Result<Account, String> {
                 .take()
                 .filter(|&score| Some(score) != story.fixture.score);
         }
-        account.hear(
-            &story.fixture,
-            Trust::Read(story.confidence),
-            story.home_known,
-            true,
-        );
+        account.hear(&story.fixture, story.trust, story.home_known, true);
     }
     if account.fixture.status == Some(Status::Postponed) {
         account.fixture = Fixture::default();
@@ -162,7 +177,7 @@ pub(crate) fn extract(report: &Report) -> Result<Account, String> {
             .into_iter()
             .map(|evidence| Sentence::aside(&evidence.quote)),
     );
-    Ok(account)
+    Ok([account].into_iter().chain(others).collect())
 }
 
 /// Derives the facts that follow from others.

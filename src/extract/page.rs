@@ -1,6 +1,7 @@
 //! Splits a page of text into its parts: prose, line-ups and live text.
 
 use super::commentary::is_commentary;
+use super::prose::blog;
 use super::teamsheet;
 use crate::model::{Clock, Date, Fixture};
 use crate::names::tidy;
@@ -55,6 +56,10 @@ impl<'a> Page<'a> {
             .map(str::trim)
             .filter(|line| !line.is_empty())
             .collect();
+        if blog::entries(&lines).is_some() {
+            self.prose.extend(lines);
+            return;
+        }
         let timed = |line: &'a str| {
             timed_line(line).map_or((None, line), |(clock, rest)| (Some(clock), rest))
         };
@@ -147,7 +152,7 @@ fn lineups_heading(text: &str) -> Option<(usize, usize)> {
 }
 
 /// A line that starts with a minute: `61' Goal!`, `90+2: Corner`, `[12] Foul by`, `45 mins - `.
-fn timed_line(line: &str) -> Option<(Clock, &str)> {
+pub(super) fn timed_line(line: &str) -> Option<(Clock, &str)> {
     let (clock, rest) = Clock::leading(line.trim_start_matches(['[', '(']))?;
     let marked = !line[..line.len() - rest.len()]
         .bytes()

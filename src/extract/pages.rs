@@ -45,7 +45,7 @@ fn bind(parts: &[Account]) -> Option<Account> {
     };
     report.fixture.date = parts.iter().filter_map(|part| part.fixture.date).min();
 
-    let mut whole = extract(&report).ok()?;
+    let mut whole = extract(&report).ok()?.into_iter().next()?;
     whole.other_origins = rest.iter().map(|part| part.origin.clone()).collect();
     let events = whole
         .tellings

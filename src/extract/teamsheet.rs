@@ -1,9 +1,9 @@
 //! Line-ups as lists of names, in the older BBC and the UEFA manner, and lists of scorers.
 //!
 //! ```text
-//! sheet  = (TEAM ("(" SHAPE ")")? ":")? eleven part* ...
+//! sheet  = (TEAM SHAPE? ":"?)? eleven part* ...
 //! eleven = NAME ("(" NAME CLOCK ")")* (("," | ";") ...)+
-//! part   = ("Subs not used" | "Booked" | "Sent off" | "Goals" | "Att" | "Ref" | "Coach") ":" list
+//! part   = ("Subs not used" | "Booked" | "Sent off" | "Goals" | "Att" | "Ref" | "Coach") ":"? list
 //! list   = NAME (CLOCK ("og" | "pen")?)* ("," ...)*
 //! ```
 
@@ -83,7 +83,55 @@ pub(super) fn start(line: &str) -> Option<usize> {
         .find(|(at, _)| is_eleven(&line[at + 1..]));
     labelled
         .map(|(at, _)| label_start(&line[..at]))
-        .or_else(|| is_eleven(line).then_some(0))
+        .or_else(|| is_eleven(&line[after_shape(line).unwrap_or(0)..]).then_some(0))
+}
+
+/// Where the names start after "Avon 4-4-2" or "Avon (4-4-2)".
+fn after_shape(line: &str) -> Option<usize> {
+    let is_shape = |word: &str| {
+        word.matches('-').count() > 1
+            && word
+                .bytes()
+                .all(|b| b.is_ascii_digit() || b"()-".contains(&b))
+    };
+    let shape = line.split(' ').take(6).find(|word| is_shape(word))?;
+    Some(line.find(shape)? + shape.len())
+}
+
+/// A team's name that heads its eleven with no colon: where the eleven starts, and whose it is.
+fn bare_heading(line: &str, names: [&str; 2]) -> Option<(usize, Option<Side>)> {
+    let named = |end: usize| {
+        names
+            .iter()
+            .position(|name| teams::key(name) == teams::key(&line[..end]))
+    };
+    let heading = match after_shape(line) {
+        Some(end) => (end, teams::side_of(line[..end].rsplit_once(' ')?.0, names)),
+        None => line
+            .match_indices(' ')
+            .take(4)
+            .filter_map(|(end, _)| Some((end, Some(Side::BOTH[named(end)?]))))
+            .last()?,
+    };
+    (is_eleven(&line[heading.0..]) && !line[heading.0..].trim_start().starts_with([':', '(']))
+        .then_some(heading)
+}
+
+/// The labels that open a sentence and have no colon: "Subs not used Ash, Ince."
+fn bare_labels(line: &str) -> impl Iterator<Item = (usize, usize, Part)> {
+    let starts = [0]
+        .into_iter()
+        .chain(line.match_indices(". ").take(50).map(|(at, _)| at + 2));
+    starts.filter_map(|start| {
+        let (label, part) = LABELS.iter().find(|(label, _)| {
+            line[start..]
+                .get(..label.len())
+                .is_some_and(|word| word.eq_ignore_ascii_case(label))
+        })?;
+        let list = line[start + label.len()..].strip_prefix(' ')?;
+        list.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
+            .then_some((start, start + label.len(), *part))
+    })
 }
 
 fn label_start(text: &str) -> usize {
@@ -127,6 +175,9 @@ fn parts<'a>(sheet: &'a str, names: [&str; 2]) -> Vec<(Part, &'a str, &'a str)> 
                 labels.push((start, colon + 1, Part::Eleven(teams::side_of(team, names))));
             }
         }
+        labels.extend(bare_heading(line, names).map(|(body, side)| (0, body, Part::Eleven(side))));
+        labels.extend(bare_labels(line));
+        labels.sort_by_key(|&(start, body, _)| (start, body));
         for (at, &(start, body, part)) in labels.iter().enumerate() {
             let end = labels
                 .get(at + 1)

@@ -9,17 +9,30 @@ use zstd::bulk::{Compressor, Decompressor};
 
 use crate::model::{Event, Listing, Match, Outline};
 
-thread_local! {
-    // Setting these up costs more than packing one match.
-    static PACKER: RefCell<Compressor<'static>> = RefCell::new({
-        let mut packer = Compressor::default();
-        _ = packer.set_compression_level(4).and_then(|()| packer.include_checksum(true));
-        packer
-    });
-    static UNPACKER: RefCell<Decompressor<'static>> = RefCell::default();
+/// Words that most matches have. One match is too small a frame to learn them from.
+const DICTIONARY: &[u8] = include_bytes!("../../data/blob-words.txt");
+
+fn packer(level: i32, dictionary: &[u8]) -> RefCell<Compressor<'static>> {
+    let mut packer = Compressor::default();
+    _ = packer
+        .set_dictionary(level, dictionary)
+        .and_then(|()| packer.include_checksum(true));
+    RefCell::new(packer)
 }
 
-pub(crate) fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+thread_local! {
+    // Setting these up costs more than packing one match.
+    static PLAIN_PACKER: RefCell<Compressor<'static>> = packer(1, &[]);
+    static PACKER: RefCell<Compressor<'static>> = packer(3, DICTIONARY);
+    static UNPACKER: RefCell<Decompressor<'static>> = RefCell::new(Decompressor::with_dictionary(DICTIONARY).unwrap_or_default());
+}
+
+/// A frame that any zstd can read, as a stored report's must be.
+pub(crate) fn compress_plainly(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    PLAIN_PACKER.with_borrow_mut(|packer| packer.compress(bytes))
+}
+
+fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     PACKER.with_borrow_mut(|packer| packer.compress(bytes))
 }
 

@@ -25,3 +25,14 @@ pub(crate) fn table_rows(table: &str) -> impl Iterator<Item = &str> {
         .map(str::trim)
         .filter(|row| !row.is_empty() && !row.starts_with('#'))
 }
+
+/// Whether a folded word is an everyday one, as the dictionary heads it.
+pub(crate) fn is_english(word: &str) -> bool {
+    static WORDS: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
+        std::sync::LazyLock::new(|| {
+            table_rows(include_str!("../../data/english.txt"))
+                .flat_map(|row| row.split(' '))
+                .collect()
+        });
+    WORDS.contains(word)
+}

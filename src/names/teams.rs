@@ -87,6 +87,25 @@ pub(crate) fn nicknamed(nickname: &str) -> Vec<&'static str> {
     entries.map(|entry| entry.team).collect()
 }
 
+/// Every name in the table, with its team and whether it is a nickname.
+pub(crate) fn entries() -> impl Iterator<Item = (&'static str, &'static str, bool)> {
+    table_rows(TABLE).flat_map(|row| {
+        let (names, nicknames) = row.split_once('|').unwrap_or((row, ""));
+        let team = names.split(',').next().unwrap_or_default().trim();
+        let each = move |list: &'static str, is_nickname| {
+            list.split_terminator(',')
+                .map(move |name| (name.trim(), team, is_nickname))
+        };
+        each(names, false).chain(each(nicknames, true))
+    })
+}
+
+/// The usual name of every national team.
+pub(crate) fn nations() -> impl Iterator<Item = &'static str> {
+    let nations = TABLE.split("# Clubs").next().unwrap_or_default();
+    table_rows(nations).filter_map(|row| Some(row.split([',', '|']).next()?.trim()))
+}
+
 /// Every one-word name, nickname and demonym, folded.
 pub(crate) fn single_words() -> impl Iterator<Item = String> {
     let names = table_rows(TABLE).flat_map(|row| row.split_terminator([',', '|']));

@@ -239,7 +239,10 @@ impl Cast {
         .collect();
         let mentions = telling.scorers.iter_mut().flat_map(|scorer| {
             scorer.player = scorer.player.and_then(|id| ids[id.place()]);
-            scorer.mentions.iter_mut().map(|(_, goal)| goal)
+            scorer
+                .mentions
+                .iter_mut()
+                .map(|sighting| &mut sighting.goal)
         });
         for id in telling
             .events

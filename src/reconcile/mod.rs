@@ -18,8 +18,8 @@ use events::{Disagreement, Ledger};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
-use crate::extract::{Account, Sentence, Telling, bind_pages};
-use crate::model::{DoubtKind, Evidence, Listing, Match, Note, Origin, Section};
+use crate::extract::{Account, Sentence, Telling, Trust, bind_pages};
+use crate::model::{DoubtKind, Event, Evidence, Listing, Match, Note, Origin, Score, Section};
 use crate::names::Aliases;
 use crate::read::Authority;
 
@@ -113,6 +113,11 @@ fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
     fixture::merge(&mut game, &mut accounts);
 
     let (mut tellings, mut articles, mut digests) = (Vec::new(), Vec::new(), FxHashSet::default());
+    // What a written report's goals add up to, where it gives no score.
+    let reckoned = accounts
+        .iter()
+        .filter(|account| account.score_trust == Trust::Counted && !account.sentences.is_empty())
+        .find_map(|account| account.fixture.score);
     let corrections =
         accounts.partition_point(|account| account.authority == Authority::Correction);
     for account in accounts {
@@ -143,7 +148,7 @@ fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
             let events = telling
                 .events
                 .iter_mut()
-                .chain(mentions.map(|(_, goal)| goal));
+                .chain(mentions.map(|sighting| &mut sighting.goal));
             events
                 .flat_map(|event| &mut event.evidence)
                 .for_each(|evidence| evidence.report += report);
@@ -175,19 +180,21 @@ fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
         .filter(|telling| !telling.events.is_empty())
         .count()
         > 1;
+    let may_go = |event: &&Event| is_retold || event.kind.listing() == Listing::Goals;
     let lines = tellings
         .iter()
-        .filter(|telling| is_retold && telling.section == Section::Commentary);
+        .filter(|telling| telling.section == Section::Commentary);
     let lines: Vec<Evidence> = lines
         .flat_map(|telling| &telling.events)
+        .filter(may_go)
         .flat_map(|event| event.evidence.clone())
         .collect();
-    tell(&mut game, tellings, corrections as u32);
-    // A line whose event a fuller list overruled can still be found.
+    tell(&mut game, tellings, corrections as u32, reckoned);
+    // A line whose event was overruled, by the score or by a fuller list, can still be found.
     let quoted = game
         .events
         .iter()
-        .filter(|_| is_retold)
+        .filter(may_go)
         .flat_map(|event| &event.evidence);
     let mut quoted: FxHashSet<&str> = quoted.map(|evidence| evidence.quote.as_str()).collect();
     game.remarks.extend(
@@ -201,7 +208,7 @@ fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
 
 /// Merges the tellings, most trusted first, and derives what follows from them all. The first
 /// `corrections` of the match's reports are the user's.
-fn tell(game: &mut Match, mut tellings: Vec<Telling>, corrections: u32) {
+fn tell(game: &mut Match, mut tellings: Vec<Telling>, corrections: u32, reckoned: Option<Score>) {
     result::detect_award(&mut game.fixture, &tellings);
     let score = game.fixture.goals();
     let mut cast = Cast::default();
@@ -225,12 +232,14 @@ fn tell(game: &mut Match, mut tellings: Vec<Telling>, corrections: u32) {
         ledger.merge(telling, &cast, score);
     }
     ledger.bound_by_neighbours();
-    scorers::place(claims, prose_reports, &mut ledger, &mut cast, score);
+    let is_prose_alone = ledger.events.iter().all(Event::rests_on_prose);
+    let room = score.or(reckoned.filter(|_| is_prose_alone));
+    scorers::place(claims, prose_reports, &mut ledger, &mut cast, room);
 
     game.complete = ledger.complete;
     (game.events, game.players) = (ledger.events, cast.players);
     squads::derive(game);
-    result::derive(game);
+    result::derive(game, reckoned);
     state::derive(game);
     for disagreement in ledger.disagreements {
         game.notes.push(note_of(game, disagreement, corrections));
@@ -267,7 +276,7 @@ fn note_of(game: &Match, disagreement: Disagreement, corrections: u32) -> Note {
             .filter(|event| event.kind.listing() == listing)
             .collect(),
     };
-    let is_corrected = |event: &&crate::model::Event| {
+    let is_corrected = |event: &&Event| {
         event
             .evidence
             .iter()

@@ -96,7 +96,7 @@ fn mend_stoppage_time(game: &mut Match) {
 }
 
 /// Counts a score where none is stated, and works out whether the goals are all there.
-pub(super) fn derive(game: &mut Match) {
+pub(super) fn derive(game: &mut Match, reckoned: Option<Score>) {
     let kicks = game.fixture.shootout;
     let by_kicks = kicks.and_then(|kicks| {
         Side::BOTH
@@ -112,8 +112,9 @@ pub(super) fn derive(game: &mut Match) {
         .iter()
         .filter(|event| event.kind.is_goal())
         .count();
-    // Prose may pass over goals, so counting its goals would be a guess.
-    let can_count = game.complete.has(Listing::Goals)
+    // Prose may pass over goals, so its count stands only where it fits the result that the words tell of.
+    let can_count = reckoned == Some(counted)
+        || game.complete.has(Listing::Goals)
         || game.events.iter().any(|event| !event.rests_on_prose());
     match (fixture.goals(), fixture.status) {
         (Some([home, away]), _) => game.complete.set(

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 
 use super::cast::Cast;
 use super::events::Ledger;
-use crate::extract::Scorer;
-use crate::model::{Event, Kind, Listing, PlayerId, Score, Side, When};
+use crate::extract::{Scorer, Sighting};
+use crate::model::{Body, Event, Evidence, Kind, Listing, PlayerId, Score, Section, Side, When};
 
 /// The log-odds that a report's silence about a player stands for.
 const UNMENTIONED: f32 = -3.0;
 /// The log-odds that a goal needs when the score has room for it, and when no score is known.
-const WITH_SCORE: f32 = -1.6;
+const WITH_SCORE: f32 = -1.4;
 const WITHOUT_SCORE: f32 = 0.5;
 /// The log-odds at which prose settles a player's team.
 const SIDE_SETTLED: f32 = 1.5;
+/// What a minute adds to a sentence as the proof of a goal.
+const TIMED: f32 = 1.5;
 const MOST_QUOTES: usize = 6;
 
 /// What all the reports together say of one player.
@@ -23,7 +25,7 @@ struct Case {
     own_goal: f32,
     home: f32,
     reports: usize,
-    mentions: Vec<(f32, Event)>,
+    mentions: Vec<Sighting>,
 }
 
 pub(super) fn place(
@@ -93,6 +95,27 @@ pub(super) fn place(
     ledger.events = known;
     Vec::into_iter(new).for_each(|goal| ledger.insert(goal));
     settle_last_side(ledger, cast, score);
+    ledger
+        .events
+        .iter_mut()
+        .filter(|event| event.kind.is_goal() && event.rests_on_prose())
+        .for_each(|goal| drop_impossible(goal, cast));
+}
+
+/// Details from different sentences, or from one that was misread, that cannot be of one goal.
+fn drop_impossible(goal: &mut Event, cast: &Cast) {
+    let side = goal.side;
+    let is_opponent = |assister: PlayerId| {
+        cast.players[assister.place()]
+            .side
+            .is_some_and(|own| Some(own.other()) == side)
+    };
+    if goal.kind == Kind::OwnGoal || goal.penalty || goal.assist.is_some_and(is_opponent) {
+        goal.assist = None;
+    }
+    if goal.penalty && goal.body == Some(Body::Head) {
+        (goal.penalty, goal.body) = (false, None);
+    }
 }
 
 fn goals_of(ledger: &Ledger, player: PlayerId) -> Vec<usize> {
@@ -156,8 +179,27 @@ fn settle_last_side(ledger: &mut Ledger, cast: &mut Cast, score: Option<Score>) 
 }
 
 /// Shares a player's mentions among that player's goals.
-fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, Event)>) {
+fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, sightings: Vec<Sighting>) {
     let goals = goals_of(ledger, player);
+    let mut plainness: BTreeMap<String, f32> = BTreeMap::new();
+    for sighting in &sightings {
+        let own = sighting.plainness
+            + if sighting.goal.when.clock.is_some() {
+                TIMED
+            } else {
+                0.0
+            };
+        for evidence in &sighting.goal.evidence {
+            plainness
+                .entry(evidence.quote.clone())
+                .and_modify(|best| *best = best.max(own))
+                .or_insert(own);
+        }
+    }
+    let mentions: Vec<(f32, Event)> = sightings
+        .into_iter()
+        .map(|sighting| (sighting.trust, sighting.goal))
+        .collect();
     // Minutes come first, and of those the ones that other sentences bear out.
     let support = |own: &Event| {
         mentions
@@ -207,7 +249,6 @@ fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, 
             .copied()
             .min_by_key(|at| (distance(at).0 > 2, distance(at).1, distance(at)));
         match nearest {
-            Some(at) if ledger.events[at].evidence.len() >= MOST_QUOTES => {}
             // A time far from the goal's is more likely that of something else in the sentence.
             Some(at) if distance(&at).0 > 3 => general.push(mention),
             Some(at)
@@ -219,16 +260,32 @@ fn cite(ledger: &mut Ledger, cast: &Cast, player: PlayerId, mentions: Vec<(f32, 
         }
     }
     // A sentence that fits any of several goals proves them, and describes none.
+    let rank = |evidence: &Evidence| match evidence.section {
+        Section::Prose => plainness.get(&evidence.quote).copied().unwrap_or_default(),
+        _ => f32::MAX,
+    };
+    let mut general: Vec<Evidence> = general
+        .into_iter()
+        .flat_map(|mention| mention.evidence)
+        .collect();
+    general.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     for &at in &goals {
         let evidence = &mut ledger.events[at].evidence;
-        if evidence.is_empty() {
-            evidence.extend(
-                general
-                    .iter()
-                    .take(2)
-                    .flat_map(|mention| mention.evidence.clone()),
-            );
+        if evidence.iter().all(|own| rank(own) < TIMED + 1.0) {
+            let others: Vec<Evidence> = general
+                .iter()
+                .take(2)
+                .filter(|other| !evidence.contains(other))
+                .cloned()
+                .collect();
+            evidence.extend(others);
         }
+        evidence.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        let firm = evidence
+            .iter()
+            .filter(|own| own.section != Section::Prose)
+            .count();
+        evidence.truncate(MOST_QUOTES.max(firm));
     }
     let proof = goals
         .iter()

@@ -101,3 +101,145 @@ fn a_lookup_finds_the_match_first_and_knows_synonyms() {
         );
     }
 }
+
+#[test]
+fn a_round_up_is_split_into_its_matches() {
+    let desk = Desk::holding(&[
+        "Arsenal stayed top with a 2-0 win over Burnley on Saturday.\n\
+        Kit Marlow headed Arsenal in front after 20 minutes and Ollie Venn scored the second from close range. Burnley seldom threatened.\n\
+        Elsewhere, Everton beat Fulham 1-0. Dario Sant scored the winner for Everton in the 70th minute.\n\
+        In the day's other game, Brentford drew 0-0 with Wolves.\n\
+        Southampton won 3-1 at Watford in the late kick-off.",
+    ]);
+    let mut matches = fields(&desk.export("matches"), "home away score");
+    matches.sort();
+    assert_eq!(
+        matches,
+        [
+            "Arsenal Burnley [2,0]",
+            "Brentford Wolverhampton Wanderers [0,0]",
+            "Everton Fulham [1,0]",
+            "Southampton Watford [3,1]"
+        ]
+    );
+    let mut goals = fields(&desk.export("events"), "player team");
+    goals.sort();
+    assert_eq!(
+        goals,
+        [
+            "Dario Sant Everton",
+            "Kit Marlow Arsenal",
+            "Ollie Venn Arsenal"
+        ]
+    );
+}
+
+#[test]
+fn a_live_blog_is_a_timeline_newest_first() {
+    let play = "Brent Town keep the ball for a while and get nowhere with it.\n".repeat(4);
+    let blog = format!(
+        "FULL-TIME: Avon United 2-0 Brent Town\n{play}\
+        78' GOAL! Ollie Venn drives the ball into the bottom corner to make it two!\n\
+        66' CHANCE! Rex Howe gets in behind and shoots wide.\n{play}\
+        HALF-TIME: Avon United 1-0 Brent Town\n\
+        23' GOAL! Kit Marlow heads home from six yards and the hosts lead!\n\
+        9' SAVE! Dario Sant is denied by the goalkeeper.\n\
+        1' KICK-OFF! We are under way.\n\
+        Jude Farrow scored twice when these sides last met.\n\
+        Hello and welcome to our live coverage of Avon United against Brent Town."
+    );
+    let desk = Desk::holding(&[&blog]);
+    assert_eq!(
+        fields(&desk.export("matches"), "home away score"),
+        ["Avon United Brent Town [2,0]"]
+    );
+    assert_eq!(
+        fields(&desk.export("events"), "player minute"),
+        ["Kit Marlow 23", "Ollie Venn 78"]
+    );
+}
+
+#[test]
+fn results_in_other_words_and_teams_that_no_table_has() {
+    let play = "Kit Marlow opened the scoring in the 12th minute with a header. Dario Sant equalised with a low shot before half-time.";
+    let cases = [
+        (
+            format!("Dalheim beat Ostervik 2-1 on Sunday. {play} Ollie Venn scored the winner."),
+            "Dalheim Ostervik [2,1]",
+        ),
+        (
+            format!("Fulham slumped to a 4-1 loss at Everton on Sunday. {play}"),
+            "Everton Fulham [4,1]",
+        ),
+        (
+            format!("Ghana beat Mali 5-4 on penalties after a 1-1 draw on Sunday. {play}"),
+            "Ghana Mali [1,1]",
+        ),
+        (
+            format!(
+                "Arsenal midfielder Kit Marlow scored as Spain earned a 3-1 win over Chile. {play}"
+            ),
+            "Chile Spain [1,3]",
+        ),
+    ];
+    for (text, expected) in cases {
+        let mut game = Desk::holding(&[&text])
+            .export("matches")
+            .pop()
+            .expect(&text);
+        if game["home"].as_str() > game["away"].as_str() {
+            game = json!({"home": game["away"], "away": game["home"], "score": [game["score"][1], game["score"][0]]});
+        }
+        assert_eq!(fields([&game], "home away score"), [expected]);
+    }
+}
+
+#[test]
+fn officials_victims_and_opponents_are_given_nothing() {
+    let text = "Avon beat Brent 2-0. An own goal from Brent defender Tom Reed put Avon ahead in the 9th minute. \
+        Kit Marlow went close after 30 minutes. Marlow scored the second, picking up Rex Howe's sloppy pass and firing home.\n\
+        The referee, Alan Birch, booked Jude Farrow. Appeals for a penalty after a challenge on Ollie Venn were dismissed.\n\
+        Brent have not won since Walter Okoro's dismissal.";
+    let desk =
+        Desk::holding(&[&json!({"home": "Avon", "away": "Brent", "text": text}).to_string()]);
+    let events = desk.export("events");
+    assert_eq!(
+        fields(&events, "kind player team assist"),
+        ["own_goal Tom Reed Brent null", "goal Kit Marlow Avon null"]
+    );
+    assert!(
+        events[1]["evidence"][0]["quote"]
+            .as_str()
+            .unwrap()
+            .contains("Marlow scored the second")
+    );
+}
+
+#[test]
+fn a_team_sheet_needs_no_colons() {
+    let text = "Avon Rovers Athletic Wanderers drew with Brent.\n\
+        Avon Rovers Athletic Wanderers 4-1-2-3 Ash; Bell, Cole, Dunn, Eady (Lamb, 66); Ford; Gale, Hart; Ince, Judd, Kerr. Subs not used Moss, Nash.\n\
+        Brent Oake; Pike, Quin, Reed, Sant, Tull, Upson, Venn, Webb, Yeo, Zane. Booked Reed.";
+    let desk = Desk::holding(&[
+        &json!({"home": "Avon Rovers Athletic Wanderers", "away": "Brent", "text": text})
+            .to_string(),
+    ]);
+    let players = fields(&desk.export("players"), "name role");
+    for expected in [
+        "Ash starter",
+        "Kerr starter",
+        "Lamb substitute",
+        "Moss unused",
+        "Oake starter",
+        "Zane starter",
+    ] {
+        assert!(
+            players.contains(&expected.to_string()),
+            "{expected}: {players:?}"
+        );
+    }
+    assert_eq!(
+        fields(&desk.export("events"), "kind player")[..],
+        ["substitution Lamb", "yellow_card Reed"]
+    );
+}

@@ -1,14 +1,17 @@
 //! What a text claims of each person: goals with their times, and cards.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
+use super::blog::Stage;
 use super::entities::Text;
 use super::features::{self, Bag};
 use super::model::{Head, Model};
 use super::times::{self, Form, Time};
-use super::{Scorer, SentenceKind, cues};
+use super::{Scorer, SentenceKind, Sighting, cards, cues};
 use crate::extract::Telling;
-use crate::model::{Event, Kind, PlayerId, Section, Side};
+use crate::model::{Clock, Event, Kind, PlayerId, Section, Side, When};
 
 /// The log-odds that a time needs before it is given as a goal's.
 const TIME_IS_THE_GOALS: f32 = 1.5;
@@ -18,6 +21,10 @@ const TELLS_OF_GOAL: f32 = 1.0;
 const HOPELESS: f32 = -3.0;
 const SIDE_SETTLED: f32 = 2.5;
 const MOST_MENTIONS: usize = 8;
+/// What a live blog's call of a goal adds to its scorer's case, and takes from those whom no call names.
+const CALLED: f32 = 2.0;
+/// The log-odds of what a set phrase says.
+const SET_WORDS: f32 = 1.0;
 
 /// A mention of a likely scorer: its place, what it adds to the case, and its likeliest times with their odds.
 struct Mention<'a> {
@@ -34,7 +41,13 @@ fn mentions<'a>(
     model: &Model,
 ) -> Vec<Mention<'a>> {
     let mention = |(&at, weight): (&usize, f32)| {
-        let near = features::times_near(text, at, times).filter(|_| weight > TELLS_OF_GOAL / 3.0);
+        // In a running blog, "five minutes later" has nothing to count from.
+        let is_running = text
+            .sentence_of(at)
+            .entry
+            .is_some_and(|entry| matches!(entry.stage, Stage::Play | Stage::Goal));
+        let near = features::times_near(text, at, times)
+            .filter(|_| weight > TELLS_OF_GOAL / 3.0 && !is_running);
         let mut times: Vec<_> = near
             .map(|time| {
                 (
@@ -58,11 +71,49 @@ fn mentions<'a>(
         .collect()
 }
 
+/// For each entry of a live blog that calls a goal, the mention of its scorer and the entry's minute.
+fn goal_calls(text: &Text, cases: &[(Bag, f32, Vec<Mention>)]) -> Vec<(usize, Option<Time>)> {
+    let mut calls: BTreeMap<usize, (f32, usize, Option<Clock>)> = BTreeMap::new();
+    for (_, scored, mentions) in cases {
+        let entry_of = |mention: &Mention| {
+            text.sentence_of(mention.at)
+                .entry
+                .filter(|entry| entry.stage == Stage::Goal)
+        };
+        for own in mentions.chunk_by(|a, b| {
+            entry_of(a).map(|entry| entry.place) == entry_of(b).map(|entry| entry.place)
+        }) {
+            let best = own.iter().max_by(|a, b| a.weight.total_cmp(&b.weight));
+            if let Some((best, entry)) = best.and_then(|best| Some((best, entry_of(best)?))) {
+                let weight =
+                    own.iter().map(|mention| mention.weight).sum::<f32>() + 0.3 * scored.min(2.0);
+                let call = calls.entry(entry.place).or_insert((f32::MIN, 0, None));
+                if weight > call.0 {
+                    *call = (weight, best.at, entry.clock);
+                }
+            }
+        }
+    }
+    let time = |at, clock| Time {
+        at,
+        when: When::at(clock),
+        form: Form::Ordinal,
+    };
+    let calls = calls.into_values().filter(|call| call.0 > 0.0);
+    calls
+        .map(|(_, at, clock)| (at, clock.map(|clock| time(at, clock))))
+        .collect()
+}
+
 pub(super) fn tell(text: &Text, model: &Model) -> Telling {
     let times = times::find(text);
     let case = |person| {
         let bag = features::person(text, person);
-        let scored = model.odds(Head::Scored, &bag);
+        let scored = if text.is_official(person) {
+            HOPELESS
+        } else {
+            model.odds(Head::Scored, &bag)
+        };
         let mentions = if scored > HOPELESS {
             mentions(text, person, &bag, &times, model)
         } else {
@@ -70,7 +121,19 @@ pub(super) fn tell(text: &Text, model: &Model) -> Telling {
         };
         (bag, scored, mentions)
     };
-    let cases: Vec<_> = (0..text.people.len()).map(case).collect();
+    let mut cases: Vec<_> = (0..text.people.len()).map(case).collect();
+    let calls = goal_calls(text, &cases);
+    for (person, case) in cases.iter_mut().enumerate() {
+        for (at, time) in calls
+            .iter()
+            .filter(|(at, _)| text.person_at(*at) == Some(person))
+        {
+            if let Some(mention) = case.2.iter_mut().find(|mention| mention.at == *at) {
+                mention.weight = mention.weight.max(CALLED);
+                mention.times = time.iter().map(|time| (2.0 * CALLED, time)).collect();
+            }
+        }
+    }
     // And one minute is one player's: the one whom it fits best.
     let mut best_fit: FxHashMap<usize, f32> = FxHashMap::default();
     for &(odds, time) in cases
@@ -88,7 +151,11 @@ pub(super) fn tell(text: &Text, model: &Model) -> Telling {
     let mut telling = Telling::new(Section::Prose);
     for (place, (person, (bag, scored, mut mentions))) in text.people.iter().zip(cases).enumerate()
     {
-        let mut others = cues::cards_and_misses(text, place, &times);
+        let mut others = if text.is_official(place) {
+            Vec::new()
+        } else {
+            cards::cards_and_misses(text, place, &times)
+        };
         if mentions.is_empty() && others.is_empty() && person.side.is_none() {
             continue;
         }
@@ -125,21 +192,45 @@ pub(super) fn tell(text: &Text, model: &Model) -> Telling {
         });
         telling.events.append(&mut others);
         if !mentions.is_empty() {
-            let goals = [
+            let mut goals = [
                 scored,
                 model.odds(Head::ScoredTwice, &bag),
                 model.odds(Head::ScoredThrice, &bag),
             ];
+            let is_owned = person.mentions.iter().any(|&at| {
+                !text.tokens[at].in_quotes
+                    && cues::owns_goal(text, at, features::phrase_of(text, at).0)
+            });
+            goals[0] = goals[0].max(if is_owned { SET_WORDS } else { f32::MIN });
+            let called = calls
+                .iter()
+                .filter(|(at, _)| text.person_at(*at) == Some(place))
+                .count();
+            for (nth, odds) in goals.iter_mut().enumerate().filter(|_| !calls.is_empty()) {
+                *odds = if nth < called {
+                    odds.max(0.0) + CALLED
+                } else {
+                    *odds - CALLED
+                };
+            }
             let mentions = as_goals(text, id, &mentions, &mut telling);
             telling.scorers.push(Scorer {
                 player: Some(id),
                 goals,
-                own_goal: model.odds(Head::OwnGoal, &bag),
+                own_goal: if is_owned {
+                    model.odds(Head::OwnGoal, &bag).max(SET_WORDS)
+                } else {
+                    model.odds(Head::OwnGoal, &bag)
+                },
                 home,
                 mentions,
             });
         }
     }
+    telling
+        .players
+        .iter_mut()
+        .for_each(|player| player.is_from_prose = true);
     telling
 }
 
@@ -148,7 +239,7 @@ fn as_goals(
     player: PlayerId,
     mentions: &[Mention],
     telling: &mut Telling,
-) -> Vec<(f32, Event)> {
+) -> Vec<Sighting> {
     let strongest = mentions
         .iter()
         .map(|mention| mention.weight)
@@ -181,7 +272,9 @@ fn as_goals(
             when: time.map(|time| time.when).unwrap_or_default(),
             ..Event::new(Kind::Goal)
         };
-        if mention.weight >= TELLS_OF_GOAL {
+        if mention.weight >= TELLS_OF_GOAL.max(strongest / 3.0)
+            && cues::aside(text, mention.at).is_none()
+        {
             let assister = cues::describe_goal(text, mention.at, &mut goal);
             goal.assist =
                 assister.and_then(|person| telling.enlist(&text.people[person].name, None));
@@ -190,7 +283,19 @@ fn as_goals(
             Section::Prose,
             text.quote(mention.at, time.map_or(mention.at, |time| time.at)),
         );
-        (trust, goal)
+        let is_body = text.sentence_of(mention.at).kind == SentenceKind::Body;
+        let is_direct = is_body
+            && !text.tokens[mention.at].in_quotes
+            && cues::aside(text, mention.at).is_none();
+        Sighting {
+            trust,
+            plainness: if is_direct {
+                mention.weight
+            } else {
+                mention.weight / 3.0
+            },
+            goal,
+        }
     };
     told.into_iter().take(MOST_MENTIONS).map(as_goal).collect()
 }

@@ -1,101 +1,170 @@
-//! What set phrases say outright: a result, a card, a near miss, how a goal was scored.
+//! What set phrases say outright: whether a text tells of play, and how a goal was scored.
 
-use super::SentenceKind;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::entities::Text;
-use super::times::Time;
-use super::tokens::Class;
-use crate::model::{Body, Event, Kind, Outcome, Score, Section};
+use super::tokens::{Class, usual_word};
+use crate::model::{Body, Event, Score};
 
-pub(super) const BEATS: [&str; 12] = [
-    "beat", "beating", "defeated", "edged", "thrashed", "overcame", "downed", "routed", "hammered",
-    "stunned", "sank", "won",
+const OF_PLAY: &str = "goal goals scored scoring minute minutes header headed half halftime penalty shot goalkeeper equaliser equalised winner cross corner net beat draw substitute lead opener ahead fired slotted curled tapped volley finish rebound range box stoppage brace interval break";
+const OF_FUTURE: [&str; 10] = [
+    "will",
+    "preview",
+    "could",
+    "doubt",
+    "doubts",
+    "prediction",
+    "expected",
+    "face",
+    "host",
+    "tomorrow",
 ];
-pub(super) const LOSES_OR_DRAWS: [&str; 3] = ["lost", "drew", "held"];
-
-const OF_PLAY: [&str; 22] = [
-    "goal",
-    "goals",
-    "scored",
-    "scoring",
-    "minute",
-    "minutes",
-    "header",
-    "headed",
-    "half",
-    "penalty",
-    "shot",
-    "keeper",
-    "goalkeeper",
-    "equaliser",
-    "equalised",
-    "winner",
-    "cross",
-    "corner",
-    "net",
-    "beat",
-    "draw",
-    "substitute",
-];
-const OF_OTHER_SPORTS: [&str; 9] = [
-    "tries", "scrum", "wicket", "wickets", "innings", "sets", "frames", "puck", "lineout",
+const OF_OTHER_SPORTS: &str = "try tries scrum wicket wickets innings sets frames puck lineout conversion conversions \
+    powerplay netminder overtime touchdown rebounds overs";
+const OTHER_SPORTS: [&str; 10] = [
+    "hockey",
+    "rugby",
+    "cricket",
+    "netball",
+    "basketball",
+    "tennis",
+    "snooker",
+    "baseball",
+    "hurling",
+    "lacrosse",
 ];
 
-/// Whether the text tells of play, and does not just mention a result.
-pub(super) fn is_about_football(text: &Text) -> bool {
-    let count = |words: &[&str]| {
-        text.tokens
-            .iter()
-            .filter(|token| words.contains(&&*token.word))
-            .count()
+pub(super) fn count_play(text: &Text) -> usize {
+    static SHAPES: LazyLock<Vec<u32>> = LazyLock::new(|| {
+        OF_PLAY
+            .split_whitespace()
+            .map(|word| crate::names::hash(word) as u32)
+            .collect()
+    });
+    text.tokens
+        .iter()
+        .filter(|token| !token.in_quotes && SHAPES.contains(&token.shape))
+        .count()
+}
+
+pub(super) fn count_future(text: &Text) -> usize {
+    text.tokens
+        .iter()
+        .filter(|token| !token.in_quotes && OF_FUTURE.contains(&&*token.word))
+        .count()
+}
+
+pub(super) fn is_other_sport(text: &Text) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| OF_OTHER_SPORTS.split(' ').collect());
+    let is_sign = |&at: &usize| {
+        matches!(
+            (text.word(at), text.word(at + 1)),
+            ("power", "play") | ("third" | "final", "period") | ("penalty", "corner")
+        ) || WORDS.contains(text.word(at))
+            && text.word(at + 1) != "to"
+            && text.word(at + 1) != "and"
+            && text.word(at + 1) != "up"
     };
-    let of_play = count(&OF_PLAY);
-    of_play >= 2
-        && of_play * 70 >= text.tokens.len()
-        && count(&OF_OTHER_SPORTS) < 2 + text.tokens.len() / 500
+    let mut opening = text.tokens.iter().take_while(|token| token.sentence < 2);
+    let has_high_score = text.tokens.windows(2).take_while(|pair| pair[0].sentence < 2).any(|pair| {
+    let is_joined = pair[1].offset == pair[0].offset + pair[0].typed.len() + 1;
+    is_joined && matches!((pair[0].class, pair[1].class), (Class::Number(high @ 20..150), Class::Number(low @ 3..)) if low < high)
+});
+    has_high_score
+        || opening.any(|token| OTHER_SPORTS.iter().any(|sport| token.word.contains(sport)))
+        || (0..text.tokens.len()).filter(is_sign).count() >= 2 + text.tokens.len() / 500
 }
 
-/// "Avon beat Brent 2-1" or "Avon lost 2-1 to Brent" in the opening sentences, with each team's goals.
-pub(super) fn stated_result(text: &Text) -> Option<([usize; 2], Score)> {
-    let class = |at: usize| text.tokens.get(at).map(|token| token.class);
-    (0..text.tokens.len())
-        .take_while(|&at| text.tokens[at].sentence < 2)
-        .find_map(|at| {
-            let (Some(Class::Team(first)), verb) = (class(at), text.word(at + 1)) else {
-                return None;
-            };
-            let ((Some(Class::Team(second)), Some(Class::Score([a, b])), _)
-            | (Some(Class::Score([a, b])), _, Some(Class::Team(second)))) =
-                (class(at + 2), class(at + 3), class(at + 4))
-            else {
-                return None;
-            };
-            let score = if verb == "lost" {
-                [a.min(b), a.max(b)]
-            } else {
-                [a.max(b), a.min(b)]
-            };
-            let scored_at = if matches!(class(at + 2), Some(Class::Score(_))) {
-                at + 2
-            } else {
-                at + 3
-            };
-            (first != second
-                && super::rulings::tells_of_play(text, scored_at)
-                && (BEATS.contains(&verb) || LOSES_OR_DRAWS.contains(&verb)))
-            .then_some(([first, second], score))
-        })
+/// Why what a sentence says of a goal may be no goal of this match.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aside {
+    LooksBack,
+    Shootout,
+    Unreal,
 }
 
-pub(super) fn is_host(text: &Text, team: usize) -> bool {
-    text.teams[team].mentions.iter().any(|&at| {
-        text.tokens[at].sentence < 4
-            && text.word(at.wrapping_sub(1)) == "hosts"
-            && text.word(at.wrapping_sub(2)) != "the"
+/// The first such sign in the clause of a mention.
+pub(super) fn aside(text: &Text, at: usize) -> Option<Aside> {
+    let span = text.span_of(at);
+    let is_break = |near: &usize| {
+        matches!(
+            text.word(*near),
+            "but" | "before" | "while" | ";" | "-" | "as" | "when" | "and"
+        )
+    };
+    let start = (span.start..at).rfind(is_break).unwrap_or(span.start);
+    let end = (at + 2..span.end)
+        .find(|near| is_break(near) || matches!(text.word(*near), "," | "since" | "after"))
+        .unwrap_or(span.end);
+    (start.max(at.saturating_sub(6))..end).find_map(|near| {
+        match (text.word(near), text.word(near + 1)) {
+            (
+                "last",
+                "week" | "weekend" | "season" | "year" | "month" | "time" | "saturday" | "sunday",
+            )
+            | ("corresponding" | "reverse", "fixture")
+            | ("first", "leg")
+            | ("in", "midweek") => Some(Aside::LooksBack),
+            ("in", _)
+                if matches!(
+                    text.tokens.get(near + 1).map(|next| next.class),
+                    Some(Class::Number(1900..))
+                ) =>
+            {
+                Some(Aside::LooksBack)
+            }
+            ("shootout", _) | ("shoot", "out") | ("winning" | "decisive", "spot") => {
+                Some(Aside::Shootout)
+            }
+            ("should" | "could" | "might" | "would", "have")
+            | ("disallowed" | "saved", _)
+            | ("ruled", "out")
+            | ("chalked", "off") => Some(Aside::Unreal),
+            _ => None,
+        }
     })
 }
 
+/// Whether set words give an own goal to this mention: "Reed's own goal", "an own goal from Avon defender Reed",
+/// "Reed turned it into his own net". `first` is where the phrase of the name starts.
+pub(super) fn owns_goal(text: &Text, at: usize, first: usize) -> bool {
+    let back = |steps: usize| text.word(first.wrapping_sub(steps));
+    let is_own = |near: usize| {
+        text.word(near) == "own"
+            && matches!(
+                text.word(near + 1),
+                "goal" | "net" | "goalkeeper" | "keeper"
+            )
+    };
+    let led = [back(3), back(2)] == ["own", "goal"] && matches!(back(1), "from" | "by");
+    let mut after = (at + 1..text.span_of(at).end)
+        .take(16)
+        .take_while(|&near| text.person_at(near).is_none());
+    let follows = after.find(|&near| is_own(near)).is_some_and(|own| {
+        let is_anothers = matches!(text.word(own + 2), "from" | "by")
+            || (at + 1..own).any(|near| {
+                matches!(text.word(near), "and" | "before" | "after") && text.word(own - 1) == "an"
+            });
+        let is_clearance = (at + 1..own).any(|near| {
+            matches!(
+                text.word(near),
+                "towards" | "over" | "almost" | "nearly" | "of" | "wide"
+            )
+        }) || matches!(text.word(own + 2), "line");
+        !is_anothers
+            && !is_clearance
+            && (own - at < 5
+                || matches!(text.word(own - 1), "his" | "her")
+                || text.word(at + 1) == "scored")
+    });
+    (led || follows) && aside(text, at).is_none()
+}
+
 /// The words that belong to a mention, up to the next person on each side, as strings to find phrases in.
-fn own_words(text: &Text, at: usize) -> [String; 2] {
+pub(super) fn own_words(text: &Text, at: usize) -> [String; 2] {
     let span = text.span_of(at);
     let is_own = |near: &usize| {
         !matches!(text.tokens[*near].class, Class::Person(_))
@@ -119,7 +188,7 @@ fn own_words(text: &Text, at: usize) -> [String; 2] {
     })
 }
 
-fn has(words: &str, phrases: &[&str]) -> bool {
+pub(super) fn has(words: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| words.contains(phrase))
 }
 
@@ -134,6 +203,25 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
     {
         after.truncate(end + 1);
     }
+    // Past these, the words are of another moment or another player.
+    let clause = [
+        " but ",
+        " before ",
+        " after ",
+        " when ",
+        " while ",
+        " which ",
+        " that ",
+        " and then ",
+        " and was ",
+        " despite ",
+        " having ",
+    ];
+    let how = &after[..clause
+        .iter()
+        .filter_map(|word| after.find(word))
+        .min()
+        .map_or(after.len(), |end| end + 1)];
     let leads_in = |nouns: &[&str]| {
         nouns.iter().any(|noun| {
             ["from", "by"]
@@ -156,7 +244,7 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
     ) && !has(&after, &[" home ", " past ", " net "]);
     if !is_miss
         && (has(
-            &after,
+            how,
             &[
                 " header ",
                 " headed ",
@@ -178,12 +266,19 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
             " near the penalty spot ",
             " won a penalty ",
             " won the penalty ",
+            " winning the penalty ",
+            " winning a penalty ",
+            " for a penalty ",
+            " conced",
+            " edge of the penalty ",
+            " penalty shoot",
+            " from near the penalty ",
         ],
     );
     goal.penalty = !is_miss
         && !is_area
-        && (has(&after, &[" penalty ", " from the spot ", " spot kick "])
-            || leads_in(&["penalty"]));
+        && (has(how, &[" penalty ", " from the spot ", " spot kick "]) || leads_in(&["penalty"]));
+    goal.body = goal.body.filter(|_| !goal.penalty);
     goal.state.opener = has(
         &after,
         &[
@@ -222,7 +317,28 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
     };
     let gave_pass = text.word(next + 1) == "'s"
         && (next + 2..next + 5).any(is_pass)
-        && !has(&after, &[" but ", " before ", " and then "]);
+        && !(next + 2..next + 4).any(|near| {
+            matches!(
+                text.word(near),
+                "top"
+                    | "bottom"
+                    | "far"
+                    | "near"
+                    | "sloppy"
+                    | "loose"
+                    | "poor"
+                    | "stray"
+                    | "misplaced"
+                    | "back"
+            )
+        })
+        && !has(&after, &[" but ", " before ", " and then ", " when "])
+        && !(next + 2..next + 7).any(|near| {
+            matches!(
+                text.word(near),
+                "cleared" | "blocked" | "saved" | "parried" | "deflected" | "rebound"
+            )
+        });
     let Class::Person(assister) = text.tokens[next].class else {
         return None;
     };
@@ -234,189 +350,24 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
     .then_some(assister)
 }
 
-/// A person's cards, each once, and the misses that are timed closely enough to be matched with commentary.
-pub(super) fn cards_and_misses(text: &Text, person: usize, times: &[Time]) -> Vec<Event> {
-    const UNREAL: [&str; 16] = [
-        " should ",
-        " could ",
-        " might ",
-        " would ",
-        " not ",
-        " lucky ",
-        " fortunate ",
-        " escape",
-        " avoid",
-        " last ",
-        " season ",
-        " suspen",
-        " week",
-        " if ",
-        " ban ",
-        " against ",
-    ];
-    let mut events: Vec<Event> = Vec::new();
-    for &at in text.people[person].mentions.iter().filter(|&&at| {
-        !text.tokens[at].in_quotes && text.sentence_of(at).kind == SentenceKind::Body
-    }) {
-        let span = text.span_of(at);
-        let has_cue = |near: usize| {
-            matches!(
-                text.word(near),
-                "sent"
-                    | "red"
-                    | "dismissed"
-                    | "dismissal"
-                    | "booked"
-                    | "booking"
-                    | "yellow"
-                    | "cautioned"
-                    | "sending"
-                    | "wide"
-                    | "over"
-            )
-        };
-        if !(at.saturating_sub(4).max(span.start)..span.end.min(at + 12)).any(has_cue) {
-            continue;
-        }
-        let [before, after] = own_words(text, at);
-        let mut opening = after.as_str();
-        while let Some(rest) = [
-            " 's",
-            " was",
-            " who",
-            " ,",
-            " then",
-            " also",
-            " later",
-            " had",
-            " been",
-            " being",
-            " got",
-            " is",
-            " duly",
-            " promptly",
-        ]
-        .iter()
-        .find_map(|word| {
-            opening
-                .strip_prefix(word)
-                .filter(|rest| rest.starts_with(' '))
-        }) {
-            opening = rest;
-        }
-        let is_active = opening.len() == after.len()
-            && (opening.starts_with(" booked ")
-                || opening.starts_with(" sent off ")
-                || opening.starts_with(" dismissed "))
-            && !opening.contains(" for ");
-        let given = [
-            "shown",
-            "received",
-            "picked up",
-            "given",
-            "saw",
-            "earned",
-            "collected",
-        ]
-        .iter()
-        .find_map(|verb| opening.strip_prefix(' ')?.strip_prefix(verb))
-        .unwrap_or(opening);
-        let given = [" a", " his", " the"]
-            .iter()
-            .find_map(|article| {
-                given
-                    .strip_prefix(article)
-                    .filter(|rest| rest.starts_with(' '))
-            })
-            .unwrap_or(given);
-        let opens =
-            |phrases: &[&str]| !is_active && phrases.iter().any(|phrase| given.starts_with(phrase));
-        let follows = |phrases: &[&str]| phrases.iter().any(|phrase| before.ends_with(phrase));
-        let from = times.partition_point(|time| time.at < span.start);
-        let mut timed = times[from..]
-            .iter()
-            .take_while(|time| time.at < span.end)
-            .filter(|time| time.at > at && time.at <= at + after.split(' ').count());
-        let when = timed.next().map(|time| time.when).unwrap_or_default();
-        let kind = if opens(&[
-            " sent off ",
-            " dismissed ",
-            " red ",
-            " straight red ",
-            " dismissal ",
-            " sending off ",
-            " second yellow ",
-            " second booking ",
-        ]) || follows(&[
-            " dismissal of ",
-            " sending off of ",
-            " red card for ",
-            " to send off ",
-        ]) {
-            if has(
-                &after,
-                &[
-                    " second yellow ",
-                    " second book",
-                    " two yellow ",
-                    " second caution ",
-                ],
-            ) {
-                Kind::SecondYellow
-            } else {
-                Kind::RedCard
+/// The goals that a text's words call for, as the higher and the lower figure: an equaliser needs one for each side.
+pub(super) fn least_score(text: &Text) -> Score {
+    let told = (0..text.tokens.len())
+        .filter(|&at| !text.tokens[at].in_quotes)
+        .map(|at| match (usual_word(text.word(at)), text.word(at + 1)) {
+            ("equalised" | "equalise" | "equaliser" | "consolation" | "comeback" | "pegged", _)
+            | ("from", "behind")
+            | ("one" | "goal", "back")
+            | ("hit", "back") => [1, 1],
+            ("restored", "the" | "their" | "his" | "her") | ("back", "ahead") => [2, 1],
+            ("doubled", _) | ("second", "goal") | ("two", "goal" | "goals") | ("a", "second")
+                if text.word(at + 2) != "half" && text.word(at + 2) != "yellow" =>
+            {
+                [2, 0]
             }
-        } else if opens(&[" booked ", " cautioned ", " yellow card ", " booking "])
-            || follows(&[" booking for ", " yellow card for "])
-        {
-            Kind::YellowCard
-        } else if when.clock.is_some()
-            && opens(&[" headed ", " fired ", " shot ", " volleyed ", " curled "])
-            && has(
-                &after[..after.floor_char_boundary(30)],
-                &[" wide ", " over "],
-            )
-        {
-            Kind::Attempt
-        } else {
-            continue;
-        };
-        let clause = format!("{before}{}", &after[..after.floor_char_boundary(60)]);
-        if kind != Kind::Attempt && has(&clause, &UNREAL) {
-            continue;
-        }
-        let mut event = Event {
-            when,
-            ..Event::new(kind)
-        };
-        if kind == Kind::Attempt {
-            (event.outcome, event.body) = (
-                Some(Outcome::Missed),
-                given.starts_with(" headed ").then_some(Body::Head),
-            );
-        }
-        event.cite(Section::Prose, text.quote(at, at));
-        match events.iter_mut().find(|known| {
-            kind.is_card()
-                && known.kind.is_card()
-                && known.kind.is_sending_off() == kind.is_sending_off()
-        }) {
-            Some(known) => {
-                known.kind = known.kind.min(kind);
-                known.when = if known.when.clock.is_none() && when != Default::default() {
-                    when
-                } else {
-                    known.when
-                };
-                known.evidence.extend(
-                    event
-                        .evidence
-                        .into_iter()
-                        .take(3usize.saturating_sub(known.evidence.len())),
-                );
-            }
-            None => events.push(event),
-        }
-    }
-    events
+            ("third", "goal") | ("hat", "trick") => [3, 0],
+            ("added" | "stoppage", "a") if text.word(at + 2) == "third" => [3, 0],
+            _ => [0, 0],
+        });
+    told.fold([0, 0], |[high, low], [a, b]| [high.max(a), low.max(b)])
 }

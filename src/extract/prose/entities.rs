@@ -2,58 +2,18 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::tokens::{self, Class, Token, is_common};
-use super::{Sentence, SentenceKind};
+use super::names::{Named, PARTICLES};
+use super::roll::{Roll, is_place_word};
+use super::tokens::{Class, Token};
+use super::{Sentence, SentenceKind, gazetteer};
 use crate::model::{Fixture, Name, Score, Side};
-use crate::names::{fold, teams, tidy};
+use crate::names::{fold, tidy};
 
 /// More names than a match report has. Later ones are passed over, which keeps the work in line with the text.
-const MOST_TEAMS: usize = 40;
 const MOST_PEOPLE: usize = 200;
 const MOST_MENTIONS: usize = 60;
-
-const PARTICLES: [&str; 15] = [
-    "de", "van", "der", "den", "di", "da", "dos", "del", "el", "al", "le", "la", "von", "ter",
-    "bin",
-];
-const CLUB_ENDINGS: [&str; 13] = [
-    "united",
-    "city",
-    "town",
-    "rovers",
-    "athletic",
-    "wanderers",
-    "county",
-    "albion",
-    "fc",
-    "rangers",
-    "academical",
-    "thistle",
-    "women",
-];
-const PLACE_WORDS: [&str; 19] = [
-    "league",
-    "cup",
-    "stadium",
-    "park",
-    "road",
-    "lane",
-    "bridge",
-    "sports",
-    "premiership",
-    "championship",
-    "trafford",
-    "day",
-    "football",
-    "association",
-    "europe",
-    "european",
-    "group",
-    "arena",
-    "liga",
-];
 
 pub(super) struct Team {
     pub name: Name,
@@ -81,254 +41,88 @@ pub(super) struct Text<'a> {
     pub has_ratings: bool,
 }
 
-fn spelling<'a>(sentences: &'a [Sentence], run: &[Token]) -> &'a str {
-    let last = &run[run.len() - 1];
-    &sentences[last.sentence].text[run[0].offset..last.offset + last.typed.len()]
-}
-
-/// Runs of capitalised words, without the ordinary words that only start a sentence.
-fn name_runs(tokens: &[Token]) -> Vec<Range<usize>> {
-    let lower: FxHashSet<u32> = tokens
-        .iter()
-        .filter(|token| token.typed.starts_with(char::is_lowercase))
-        .map(|token| token.shape)
-        .collect();
-    let opens = |at: usize| {
-        at == 0
-            || tokens[at - 1].sentence != tokens[at].sentence
-            || matches!(&*tokens[at - 1].word, "\"" | ":")
-    };
-    let inside: FxHashSet<u32> = (0..tokens.len())
-        .filter(|&at| tokens[at].is_capitalised() && !opens(at))
-        .map(|at| tokens[at].shape)
-        .collect();
-    let is_name = |at: usize| {
-        let token = &tokens[at];
-        let looks_ordinary = || {
-            lower.contains(&token.shape)
-                || ["ing", "ly", "ed"]
-                    .iter()
-                    .any(|ending| token.word.len() > 5 && token.word.ends_with(ending))
-        };
-        token.is_capitalised()
-            && !is_common(&token.word)
-            && (!opens(at)
-                || inside.contains(&token.shape)
-                || !looks_ordinary()
-                || teams::known(&token.word).is_some())
-    };
-    let mut runs = Vec::new();
-    let mut at = 0;
-    while at < tokens.len() {
-        let start = at;
-        while at < tokens.len() && at - start < 8 && tokens[at].sentence == tokens[start].sentence {
-            let particles = tokens[at..]
-                .iter()
-                .take(2)
-                .take_while(|token| PARTICLES.contains(&token.typed))
-                .count();
-            if at + particles >= tokens.len()
-                || tokens[at + particles].sentence != tokens[start].sentence
-                || !is_name(at + particles)
-            {
-                break;
-            }
-            at += particles + 1;
-        }
-        runs.extend((at > start).then_some(start..at));
-        at = at.max(start + 1);
+/// What the start of a run of names is, and how many words that takes.
+fn leading_name(words: &[Token], roll: &Roll) -> (Class, usize) {
+    if let Some((team, length)) = roll.leading(words) {
+        return (Class::Team(team), length);
     }
-    runs
-}
-
-/// The names that each team goes by in this text.
-#[derive(Default)]
-struct Roll {
-    teams: Vec<Team>,
-    names: FxHashMap<String, usize>,
-}
-
-impl Roll {
-    fn add(&mut self, name: &str) -> Option<usize> {
-        let key = teams::key(name);
-        if !self.names.contains_key(&key) && self.teams.len() < MOST_TEAMS {
-            self.teams.push(Team {
-                name: tidy(teams::known(name).unwrap_or(name))?,
-                mentions: Vec::new(),
-                side: None,
-            });
-            self.names.insert(key.clone(), self.teams.len() - 1);
-        }
-        let team = *self.names.get(&key)?;
-        self.names.insert(fold(name), team);
-        Some(team)
-    }
-
-    fn gather(
-        sentences: &[Sentence],
-        tokens: &[Token],
-        runs: &[Range<usize>],
-        known: &Fixture,
-    ) -> Roll {
-        let mut roll = Roll::default();
-        known
-            .teams
+    let is_nickname =
+        |word: &str| gazetteer::listing(word).is_some_and(|listing| !listing.nicknamed.is_empty());
+    let first = &*words[0].word;
+    let is_demonym = is_nickname(first)
+        || ["man", "men", "woman"]
             .iter()
-            .flatten()
-            .for_each(|team| _ = roll.add(team));
-        let given = roll.teams.len();
-        let mut counts = [0; MOST_TEAMS];
-        let is_score = |at: usize| {
-            matches!(
-                tokens.get(at).map(|token| token.class),
-                Some(Class::Score(_))
-            )
-        };
-        let beats = |at: usize| {
-            tokens.get(at).is_some_and(|token| {
-                super::cues::BEATS.contains(&&*token.word)
-                    || super::cues::LOSES_OR_DRAWS.contains(&&*token.word)
-            })
-        };
-        let mut unknown = Vec::new();
-        for (place, run) in runs.iter().enumerate() {
-            let words = &tokens[run.clone()];
-            let listed = (1..=words.len().min(4))
-                .rev()
-                .map(|length| spelling(sentences, &words[..length]))
-                .find(|name| teams::known(name).is_some());
-            let ends_as_club = (2..=3).contains(&words.len())
-                && CLUB_ENDINGS.contains(&&*words[words.len() - 1].word);
-            if let Some(team) = listed
-                .filter(|name| {
-                    !ends_as_club || name.len() == spelling(sentences, words).len() || given == 2
-                })
-                .and_then(|name| roll.add(name))
-            {
-                counts[team] += 1;
-            } else if given < 2 && ends_as_club {
-                unknown.push(spelling(sentences, words));
-            }
-            // "Avon beat Brent 2-1" and "Avon 2-1 Brent" name teams that no table knows.
-            let next = runs.get(place + 1).filter(|next| {
-                given < 2 && words[0].sentence < 2 && next.len() < 4 && words.len() < 4
-            });
-            if let Some(next) = next.filter(|next| {
-                next.start == run.end + 1 && beats(run.end) && is_score(next.end)
-                    || next.start <= run.end + 3 && beats(run.end) && is_score(run.end + 1)
-            }) {
-                unknown.extend([
-                    spelling(sentences, words),
-                    spelling(sentences, &tokens[next.clone()]),
-                ]);
-            }
-        }
-        unknown.sort_by_key(|name| std::cmp::Reverse(name.len()));
-        for name in unknown {
-            let is_short_form =
-                |team: &Team| fold(&team.name).split(' ').any(|word| word == fold(name));
-            if !roll.teams.iter().any(is_short_form) {
-                roll.add(name);
-            }
-        }
-        // "City" is the City that is playing. Of two, it is the one that cannot go by its town alone, as Stoke can.
-        let mut order: Vec<usize> = (0..roll.teams.len()).collect();
-        let has_short_name = |team: usize| {
-            roll.teams[team]
-                .name
-                .rsplit_once(' ')
-                .is_some_and(|(town, _)| teams::known(town).is_some())
-        };
-        order.sort_by_key(|&team| {
-            (
-                team >= given,
-                has_short_name(team) || counts[team] == 0,
-                std::cmp::Reverse(counts[team]),
-            )
-        });
-        for team in order {
-            let name = fold(&roll.teams[team].name);
-            let words: Vec<&str> = name.split(' ').collect();
-            let is_listed = teams::known(&name).is_some();
-            let short_forms = [
-                words.last().filter(|word| CLUB_ENDINGS.contains(word)),
-                words.first().filter(|word| !is_listed && word.len() > 3),
-            ];
-            short_forms
-                .into_iter()
-                .flatten()
-                .for_each(|word| _ = roll.names.entry(word.to_string()).or_insert(team));
-        }
-        roll
-    }
-
-    /// The team that the start of a run names, and how many words that takes.
-    fn leading(&self, words: &[Token]) -> Option<(usize, usize)> {
-        (1..=words.len().min(4)).rev().find_map(|length| {
-            let name = words[..length]
-                .iter()
-                .map(|token| &*token.word)
-                .collect::<Vec<_>>()
-                .join(" ");
-            let nicknamed = || {
-                teams::nicknamed(&name)
-                    .into_iter()
-                    .filter(|_| length == words.len())
-                    .filter_map(|team| self.names.get(&teams::key(team)))
-                    .min()
-            };
-            self.names
-                .get(&name)
-                .or_else(nicknamed)
-                .map(|&team| (team, length))
-        })
+            .any(|ending| first.strip_suffix(ending).is_some_and(is_nickname));
+    if let Some(last) = words.iter().rposition(|token| is_place_word(&token.word)) {
+        let is_whole = last + 1 == words.len()
+            || roll.leading(&words[last + 1..]).is_none() && words.len() - last < 3;
+        (Class::Place, if is_whole { words.len() } else { last + 1 })
+    } else if words.len() == 2
+        && matches!(first, "south" | "north" | "central" | "west" | "east")
+        && is_nickname(&words[1].word)
+    {
+        (Class::Place, 2)
+    } else if is_demonym && words.len() != 2
+        || words.len() == 3 && is_nickname(&format!("{first}s"))
+    {
+        (Class::Place, 1)
+    } else if words.len() >= 4
+        && words.iter().all(Token::is_capitalised)
+        && !words.iter().any(|token| PARTICLES.contains(&&*token.word))
+    {
+        // A caption's last name can run into the next sentence's first.
+        (Class::Person(usize::MAX), 2)
+    } else {
+        let until_team = (2..words.len()).find(|&at| roll.leading(&words[at..]).is_some());
+        (Class::Person(usize::MAX), until_team.unwrap_or(words.len()))
     }
 }
 
 impl<'a> Text<'a> {
-    pub fn read(sentences: &'a [Sentence], known: &Fixture) -> Text<'a> {
-        let words = tokens::tokens(sentences);
-        let runs = name_runs(&words);
-        let roll = Roll::gather(sentences, &words, &runs, known);
+    /// `found` are teams that no table knows.
+    pub fn read(named: &Named<'a>, known: &Fixture, found: &[Name]) -> Text<'a> {
+        let (sentences, words) = (named.sentences, &named.tokens);
+        let roll = Roll::gather(named, known, found);
         let mut tokens: Vec<Token> = Vec::with_capacity(words.len());
         let mut done = 0;
-        for run in runs {
+        for run in &named.runs {
             tokens.extend_from_slice(&words[done..run.start]);
             done = run.end;
-            let mut rest = &words[run];
+            let mut rest = &words[run.clone()];
             while let [first, ..] = rest {
-                let is_place = || {
-                    rest.iter().any(|token| PLACE_WORDS.contains(&&*token.word))
-                        || rest.len() == 1 && !teams::nicknamed(&first.word).is_empty()
+                let (class, length) = leading_name(rest, &roll);
+                let typed = named.spelling(&rest[..length]);
+                let word = if length == 1 {
+                    first.word.clone()
+                } else {
+                    fold(typed).into()
                 };
-                // A caption's last name can run into the next sentence's first.
-                let until_team = || {
-                    (2..rest.len())
-                        .find(|&at| roll.leading(&rest[at..]).is_some())
-                        .unwrap_or(rest.len())
-                };
-                let (class, length) = match roll.leading(rest) {
-                    Some((team, length)) => (Class::Team(team), length),
-                    None if is_place() => (Class::Place, rest.len()),
-                    None if rest.len() >= 4
-                        && rest.iter().all(Token::is_capitalised)
-                        && !PARTICLES.contains(&&*rest[1].word) =>
-                    {
-                        (Class::Person(usize::MAX), 2)
-                    }
-                    None => (Class::Person(usize::MAX), until_team()),
-                };
-                let typed = spelling(sentences, &rest[..length]);
                 tokens.push(Token {
                     typed,
-                    word: fold(typed).into(),
+                    word,
                     class,
+                    family: 0,
                     ..first.clone()
                 });
                 rest = &rest[length..];
             }
         }
         tokens.extend_from_slice(&words[done..]);
+        // "Avon 4, Brent 0".
+        for at in 3..tokens.len() {
+            let first = at - 3 - usize::from(at > 3 && tokens[at - 2].word == ",");
+            if let [
+                Class::Team(_),
+                Class::Number(home @ 0..15),
+                Class::Team(_),
+                Class::Number(away @ 0..15),
+            ] = [first, first + 1, at - 1, at].map(|at| tokens[at].class)
+                && tokens[at].typed.len() < 3
+                && tokens[first].sentence == tokens[at].sentence
+            {
+                tokens[first + 1].class = Class::Score([home as u8, away as u8]);
+            }
+        }
         let mut spans = vec![0..0; sentences.len()];
         for (at, token) in tokens.iter().enumerate() {
             let span = &mut spans[token.sentence];
@@ -361,6 +155,10 @@ impl<'a> Text<'a> {
         {
             if let Some(&place) = places.get(&token.word) {
                 forms[place].2 += 1;
+                // A name is kept as it is written outside a shout.
+                if !forms[place].1.contains(char::is_lowercase) {
+                    forms[place].1 = token.typed;
+                }
             } else if forms.len() < 2 * MOST_PEOPLE {
                 places.insert(token.word.clone(), forms.len());
                 forms.push((token.word.clone(), token.typed, 1));
@@ -374,11 +172,16 @@ impl<'a> Text<'a> {
                 > 1
         };
         forms.sort_by_key(|(word, typed, count)| {
-            (!is_full(typed), std::cmp::Reverse(*count), word.len())
+            (
+                !typed.contains(char::is_lowercase),
+                !is_full(typed),
+                std::cmp::Reverse(*count),
+                word.len(),
+            )
         });
         let mut folded: Vec<Name> = Vec::new();
         places.clear();
-        for (word, typed, _) in forms {
+        for (word, typed, count) in forms {
             let ends = |long: &str, short: &str| {
                 long.strip_suffix(short)
                     .is_some_and(|rest| rest.ends_with(' '))
@@ -394,7 +197,20 @@ impl<'a> Text<'a> {
                             .is_some_and(|rest| rest.starts_with(' '))
                 })
             };
-            let person = same.or_else(first_name).unwrap_or(folded.len());
+            let mistyped = || {
+                let is_near = |known: &Name| {
+                    known.rsplit(' ').next().is_some_and(|surname| {
+                        surname.get(..1) == word.get(..1)
+                            && strsim::osa_distance(surname, &word) == 1
+                    })
+                };
+                (count == 1 && word.len() > 6 && !is_full(typed))
+                    .then(|| folded.iter().position(is_near))?
+            };
+            let person = same
+                .or_else(first_name)
+                .or_else(mistyped)
+                .unwrap_or(folded.len());
             if person == folded.len() && person < MOST_PEOPLE {
                 folded.push(word.clone());
                 self.people.push(Person {
@@ -425,6 +241,11 @@ impl<'a> Text<'a> {
                 self.sentences[token.sentence].kind == SentenceKind::Ratings,
                 self.spans[token.sentence].start,
             );
+            // A blog's team sheet is its own paragraph, and the one before it may be the other team's.
+            let is_sheet = self.sentences[token.sentence].entry.is_some();
+            heading = heading.filter(|_| {
+                !is_sheet || at != opens || !self.sentences[token.sentence].starts_paragraph
+            });
             let is_first = || {
                 !self.tokens[opens..at]
                     .iter()
@@ -436,7 +257,7 @@ impl<'a> Text<'a> {
                     "striker" | "midfielder" | "winger" | "forward" | "defender"
                 ) && at - opens < 5
                     && self.word(opens) == "the";
-                (token.word == "he"
+                (matches!(&*token.word, "he" | "she")
                     || is_role
                         && !matches!(
                             self.tokens.get(at + 1).map(|next| next.class),
@@ -450,7 +271,7 @@ impl<'a> Text<'a> {
                 Class::Person(person) if is_rating => {
                     self.people[person].listed_under = self.people[person]
                         .listed_under
-                        .or(heading.filter(|_| self.word(at + 1) == "("))
+                        .or(heading.filter(|_| self.word(at + 1) == "(" || is_sheet))
                 }
                 Class::Team(team) => self.teams[team].mentions.push(at),
                 Class::Person(person) => {
@@ -501,6 +322,52 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Whether the text calls this person a manager or a referee, who neither score nor are booked as players are.
+    pub fn is_official(&self, person: usize) -> bool {
+        let is_office = |at: usize| {
+            matches!(self.word(at), "manager" | "boss" | "coach" | "referee")
+                && self.word(at.wrapping_sub(1)) != "player"
+        };
+        let own = &self.people[person];
+        own.side.is_none()
+            && own.mentions.iter().any(|&at| {
+                is_office(at.wrapping_sub(1))
+                    && self.tokens[at - 1].sentence == self.tokens[at].sentence
+                    && self.tokens[at].typed.contains(' ')
+                    || [self.word(at.wrapping_sub(1)), self.word(at + 1)] == [",", ","]
+                        && is_office(at.wrapping_sub(2))
+                    || self.word(at + 1) == ","
+                        && self.word(at + 2) == "the"
+                        && (at + 3..at + 5)
+                            .any(|role| is_office(role) && self.word(role + 1) == ",")
+            })
+    }
+
+    pub fn fixture(&self, teams: [usize; 2]) -> Fixture {
+        Fixture {
+            teams: teams.map(|team| Some(self.teams[team].name.clone())),
+            ..Fixture::default()
+        }
+    }
+
+    pub fn team_at(&self, at: usize) -> Option<usize> {
+        match self.tokens.get(at)?.class {
+            Class::Team(team) => Some(team),
+            _ => None,
+        }
+    }
+
+    pub fn person_at(&self, at: usize) -> Option<usize> {
+        match self.tokens.get(at)?.class {
+            Class::Person(person) => Some(person),
+            _ => None,
+        }
+    }
+
+    pub fn sentence_span(&self, sentence: usize) -> Range<usize> {
+        self.spans[sentence].clone()
+    }
+
     /// The folded word at a place, or nothing past either end.
     pub fn word(&self, at: usize) -> &str {
         self.tokens.get(at).map_or("", |token| &token.word)
@@ -522,7 +389,7 @@ impl<'a> Text<'a> {
         );
         if matches!(
             self.word(a),
-            "he" | "striker" | "midfielder" | "winger" | "forward" | "defender"
+            "he" | "she" | "striker" | "midfielder" | "winger" | "forward" | "defender"
         ) && first == self.tokens[a].sentence
             && self.sentences[first].runs_on
         {

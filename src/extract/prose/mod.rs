@@ -3,14 +3,22 @@
 //! Rules find the names, the times and the cards. Small linear models weigh the words around each name to judge
 //! who played, who won and who scored.
 
+pub(super) mod blog;
+mod cards;
 mod claims;
 mod cues;
 mod entities;
 mod features;
+mod gazetteer;
 mod model;
+mod names;
+mod outcome;
+mod roll;
+mod roundup;
 mod rulings;
 mod sentences;
 pub(crate) mod speakers;
+mod statements;
 mod times;
 mod tokens;
 #[cfg(feature = "train")]
@@ -22,15 +30,18 @@ pub(crate) use sentences::{Sentence, SentenceKind, sentences};
 #[cfg(feature = "train")]
 pub use training::train;
 
-use super::Telling;
-use crate::model::{Event, Fixture, PlayerId, Score, Side};
+use super::{Telling, Trust};
+use crate::model::{Event, Fixture, Name, PlayerId};
 use entities::Text;
 use model::{Head, Model};
+use names::Named;
+use statements::Statement;
 
-/// The log-odds that a team, a score and a winner need before they are given as fact.
-const TEAM_PLAYED: f32 = -1.5;
-const SCORE_IS_FINAL: f32 = -0.5;
-const WINNER_SETTLED: f32 = 0.5;
+/// The log-odds that a text needs to be taken for a report, and a name for a team's.
+const IS_REPORT: f32 = -1.0;
+const IS_TEAM: f32 = 0.5;
+/// A text that gives no score is a match only where its teams and its being a report have these log-odds.
+const WITHOUT_SCORE: f32 = 1.5;
 
 /// One report's grounds for thinking that a player scored, as log-odds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,146 +52,203 @@ pub(crate) struct Scorer {
     pub own_goal: f32,
     /// Of playing for the home side.
     pub home: f32,
-    /// Each sentence that tells of a goal, with how far its time, or else its telling, can be trusted.
-    pub mentions: Vec<(f32, Event)>,
+    pub mentions: Vec<Sighting>,
+}
+
+/// A sentence that tells of a player's goal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Sighting {
+    /// How far its time, or else its telling, can be trusted.
+    pub trust: f32,
+    /// How plainly it says that he scored.
+    pub plainness: f32,
+    pub goal: Event,
 }
 
 pub(crate) struct Story {
     pub fixture: Fixture,
     pub home_known: bool,
-    /// The log-odds of the score.
-    pub confidence: f32,
+    pub trust: Trust,
     pub telling: Telling,
 }
 
-/// `None` if the text is not a report of a match. `known` is what other parts of the report have said.
-pub(crate) fn read(sentences: &[Sentence], known: &Fixture, home_known: bool) -> Option<Story> {
+/// What a text tells: its main match, and any others of the day, each with the places of its sentences.
+pub(crate) struct Stories {
+    pub main: Story,
+    pub others: Vec<(Story, Vec<usize>)>,
+}
+
+/// What the rest of a report has said of its match.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub known: &'a Fixture,
+    pub home_known: bool,
+    /// Nothing but its words says that it is of one match.
+    pub may_tell_of_others: bool,
+}
+
+/// `None` if the text is not a report of a match.
+pub(crate) fn read(sentences: &[Sentence], setting: Setting) -> Option<Stories> {
     let model = Model::built_in();
-    let mut text = Text::read(sentences, known);
+    let timeline = blog::of_play(sentences);
+    let sentences = timeline.as_deref().unwrap_or(sentences);
+    let known = setting.known;
     let has_teams = known.teams.iter().all(Option::is_some);
-    if text.tokens.is_empty() || !has_teams && !cues::is_about_football(&text) {
+    let named = Named::read(sentences);
+    let text = if has_teams {
+        Text::read(&named, known, &[])
+    } else {
+        with_teams_found(&named, known, model)
+    };
+    if text.tokens.is_empty() || !has_teams && cues::is_other_sport(&text) {
         return None;
     }
-    let stated = cues::stated_result(&text);
-    let (sides, hosts) = choose_teams(&text, known, stated, model)?;
-    text.fix_sides(sides, home_known || hosts);
-    let stated = stated
-        .filter(|(teams, _)| teams.iter().all(|team| sides.contains(team)))
-        .map(|(teams, [a, b])| if teams == sides { [a, b] } else { [b, a] });
-    let mut telling = claims::tell(&text, model);
-    telling
-        .players
-        .iter_mut()
-        .for_each(|player| player.is_from_prose = true);
-    let (score, confidence) = choose_score(&text, stated, home_lead(&telling), model).unzip();
-
-    let teams = sides.map(|team| Some(text.teams[team].name.clone()));
-    let mut fixture = Fixture {
-        teams,
-        score,
-        ..Fixture::default()
-    };
-    rulings::apply(&text, &mut fixture);
-    if !has_teams && fixture.score.is_none() {
-        return None;
-    }
-    Some(Story {
-        fixture,
-        home_known: hosts,
-        confidence: confidence.unwrap_or_default(),
-        telling,
-    })
-}
-
-/// The two teams, and whether the words say that the first was at home.
-fn choose_teams(
-    text: &Text,
-    known: &Fixture,
-    stated: Option<([usize; 2], Score)>,
-    model: &Model,
-) -> Option<([usize; 2], bool)> {
-    let given = known.teams.iter().flatten().count();
-    if given == 2 {
-        return Some(([0, 1], false));
-    }
-    let is_stated = |team| stated.is_some_and(|(teams, _)| teams.contains(&team));
-    let odds = |team| {
-        if team < given {
-            f32::MAX
-        } else {
-            model.odds(Head::Played, &features::team(text, team))
-                + if is_stated(team) { 4.0 } else { 0.0 }
-        }
-    };
-    let mut ranked: Vec<(f32, usize)> = (0..text.teams.len())
-        .map(|team| (odds(team), team))
-        .collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let [(_, first), (second_odds, second), ..] = ranked[..] else {
-        return None;
-    };
-    let host = [first, second]
-        .into_iter()
-        .find(|&team| cues::is_host(text, team))
-        .filter(|_| given == 0);
-    let turned = host == Some(second) || known.teams[Side::Away].is_some();
-    (second_odds > TEAM_PLAYED).then_some((
-        if turned {
-            [second, first]
-        } else {
-            [first, second]
-        },
-        host.is_some(),
-    ))
-}
-
-/// How many more goals the likely scorers give the home side than the away side.
-fn home_lead(telling: &Telling) -> f32 {
-    let lead = |scorer: &Scorer| {
-        let listed = telling.players[scorer.player?.place()]
-            .side
-            .map(|side| if side == Side::Home { 1.0 } else { -1.0 });
-        let goals = scorer.goals.iter().take_while(|&&odds| odds > 0.0).count() as f32;
-        Some(goals * listed.unwrap_or((scorer.home / 2.0).tanh()) * -scorer.own_goal.signum())
-    };
-    telling.scorers.iter().filter_map(lead).sum()
-}
-
-fn choose_score(
-    text: &Text,
-    stated: Option<Score>,
-    home_lead: f32,
-    model: &Model,
-) -> Option<(Score, f32)> {
-    let high_first = |[a, b]: Score| [a.max(b), a.min(b)];
-    let odds = |score| {
-        model.odds(Head::FinalScore, &features::score(text, score))
-            + if stated.map(high_first) == Some(score) {
-                2.0
-            } else {
-                0.0
-            }
-    };
-    let (odds, [high, low]) = text
-        .scores()
-        .into_iter()
-        .filter(|&score| rulings::is_of_play(text, score))
-        .map(|score| (odds(score), score))
-        .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let said = stated
-        .filter(|&stated| high_first(stated) == [high, low])
-        .map_or(0.0, |[home, away]| if home > away { 4.0 } else { -4.0 });
-    let home_won = if high == low {
+    let is_report = if has_teams || timeline.is_some() {
         f32::MAX
     } else {
-        model.odds(Head::HomeWon, &features::winner(text)) + said + 2.0 * home_lead
+        model.odds(Head::IsReport, &as_report(&text, model))
     };
-    (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED).then_some((
-        if home_won > 0.0 {
+    if is_report < IS_REPORT {
+        return None;
+    }
+    let statements = statements::weigh(&text, model);
+    let sides = outcome::sides(&text, known, &statements, model)?;
+    let home_known = setting.home_known || sides.home_known;
+    let others = match setting.may_tell_of_others && timeline.is_none() {
+        true => roundup::other_matches(&text, sides.teams, &statements, model),
+        false => Vec::new(),
+    };
+    let mut stories = if others.is_empty() {
+        Stories {
+            main: tell(text, sides.teams, home_known, &statements, model),
+            others: Vec::new(),
+        }
+    } else {
+        tell_each(&text, sides.teams, home_known, &others, model)
+    };
+    stories.main.home_known = sides.home_known;
+    let is_sure = sides.odds.min(is_report) > WITHOUT_SCORE
+        && stories
+            .main
+            .telling
+            .scorers
+            .iter()
+            .any(|scorer| scorer.goals[0] > WITHOUT_SCORE);
+    (has_teams || stories.main.trust > Trust::Counted || is_sure).then_some(stories)
+}
+
+fn tell(
+    mut text: Text,
+    teams: [usize; 2],
+    home_known: bool,
+    statements: &[Statement],
+    model: &Model,
+) -> Story {
+    text.fix_sides(teams, home_known);
+    let telling = claims::tell(&text, model);
+    let stated = outcome::score(&text, teams, statements, &telling, model);
+    let score = stated.map(|(score, _)| score);
+    let mut fixture = Fixture {
+        score,
+        ..text.fixture(teams)
+    };
+    rulings::apply(&text, &mut fixture);
+    let mut trust = Trust::Read(stated.map_or(0.0, |(_, odds)| odds));
+    if fixture.score.is_none() && fixture.status.is_none() {
+        (fixture.score, trust) = (outcome::reckoned(&text, &telling, model), Trust::Counted);
+    }
+    Story {
+        fixture,
+        home_known: false,
+        trust,
+        telling,
+    }
+}
+
+/// Reads the part of a round-up on each match as a report of its own.
+fn tell_each(
+    text: &Text,
+    main: [usize; 2],
+    home_known: bool,
+    others: &[(&Statement, bool)],
+    model: &Model,
+) -> Stories {
+    let stated: Vec<_> = others
+        .iter()
+        .map(|(said, _)| (said.of.teams, said.sentence))
+        .collect();
+    let topics = roundup::topics(text, main, &stated);
+    let names: Vec<Name> = text.teams.iter().map(|team| team.name.clone()).collect();
+    let read = |topic: usize, teams: [usize; 2], home_known: bool| {
+        let sentences = roundup::part(text.sentences, &topics, topic);
+        let named = Named::read(&sentences);
+        let part = Text::read(&named, &text.fixture(teams), &names);
+        let statements = statements::weigh(&part, model);
+        tell(part, [0, 1], home_known, &statements, model)
+    };
+    let other = |(place, &(said, _)): (usize, &(&Statement, bool))| {
+        let mut story = read(place + 1, said.of.teams, false);
+        let [high, low] = said.of.score;
+        let score = if said.first_won > 0.0 {
             [high, low]
         } else {
             [low, high]
-        },
-        odds.min(home_won.abs()),
-    ))
+        };
+        story.fixture = Fixture {
+            score: Some(score),
+            ..text.fixture(said.of.teams)
+        };
+        story.trust = Trust::Read(said.odds.min(1.0));
+        (
+            story,
+            (0..topics.len())
+                .filter(|&at| topics[at] == place + 1)
+                .collect(),
+        )
+    };
+    Stories {
+        main: read(0, main, home_known),
+        others: others
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, is_sure))| *is_sure)
+            .map(other)
+            .collect(),
+    }
+}
+
+/// The text, with the names that it uses as teams' taken for teams.
+fn with_teams_found<'a>(named: &Named<'a>, known: &Fixture, model: &Model) -> Text<'a> {
+    let text = Text::read(named, known, &[]);
+    let is_team = |person: &&entities::Person| {
+        model.odds(
+            Head::IsTeam,
+            &features::sort_of_name(&text, &person.mentions),
+        ) > IS_TEAM
+    };
+    // What only ever follows a team's name is the rest of it.
+    let stands_alone = |person: &&entities::Person| {
+        person
+            .mentions
+            .iter()
+            .any(|&at| text.team_at(at.wrapping_sub(1)).is_none())
+    };
+    let found: Vec<Name> = text
+        .people
+        .iter()
+        .filter(stands_alone)
+        .filter(is_team)
+        .map(|person| person.name.clone())
+        .collect();
+    if found.is_empty() {
+        text
+    } else {
+        Text::read(named, known, &found)
+    }
+}
+
+fn as_report(text: &Text, model: &Model) -> features::Bag {
+    let scorers = (0..text.people.len())
+        .filter(|&person| model.odds(Head::Scored, &features::person(text, person)) > 0.0);
+    features::report(text, scorers.take(4).count(), times::find(text).len())
 }

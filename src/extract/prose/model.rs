@@ -18,6 +18,17 @@ pub(super) enum Head {
     OwnGoal,
     HomePlayer,
     GoalTime,
+    /// A name that no table has is a team's.
+    IsTeam,
+    IsReport,
+    /// A score is between two teams of its sentence.
+    Binds,
+    FirstWon,
+    /// A team that is named beside the final score won.
+    WonBy,
+    Drawn,
+    /// A result beside the main one is another match of the day, and no look back.
+    SameDay,
 }
 
 impl Head {
@@ -29,7 +40,7 @@ impl Head {
     /// What a mention with this sum adds to the log-odds, and the slope of that. Between two sides a mention counts
     /// either way. For "did this happen" it can only add: ten sentences on other things do not undo one goal.
     pub fn contribution(self, sum: f32) -> (f32, f32) {
-        if matches!(self, Head::HomeWon | Head::HomePlayer) {
+        if matches!(self, Head::HomeWon | Head::HomePlayer | Head::IsTeam) {
             return (sum, 1.0);
         }
         let shifted = sum - 2.0;
@@ -44,6 +55,10 @@ pub(super) struct Model<'a>(pub &'a [u8; SIZE]);
 
 impl Model<'_> {
     pub fn built_in() -> &'static Model<'static> {
+        #[cfg(feature = "train")]
+        if let Some(model) = super::training::on_trial() {
+            return model;
+        }
         &Model(include_bytes!("../../../data/prose-model.bin"))
     }
 

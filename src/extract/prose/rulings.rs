@@ -14,14 +14,24 @@ fn is_awarded(text: &Text, at: usize) -> bool {
 
 /// Whether the score at this token is not an aggregate, a shoot-out's tally or an awarded one.
 pub(super) fn tells_of_play(text: &Text, at: usize) -> bool {
-    let (before, after) = (
-        text.word(at.wrapping_sub(1)),
-        [1, 2].map(|step| text.word(at + step)),
-    );
-    let is_apart = matches!(
-        after,
-        ["on", "aggregate" | "penalties"] | ["aggregate" | "agg" | "shootout", _]
-    );
+    let before = text.word(at.wrapping_sub(1));
+    let next = (at + 1..text.span_of(at).end).map(|near| text.word(near));
+    let is_filler = |word: &&str| {
+        matches!(
+            *word,
+            "on" | "in" | "a" | "the" | "win" | "victory" | "winners" | "penalty" | "after" | "("
+        )
+    };
+    let unit = next
+        .take(5)
+        .take_while(|word| *word != "after")
+        .find(|word| !is_filler(word));
+    let is_level = matches!(text.tokens[at].class, Class::Score([a, b]) if a == b);
+    let is_apart = match unit {
+        Some("aggregate" | "agg" | "overall") => true,
+        Some("penalties" | "pens" | "shootout" | "shoot" | "kicks" | "spot") => !is_level,
+        _ => false,
+    } || matches!(before, "shootout" | "penalties") && !is_level;
     !is_apart && !matches!(before, "agg" | "aggregate") && !is_awarded(text, at)
 }
 

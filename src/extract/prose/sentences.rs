@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::blog::{self, Entry, Stage};
 use crate::model::keywords;
 
 keywords!(SentenceKind { Body = "body", Caption = "caption", Ratings = "ratings", Line = "line" });
@@ -22,6 +23,9 @@ pub(crate) struct Sentence {
     /// Only white space stands between this and the sentence before.
     pub runs_on: bool,
     pub starts_paragraph: bool,
+    /// Its entry in a live blog. That is needed only while the report is read.
+    #[serde(skip)]
+    pub entry: Option<Entry>,
 }
 
 impl Sentence {
@@ -32,6 +36,7 @@ impl Sentence {
             kind: SentenceKind::Line,
             runs_on: false,
             starts_paragraph: true,
+            entry: None,
         }
     }
 
@@ -76,8 +81,28 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
         out.split(title, None);
         out.runs_on = false;
     }
-    for &paragraph in paragraphs {
+    let entries = blog::entries(paragraphs);
+    for (place, &paragraph) in paragraphs.iter().enumerate() {
         out.starts_paragraph = true;
+        if let Some(entry) = entries.as_ref().map(|entries| entries[place]) {
+            let first = out.sentences.len();
+            out.runs_on = false;
+            out.split(
+                paragraph,
+                Some(if entry.stage == Stage::Sheet {
+                    SentenceKind::Ratings
+                } else {
+                    SentenceKind::Body
+                }),
+            );
+            for (nth, sentence) in out.sentences[first..].iter_mut().enumerate() {
+                sentence.entry = Some(Entry {
+                    nth: nth.min(4) as u8,
+                    ..entry
+                });
+            }
+            continue;
+        }
         if paragraph.ends_with("Read more")
             || paragraph.starts_with("Read more")
             || paragraph.starts_with("Media playback is")
@@ -188,6 +213,7 @@ impl Splitter {
             kind,
             runs_on,
             starts_paragraph,
+            entry: None,
         });
     }
 }

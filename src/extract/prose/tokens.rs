@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Sentence;
 use crate::model::Score;
-use crate::names::{fold_word, hash, table_rows};
+use crate::names::{fold_word, hash, is_english, table_rows};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Class {
@@ -29,6 +29,8 @@ pub(super) struct Token<'a> {
     pub word: SmolStr,
     /// A hash of the word, for features.
     pub shape: u32,
+    /// A hash of the name of its family of words, or 0.
+    pub family: u32,
     pub class: Class,
     pub sentence: usize,
     /// Where it starts in its sentence.
@@ -40,6 +42,10 @@ impl Token<'_> {
     pub fn is_capitalised(&self) -> bool {
         self.class == Class::Word && self.typed.starts_with(char::is_uppercase)
     }
+
+    pub fn is_shouted(&self) -> bool {
+        self.typed.len() > 1 && self.is_capitalised() && !self.typed.contains(char::is_lowercase)
+    }
 }
 
 static COMMON: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -47,6 +53,48 @@ static COMMON: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
         .flat_map(|row| row.split(' '))
         .collect()
 });
+
+/// Each word that the model takes for another, with that other.
+static ALIKE: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    let rows = table_rows(include_str!("../../../data/prose-words.txt"));
+    rows.flat_map(|row| {
+        row.split(' ')
+            .map(move |word| (word, row.split(' ').next().unwrap_or(word)))
+    })
+    .collect()
+});
+
+/// Each word that has a family, with a hash of the family's name.
+static FAMILIES: LazyLock<FxHashMap<String, u32>> = LazyLock::new(|| {
+    let mut families = FxHashMap::default();
+    for (name, words) in table_rows(include_str!("../../../data/prose-families.txt"))
+        .filter_map(|row| row.split_once(": "))
+    {
+        for word in words.split(' ') {
+            let stem = word.trim_end_matches('*');
+            let mut forms = vec![stem.to_string()];
+            if stem != word {
+                let (short, last) = (stem.trim_end_matches('e'), &stem[stem.len() - 1..]);
+                forms.extend([format!("{stem}s"), format!("{stem}es")]);
+                forms.extend(["ed", "ing"].iter().flat_map(|ending| {
+                    [format!("{short}{ending}"), format!("{stem}{last}{ending}")]
+                }));
+            }
+            forms
+                .into_iter()
+                .for_each(|form| _ = families.entry(form).or_insert(family(name)));
+        }
+    }
+    families
+});
+
+pub(super) fn family(name: &str) -> u32 {
+    hash(name) as u32
+}
+
+pub(super) fn usual_word(word: &str) -> &str {
+    ALIKE.get(word).copied().unwrap_or(word)
+}
 
 pub(super) fn is_common(word: &str) -> bool {
     COMMON.contains(word) || COMMON.contains(&*word.to_ascii_lowercase())
@@ -83,6 +131,7 @@ fn number_word(word: &str) -> Option<Class> {
         ("ninety", "ninetieth", 90),
     ];
     match word.as_bytes().first()? {
+        b's' if word == "scoreless" => Some(Class::Score([0, 0])),
         b'0'..=b'9' => {
             let (digits, suffix) =
                 word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
@@ -123,7 +172,8 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 tokens.push(Token {
                     typed: &text[offset..end],
                     word: word.into(),
-                    shape: hash(word) as u32,
+                    shape: hash(usual_word(word)) as u32,
+                    family: FAMILIES.get(word).copied().unwrap_or_default(),
                     class,
                     sentence: place,
                     offset,
@@ -141,7 +191,9 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                     }
                     '\'' | '’' if within == 0 && text[..done].ends_with('s') => "'s",
                     '-' | '–' | '—' if gap.len() > mark.len_utf8() => "-",
-                    ',' | ':' | ';' | '(' | ')' | '+' | '.' => &gap[within..=within],
+                    '[' => "(",
+']' => ")",
+',' | ':' | ';' | '(' | ')' | '+' | '.' => &gap[within..=within],
                     _ => continue,
                 };
                 push(
@@ -154,15 +206,29 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 );
             }
             done = at + typed.len();
-            let stem = typed
-                .strip_suffix("'s")
-                .or(typed.strip_suffix("’s"))
+            let stem = ["'s", "’s", "'S", "’S"]
+                .iter()
+                .find_map(|ending| typed.strip_suffix(ending))
                 .unwrap_or(typed);
             fold_word(stem, &mut folded);
-            let class = number_word(&folded).unwrap_or(Class::Word);
+            let before = tokens.last().filter(|last| last.sentence == place);
+            let class = match (before.map(|last| (&*last.word, last.class)), &*folded) {
+                (Some(("only" | "lone" | "solitary" | "sole", _)), "goal" | "strike") => {
+                    Class::Score([1, 0])
+                }
+                (Some((_, Class::Number(_))), "nil") if gap == "-" => Class::Number(0),
+                (Some((_, Class::Number(goals))), "all") if gap == "-" => Class::Number(goals),
+                _ => number_word(&folded).unwrap_or(Class::Word),
+            };
+            // "2 - 0" is a score too.
+            let is_spaced = matches!(gap, " - " | " – ")
+                && matches!(class, Class::Number(0..15))
+                && stem.len() < 3
+                && matches!(&tokens[..], [.., Token { class: Class::Number(0..15), typed, .. }, _] if typed.len() < 3);
+            tokens.pop_if(|_| is_spaced);
             let hyphened = tokens
                 .last_mut()
-                .filter(|last| last.sentence == place && matches!(gap, "-" | "–"));
+                .filter(|last| last.sentence == place && (is_spaced || matches!(gap, "-" | "–")));
             match (hyphened, class) {
                 _ if folded.is_empty() => {}
                 (
@@ -173,7 +239,9 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                         },
                     ),
                     Class::Number(away @ 0..15),
-                ) if stem.len() < 3 && last.typed.len() < 3 => {
+                ) if stem.len() < 3 && last.typed.len() < 3
+                    || matches!(&*folded, "nil" | "all") =>
+                {
                     let Class::Number(home) = last.class else {
                         continue;
                     };
@@ -213,8 +281,11 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 (Some(last), Class::Word)
                     if last.is_capitalised()
                         && !is_common(&last.word)
+                        && !matches!(&*folded, "born" | "based" | "bound" | "led")
                         && (stem.starts_with(char::is_uppercase)
-                            || stem.len() < 6 && !is_common(&folded)) =>
+                            || stem.len() < 6
+                                && !is_common(&folded)
+                                && !(stem.len() > 3 && is_english(&folded) || folded == "hot")) =>
                 {
                     (last.typed, last.word) = (
                         &text[last.offset..at + stem.len()],

@@ -35,6 +35,7 @@ use compose::{Context, Read};
 use phrase::{Head, Phrase};
 use sense::{Deed, Op, Sense, Word};
 
+const MOST_WORDS: usize = 120;
 pub(super) const MISFIT: &str =
     "pressbox cannot put those conditions together; try the field syntax.";
 
@@ -122,7 +123,13 @@ pub(super) fn understand(
 ) -> Understanding {
     let lexicon = &memory::Memory::of(lexicon);
     let mut notes = Vec::new();
-    let typed = words::read(&token::tokens(text), lexicon, &mut notes);
+    let tokens = token::tokens(text);
+    if tokens.len() > MOST_WORDS {
+        return Understanding::of(Err(format!(
+            "A question may have {MOST_WORDS} words; put a longer passage in double quotes, or ask in parts."
+        )));
+    }
+    let typed = words::read(&tokens, lexicon, &mut notes);
     let mut words = typed.clone();
     let laid_out =
         layout::leave_out(&mut words, &mut notes).map_err(|clause| compose::unplaced(&clause));

@@ -17,10 +17,10 @@ pub(super) fn is_plain(token: &Token) -> bool {
 }
 
 pub(super) fn is_english(word: &str) -> bool {
-    let stems = vocabulary::stems(word);
-    let mut listed =
-        table_rows(include_str!("../../../data/english.txt")).flat_map(|row| row.split(' '));
-    listed.any(|listed| listed == word || stems.iter().any(|(stem, _)| stem == listed))
+    crate::names::is_english(word)
+        || vocabulary::stems(word)
+            .iter()
+            .any(|(stem, _)| crate::names::is_english(stem))
 }
 
 pub(super) fn titled(word: &str) -> String {

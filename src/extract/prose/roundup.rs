@@ -1,0 +1,123 @@
+//! An article that tells of several matches, cut into the part on each.
+
+use super::entities::Text;
+use super::model::{Head, Model};
+use super::statements::Statement;
+use super::{Sentence, features};
+
+/// The log-odds that a statement needs to be of two teams' result, of one of the day's matches, and of who won.
+const BINDS: f32 = 0.0;
+const SAME_DAY: f32 = 0.7;
+const WINNER_SETTLED: f32 = 1.0;
+
+/// The statements of matches beside the main one, each with whether it is sure enough to be given as a match.
+/// A team plays once a day, so no two have a team in common.
+pub(super) fn other_matches<'a>(
+    text: &Text,
+    main: [usize; 2],
+    statements: &'a [Statement],
+    model: &Model,
+) -> Vec<(&'a Statement, bool)> {
+    let mut likely = beside(text, main, statements);
+    likely.sort_by(|a, b| b.odds.total_cmp(&a.odds));
+    let count = likely.len();
+    let mut others: Vec<(&Statement, bool)> = Vec::new();
+    for said in likely {
+        if others
+            .iter()
+            .all(|(other, _)| is_apart(said, other.of.teams) && other.of.at[2] != said.of.at[2])
+        {
+            let is_settled =
+                said.of.score[0] == said.of.score[1] || said.first_won.abs() > WINNER_SETTLED;
+            let odds = model.odds(
+                Head::SameDay,
+                &features::other_match(text, &said.of, main, count),
+            );
+            others.push((said, is_settled && odds > SAME_DAY));
+        }
+    }
+    others.sort_by_key(|(said, _)| said.of.at);
+    others
+}
+
+/// The likely statements of results that are neither main team's.
+pub(super) fn beside<'a>(
+    text: &Text,
+    main: [usize; 2],
+    statements: &'a [Statement],
+) -> Vec<&'a Statement> {
+    // A score is the result of the two teams that it fits best.
+    let is_best = |said: &Statement| {
+        statements
+            .iter()
+            .all(|other| other.of.at[2] != said.of.at[2] || other.odds <= said.odds)
+    };
+    let is_other = |said: &&Statement| {
+        is_best(said) && said.odds > BINDS && said.is_of_play(text) && is_apart(said, main)
+    };
+    statements.iter().filter(is_other).collect()
+}
+
+fn is_apart(said: &Statement, teams: [usize; 2]) -> bool {
+    !said.of.teams.iter().any(|team| teams.contains(team))
+}
+
+/// For each sentence, which of the matches it is on. The first is the main one, and each other is given with the
+/// sentence that states its result.
+pub(super) fn topics(text: &Text, main: [usize; 2], others: &[([usize; 2], usize)]) -> Vec<usize> {
+    let pairs: Vec<[usize; 2]> = [main]
+        .into_iter()
+        .chain(others.iter().map(|(teams, _)| *teams))
+        .collect();
+    let mut votes = vec![vec![0.0; pairs.len()]; text.sentences.len()];
+    for (at, token) in text.tokens.iter().enumerate() {
+        let topic = text
+            .team_at(at)
+            .and_then(|team| pairs.iter().position(|pair| pair.contains(&team)));
+        if let Some(topic) = topic {
+            // Of two teams, a sentence is more about the one that it names first.
+            votes[token.sentence][topic] += 1.0 + 1.0 / (1 + at - text.span_of(at).start) as f32;
+        }
+    }
+    // A player is of the match in whose part he is first named.
+    let mut homes = vec![None; text.people.len()];
+    let (mut topic, mut topics) = (0, Vec::new());
+    for (sentence, votes) in votes.iter_mut().enumerate() {
+        let people = || {
+            text.sentence_span(sentence)
+                .filter_map(|at| text.person_at(at))
+        };
+        people()
+            .filter_map(|person| homes[person])
+            .for_each(|home: usize| votes[home] += 0.7);
+        let stated = others
+            .iter()
+            .position(|&(_, at)| at == sentence)
+            .filter(|_| sentence > 1);
+        // The sentence before a result may lead into it. Any earlier one only mentions the team.
+        let is_open =
+            |&other: &usize| other == 0 || sentence + 1 >= others[other - 1].1 && sentence > 1;
+        let best = (0..pairs.len())
+            .filter(is_open)
+            .max_by(|&a, &b| votes[a].total_cmp(&votes[b]));
+        topic = stated
+            .map(|other| other + 1)
+            .or(best.filter(|&best| votes[best] > votes[topic]))
+            .unwrap_or(topic);
+        for person in people() {
+            homes[person].get_or_insert(topic);
+        }
+        topics.push(topic);
+    }
+    topics
+}
+
+/// The sentences on one of the matches.
+pub(super) fn part(sentences: &[Sentence], topics: &[usize], topic: usize) -> Vec<Sentence> {
+    let own = (0..sentences.len()).filter(|&at| topics[at] == topic);
+    own.map(|at| Sentence {
+        runs_on: sentences[at].runs_on && at > 0 && topics[at - 1] == topic,
+        ..sentences[at].clone()
+    })
+    .collect()
+}
