@@ -17,6 +17,7 @@ use crate::model::{Clock, Event, Kind, PlayerId, Section, Side, When};
 const TIME_IS_THE_GOALS: f32 = 1.5;
 /// A mention that adds this much to a player's case is one that tells of a goal.
 const TELLS_OF_GOAL: f32 = 1.0;
+const PLAIN: f32 = 1.5;
 /// A player with worse odds than this is not worth setting beside other reports.
 const HOPELESS: f32 = -3.0;
 const SIDE_SETTLED: f32 = 2.5;
@@ -253,7 +254,9 @@ fn as_goals(
                 .iter()
                 .map(|&(odds, time)| (odds, mention, Some(time))),
         );
-        if mention.times.is_empty() && mention.weight >= TELLS_OF_GOAL.min(strongest) {
+        // A lesser mention is quoted only if it tells plainly of a goal.
+        let is_plain = mention.weight >= PLAIN.max(strongest / 3.0) && !cues::tells_of_miss(text, mention.at);
+        if mention.times.is_empty() && (is_plain || mention.weight >= strongest) {
             told.push((
                 if is_body {
                     mention.weight

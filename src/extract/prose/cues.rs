@@ -192,6 +192,16 @@ pub(super) fn has(words: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| words.contains(phrase))
 }
 
+fn is_miss(words: &str) -> bool {
+    let stopped = [" wide ", " over ", " saved ", " post ", " bar ", " crossbar ", " missed ", " blocked "];
+    has(words, &stopped) && !has(words, &[" home ", " past ", " net "])
+}
+
+/// Whether the words after a mention may be of a shot that did not go in.
+pub(super) fn tells_of_miss(text: &Text, at: usize) -> bool {
+    is_miss(&own_words(text, at)[1])
+}
+
 /// Adds what the words say of how a goal was scored. Returns the person who set it up.
 pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<usize> {
     let [before, mut after] = own_words(text, at);
@@ -229,19 +239,7 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
                 .any(|link| before.ends_with(&format!(" {noun} {link} ")))
         })
     };
-    let is_miss = has(
-        &after,
-        &[
-            " wide ",
-            " over ",
-            " saved ",
-            " post ",
-            " bar ",
-            " crossbar ",
-            " missed ",
-            " blocked ",
-        ],
-    ) && !has(&after, &[" home ", " past ", " net "]);
+    let is_miss = is_miss(&after);
     if !is_miss
         && (has(
             how,

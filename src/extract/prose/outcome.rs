@@ -149,7 +149,11 @@ pub(super) fn sides(
             .into_iter()
             .find(|&team| is_host(text, team)))
         .filter(|_| given == 0);
-    let turned = host == Some(second) || known.teams[Side::Away].is_some();
+    let named_at = |team: usize| text.teams[team].mentions.first();
+    let turned = match host {
+        None if given == 0 => named_at(second) < named_at(first),
+        host => host == Some(second) || known.teams[Side::Away].is_some(),
+    };
     (odds > TEAM_PLAYED).then_some(Sides {
         teams: if turned {
             [second, first]

@@ -192,8 +192,8 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                     '\'' | '’' if within == 0 && text[..done].ends_with('s') => "'s",
                     '-' | '–' | '—' if gap.len() > mark.len_utf8() => "-",
                     '[' => "(",
-']' => ")",
-',' | ':' | ';' | '(' | ')' | '+' | '.' => &gap[within..=within],
+                    ']' => ")",
+                    ',' | ':' | ';' | '(' | ')' | '+' | '.' => &gap[within..=within],
                     _ => continue,
                 };
                 push(
