@@ -35,9 +35,18 @@ fn name(number: usize) -> String {
     })
 }
 
+fn day(number: usize) -> String {
+    format!(
+        "{}-{:02}-{:02}",
+        1900 + number / 336 % 120,
+        1 + number / 28 % 12,
+        1 + number % 28
+    )
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let result = "Avon 2-1 Brent\n";
-    let shapes: [Shape; 11] = [
+    let shapes: [Shape; 17] = [
         ("prose", result, |n| {
             format!(
                 "Tom Reed scored for Avon in the {}th minute, and Brent hit the post.\n",
@@ -91,6 +100,64 @@ fn main() -> Result<(), Box<dyn Error>> {
                 n % 90,
                 name(n % 20),
                 name(n / 100 + n % 2)
+            )
+        }),
+        (
+            "CSV of results, a known layout",
+            "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,HTHG,HTAG,HC,AC\n",
+            |n| {
+                format!(
+                    "E0,{},{},{},2,1,1,0,5,4\n",
+                    day(n),
+                    name(n % 997),
+                    name(1000 + n % 991)
+                )
+            },
+        ),
+        (
+            "CSV of events, a known layout",
+            "key_id,goal_id,tournament_name,match_name,match_date,family_name,given_name,player_team_name,minute_regulation\n",
+            |n| {
+                let home = name(n / 3 % 997);
+                format!(
+                    "{n},G,Cup,{home} vs {},{},{},Al,{home},{}\n",
+                    name(1000 + n / 3 % 991),
+                    day(n / 3),
+                    name(n % 50),
+                    n % 90
+                )
+            },
+        ),
+        ("football.txt", "= League\n", |n| {
+            format!(
+                "{}\n  {}  1-0 (1-0)  {}\n  [Al Low 9']\n",
+                day(n),
+                name(n % 997),
+                name(1000 + n % 991)
+            )
+        }),
+        ("openfootball's JSON", "", |n| {
+            format!(
+                "{{\"matches\":[{{\"date\":\"{}\",\"team1\":\"{}\",\"team2\":\"{}\",\"score\":{{\"ft\":[1,0]}}}}]}}\n",
+                day(n),
+                name(n % 997),
+                name(1000 + n % 991)
+            )
+        }),
+        ("Wikipedia's boxes", "<html><title>Cup</title>", |n| {
+            format!(
+                "<div class=footballbox><div class=fdate>{}</div><table><tr><th class=fhome>{}<th class=fscore>1–0<th class=faway>{}</table></div>",
+                day(n),
+                name(n % 997),
+                name(1000 + n % 991)
+            )
+        }),
+        ("a news export", "", |n| {
+            format!(
+                "Report\n{}\nBody\n{} United beat {} Town 1-0. Al Low scored the winner.\nEnd of Document\n",
+                day(n),
+                name(n % 997),
+                name(1000 + n % 991)
             )
         }),
         ("JSON Lines", "", |n| {

@@ -41,10 +41,7 @@ pub fn lineups(text: &str) {
 pub fn commentary(text: &str) {
     let line = |line: &str| {
         let (clock, text) = line.split_once('\t').unwrap_or(("", line));
-        Line {
-            clock: crate::model::Clock::parse(clock),
-            text: text.into(),
-        }
+        Line::new(crate::model::Clock::parse(clock), text)
     };
     through(&Report {
         commentary: text.lines().map(line).collect(),

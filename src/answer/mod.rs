@@ -1,6 +1,7 @@
 //! What the engine found, as an `Answer`: a sentence, a value, the evidence and the caveats.
 
 mod asking;
+mod box_scores;
 mod caveats;
 mod conditions;
 mod drill;
@@ -89,8 +90,15 @@ impl Engine<'_> {
                 }
             }
             (Ok(()), Output::Passages(_)) => self.passages(&mut plan, page)?,
+            (Ok(()), _) if self.snapshot.is_without_matches() => Answer::new(
+                Shape::Declined,
+                "The archive holds no matches, so there is nothing to count.",
+            ),
             (Ok(()), Output::Profile) => self.profile(&plan.rows, page)?,
-            (Ok(()), _) => self.answer_from_rows(&plan, page)?,
+            (Ok(()), _) => {
+                let found = self.answer_from_rows(&plan, page)?;
+                self.better_by_totals(&plan, &found, page)?.unwrap_or(found)
+            }
         };
 
         // Each team of a fixture is settled twice, once from each side.
@@ -115,7 +123,7 @@ impl Engine<'_> {
                 .passing(Filter::is(Field::Status, Status::Finished as i64).not());
             return self.answer(plan, page);
         }
-        answer.plan = Some(plan);
+        answer.plan.get_or_insert(plan);
         Ok(answer)
     }
 

@@ -32,6 +32,7 @@ impl Filing {
         account.rename(aliases);
         let feed = account.pages.iter().map(|(pages, _)| number(&pages.feed));
         let mut links: Vec<i64> = feed.collect();
+        links.extend(account.match_id.as_deref().map(number));
         let Some(mut teams) = account.team_keys() else {
             return Filing {
                 pair: account.digest as i64 & i64::MAX,
@@ -39,7 +40,6 @@ impl Filing {
             };
         };
         teams.sort();
-        links.extend(account.match_id.as_deref().map(number));
 
         // A team plays once a day, so its opponents on that day may be one team under two names.
         let fixture = &account.fixture;

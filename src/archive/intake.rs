@@ -16,7 +16,7 @@ use crate::extract::extract;
 
 use crate::model::Marks;
 use crate::names::Aliases;
-use crate::read::{self, ReadOptions, Report, Unread};
+use crate::read::{self, ReadOptions, Report, Scrutiny, Unread};
 
 const CHUNK: usize = 1 << 20;
 /// A larger file is spooled to disk while it is read.
@@ -24,7 +24,7 @@ const HELD_IN_MEMORY: usize = 16 << 20;
 /// How many reports are extracted at a time.
 const BATCH: usize = 64;
 /// A file with more broken rows than this has one thing wrong with it, and the rest are only counted.
-const ERRORS_NAMED: usize = 20;
+pub(super) const ERRORS_NAMED: usize = 20;
 
 /// What a run read.
 #[derive(Debug, Default, serde::Serialize)]
@@ -34,6 +34,8 @@ pub(crate) struct Tally {
     pub reports: usize,
     /// Reports that make no match, and are kept as text.
     pub articles: usize,
+    /// Line-ups that name no teams, and join the reports with their id.
+    pub lineups: usize,
     pub lines: usize,
     pub lines_not_understood: usize,
     /// Files that cannot be reports, and why.
@@ -47,6 +49,7 @@ impl Tally {
         self.unchanged += other.unchanged;
         self.reports += other.reports;
         self.articles += other.articles;
+        self.lineups += other.lineups;
         self.lines += other.lines;
         self.lines_not_understood += other.lines_not_understood;
         self.skipped.append(&mut other.skipped);
@@ -184,7 +187,7 @@ pub(super) fn read_again(
 }
 
 /// A private copy, so that what is stored is what was read. With it, its digest and size.
-fn copy_of(mut input: impl Read) -> io::Result<(SpooledTempFile, String, i64)> {
+pub(super) fn copy_of(mut input: impl Read) -> io::Result<(SpooledTempFile, String, i64)> {
     let (mut copy, mut digest, mut size) = (
         SpooledTempFile::new(HELD_IN_MEMORY),
         xxhash_rust::xxh3::Xxh3::new(),
@@ -257,27 +260,38 @@ fn read_once(
     };
     let (mut batch, mut held, mut errors, mut stored) = (Vec::new(), 0, Vec::new(), Ok(()));
     let mut broken = 0;
-    let read = read::read(bytes, &file.source, options, &mut |report| match report {
-        Ok(report) if stored.is_ok() => {
-            held += report.text.len() + report.commentary.len() * 100;
-            batch.push(report);
-            if batch.len() == BATCH || held > HELD_IN_MEMORY {
-                stored = store_batch(
-                    store,
-                    file,
-                    marked(std::mem::take(&mut batch)),
-                    aliases,
-                    &mut tally,
-                );
-                held = 0;
+    let scrutiny = if file.current {
+        Scrutiny::Stored
+    } else {
+        Scrutiny::New
+    };
+    let read = read::read(
+        bytes,
+        &file.source,
+        options,
+        scrutiny,
+        &mut |report| match report {
+            Ok(report) if stored.is_ok() => {
+                held += report.text.len() + report.commentary.len() * 100;
+                batch.push(report);
+                if batch.len() == BATCH || held > HELD_IN_MEMORY {
+                    stored = store_batch(
+                        store,
+                        file,
+                        marked(std::mem::take(&mut batch)),
+                        aliases,
+                        &mut tally,
+                    );
+                    held = 0;
+                }
             }
-        }
-        Ok(_) => {}
-        Err(cause) => {
-            broken += 1;
-            errors.extend((broken <= ERRORS_NAMED).then_some(cause));
-        }
-    });
+            Ok(_) => {}
+            Err(cause) => {
+                broken += 1;
+                errors.extend((broken <= ERRORS_NAMED).then_some(cause));
+            }
+        },
+    );
     stored.and_then(|()| store_batch(store, file, marked(batch), aliases, &mut tally))?;
     errors.extend(
         (broken > ERRORS_NAMED)
@@ -286,7 +300,7 @@ fn read_once(
     tally
         .errors
         .extend(errors.into_iter().map(|cause| (file.source.clone(), cause)));
-    Ok((read.map(|()| tally), first_used.unwrap_or_default()))
+    Ok((read.map(|_| tally), first_used.unwrap_or_default()))
 }
 
 fn store_batch(
@@ -298,9 +312,14 @@ fn store_batch(
 ) -> Result<()> {
     let pack = |report: &Report| {
         let accounts = extract(report)?;
-        let counts = accounts
-            .first()
-            .map(|main| (!main.is_match(), main.lines, main.unread));
+        let counts = accounts.first().map(|main| {
+            (
+                main.is_match(),
+                main.awaits_teams(),
+                main.lines,
+                main.unread,
+            )
+        });
         let packed = accounts
             .into_iter()
             .map(|account| Packed::new(account, aliases));
@@ -324,9 +343,10 @@ fn store_batch(
     });
     let (accounts, counts): (Vec<_>, Vec<_>) = accepted.unzip();
     let accounts: Vec<Packed> = accounts.into_iter().flatten().collect();
-    for (is_article, lines, unread) in counts {
+    for (is_match, awaits_teams, lines, unread) in counts {
         tally.reports += 1;
-        tally.articles += usize::from(is_article);
+        tally.articles += usize::from(!is_match && !awaits_teams);
+        tally.lineups += usize::from(awaits_teams);
         tally.lines += lines as usize;
         tally.lines_not_understood += unread as usize;
     }

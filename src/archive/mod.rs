@@ -10,6 +10,7 @@ mod folder;
 mod intake;
 mod originals;
 mod publish;
+mod rehearsal;
 mod sources;
 mod store;
 
@@ -26,7 +27,7 @@ use crate::names::{Aliases, hash};
 use crate::read::ReadOptions;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
-const DERIVATION: u32 = 5;
+const DERIVATION: u32 = 6;
 
 /// Hears how a long job is getting on.
 pub(crate) trait Progress: Sync {
@@ -300,6 +301,7 @@ impl<'a> Keeper<'a> {
 pub(crate) use check::check;
 pub(crate) use folder::FORMAT;
 pub(crate) use originals::export_originals;
+pub(crate) use rehearsal::{Rehearsal, rehearse};
 
 /// Runs `work` on as many threads as there are cores and jobs, and returns the first fault.
 fn on_all_cores(jobs: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()> {

@@ -62,12 +62,16 @@ pub(super) enum Command {
     /// Read files and folders into the archive, and create it if need be
     #[command(after_help = "Examples:
   pressbox index reports/ final.html
+  pressbox index --dry-run E0.csv
   pressbox index --date 2021-11-14 --competition \"World Cup qualifying\" report.txt
   pressbox index --map text=Comment --path-pattern 'commentary_{season}_{competition}.csv.gz' tables/")]
     Index {
         /// Files and folders; - is standard input
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// Show how each file would be read, and store nothing
+        #[arg(long)]
+        dry_run: bool,
         #[command(flatten)]
         reading: Reading,
     },
@@ -196,7 +200,7 @@ pub(super) struct Reading {
     /// Take facts from paths, with {date}, {competition}, {season}, {stage}, {category}, {home}, {away} and *
     #[arg(long, value_name = "PATTERN")]
     path_pattern: Option<String>,
-    /// The column that holds a field, as in text=Comment
+    /// The column that holds a field, as in text=Comment; FIELD= ignores the field
     #[arg(long, value_name = "FIELD=COLUMN")]
     map: Vec<String>,
     /// The text's encoding, as in windows-1252 [default: utf-8]

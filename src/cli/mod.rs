@@ -2,6 +2,7 @@
 
 mod args;
 mod doubts;
+mod dry_run;
 mod export;
 mod progress;
 mod search;
@@ -30,6 +31,9 @@ enum Status {
 
 /// Runs the `pressbox` command on this process's arguments.
 pub fn run_cli() -> ExitCode {
+    if let Some(status) = crate::read::open_documents_apart() {
+        return status;
+    }
     // A damaged index can make tantivy, or the reading of rows, panic. That is caught, and reported as damage.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -62,7 +66,12 @@ fn complain(message: &str) {
 fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
     let common = &cli.common;
     match cli.command {
-        Command::Index { paths, reading } => {
+        Command::Index {
+            paths,
+            reading,
+            dry_run: true,
+        } => dry_run::dry_run(common, &paths, &reading.options()?, out),
+        Command::Index { paths, reading, .. } => {
             upkeep::index(common, &paths, &reading.options()?, out)
         }
         Command::Search(search) => search::search(common, &search, out),

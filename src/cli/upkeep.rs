@@ -86,6 +86,13 @@ fn summarise(
         ),
     );
     add(
+        tally.lineups,
+        format!(
+            "  {} with no teams' names, which join any other report with the same id",
+            count(tally.lineups, "line-up")
+        ),
+    );
+    add(
         tally.unchanged,
         format!("  {} unchanged", count(tally.unchanged, "file")),
     );

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::scan::GOALS;
 use super::{Engine, Form, Gap, Row, Truth};
 use crate::index::{EventFacts, MatchFacts, Segment, Zone};
-use crate::model::{Clock, Date, Kind, Listing, Mark, Outcome, Period, Side};
+use crate::model::{Clock, Date, Kind, Listing, Mark, Outcome, Period, Side, Total};
 use crate::names::CompetitionKind;
 use crate::plan::{Field, Level, Moment, Scoreline, Span, Verdict};
 
@@ -139,6 +139,21 @@ fn goals_at(segment: &Segment, head: u32, facts: MatchFacts, moment: Moment) -> 
         }
     }
 
+    for side in Side::BOTH {
+        let (Some(at_interval), (least, most)) =
+            (segment.side_facts(head, side).half_time(), goals[side])
+        else {
+            continue;
+        };
+        // Listed goals that do not fit it are believed first.
+        let bound = i64::from(at_interval).clamp(least.min(most), most);
+        goals[side] = match moment {
+            Moment::HalfTime | Moment::Minute(45) => (bound, bound),
+            Moment::Minute(..45) => (least, bound),
+            Moment::Minute(_) => (bound, most),
+        };
+    }
+
     // With no extra time, the score at 90 minutes is the result, whenever the goals came.
     let end = if extra_time(facts) == Some(false) {
         90
@@ -224,6 +239,11 @@ impl Engine<'_> {
             Field::WonShootout if !facts.has_shootout() => return Value::Absent,
             Field::WonShootout => {
                 return known(facts.shootout_winner().map(|winner| winner == side));
+            }
+            Field::Cards => {
+                let cards = [Total::YellowCards, Total::RedCards]
+                    .map(|total| segment.total(head, side, total));
+                return known(cards.into_iter().sum::<Option<u16>>());
             }
             _ if let Some(total) = field.total() => return known(segment.total(head, side, total)),
             _ if facts.has_no_result() => return Value::Absent,

@@ -222,6 +222,11 @@ impl Account {
         }
     }
 
+    /// It gives a match's id and its sides' players, and leaves the teams to other reports.
+    pub fn awaits_teams(&self) -> bool {
+        self.match_id.is_some() && !self.tellings.is_empty() && !self.is_match()
+    }
+
     pub fn is_match(&self) -> bool {
         self.team_keys().is_some()
     }

@@ -33,7 +33,7 @@ pub(super) fn telling(report: &Report, teams: [&str; 2]) -> Telling {
     telling.complete = report.complete;
     for (team, player) in &report.players {
         telling.add(crate::model::Player {
-            side: side_of(team),
+            side: side_of(team).or(player.side),
             ..player.clone()
         });
     }

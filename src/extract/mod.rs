@@ -27,6 +27,14 @@ const MOST_EVENTS: usize = 5000;
 /// Reads every part of a report, or says why it is refused. The first account is of its main match, and a round-up has
 /// one more for each other match.
 pub(crate) fn extract(report: &Report) -> Result<Vec<Account>, String> {
+    if report.is_background {
+        let paragraphs: Vec<&str> = report.text.lines().collect();
+        let sentences = prose::sentences(report.title.as_deref(), &paragraphs);
+        return Ok(vec![Account {
+            sentences,
+            ..Account::begin(report)
+        }]);
+    }
     let page = Page::split(&report.text);
     let lines = if report.commentary.is_empty() {
         &page.live
@@ -134,6 +142,9 @@ pub(crate) fn extract(report: &Report) -> Result<Vec<Account>, String> {
         if report.pages.is_some() {
             told.complete = Coverage::default();
         }
+        told.complete = told
+            .complete
+            .within(report.feed_lists.unwrap_or(told.complete));
         account.tellings.push(told);
         if !is_whole {
             let (lines, complete) = &report.key_events;
@@ -158,6 +169,14 @@ pub(crate) fn extract(report: &Report) -> Result<Vec<Account>, String> {
                 || !telling.events.is_empty()
                 || telling.complete != Coverage::default()
         });
+        complete(&mut account);
+    } else if account.match_id.is_some()
+        && report
+            .players
+            .iter()
+            .any(|(_, player)| player.side.is_some())
+    {
+        account.tellings.push(data::telling(report, ["", ""]));
         complete(&mut account);
     } else {
         // A feed that names no teams makes no match, but its words can still be found.

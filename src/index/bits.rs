@@ -106,7 +106,7 @@ pub(crate) mod side {
     // link: the two sides hold the halves of a hash of the match's id
     layout!(HEAD; HALF_KEY 32,);
     // more
-    layout!(Bits::NONE; LEAD_AT_LEAST 7, LEAD_AT_MOST 8, SCORED_FIRST 2, LISTED_GOALS 7,);
+    layout!(Bits::NONE; LEAD_AT_LEAST 7, LEAD_AT_MOST 8, SCORED_FIRST 2, LISTED_GOALS 7, HALF_TIME 7, HAS_TOTALS 1,);
 }
 
 /// `facts` is a hash of the person.

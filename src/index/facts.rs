@@ -165,6 +165,15 @@ impl SideFacts {
         (side::LEAD_AT_LEAST.get(self.0) as u8, most)
     }
 
+    /// Its goals at half-time, where a report states them.
+    pub fn half_time(self) -> Option<u8> {
+        side::HALF_TIME.option(self.0).map(|goals| goals as u8)
+    }
+
+    pub fn has_box_score(self) -> bool {
+        side::HAS_TOTALS.is_set(self.0) || self.half_time().is_some()
+    }
+
     pub fn scored_first(self) -> Option<bool> {
         side::SCORED_FIRST.flag(self.0)
     }

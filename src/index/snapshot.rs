@@ -6,6 +6,7 @@ use super::plugin::RowsPlugin;
 use super::schema::{Stamp, Zone};
 use super::{Location, Segment};
 use crate::error::{Fault, Result};
+use crate::model::Side;
 
 /// A segment is gathered into a new one if it has at most this many times its groups.
 const GATHERED_AT: usize = 2;
@@ -87,11 +88,26 @@ impl Snapshot {
             .collect())
     }
 
+    pub fn is_without_matches(&self) -> bool {
+        self.segments
+            .iter()
+            .all(|segment| segment.matches().next().is_none())
+    }
+
     pub fn count_matches(&self) -> usize {
         self.segments
             .iter()
             .map(|segment| segment.matches().count())
             .sum()
+    }
+
+    /// Whether any side has totals, or a stated score at half-time.
+    pub fn has_box_scores(&self) -> bool {
+        self.segments.iter().any(|segment| {
+            segment
+                .matches()
+                .any(|head| segment.side_facts(head, Side::Home).has_box_score())
+        })
     }
 
     pub fn count(&self, zone: Zone) -> usize {

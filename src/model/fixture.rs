@@ -82,6 +82,10 @@ impl Coverage {
         self.0 = self.0 & !(1 << listing as u8) | u8::from(complete) << listing as u8;
     }
 
+    pub fn within(self, other: Coverage) -> Coverage {
+        Coverage(self.0 & other.0)
+    }
+
     pub fn union(self, other: Coverage) -> Coverage {
         Coverage(self.0 | other.0)
     }
@@ -118,6 +122,7 @@ pub(crate) struct Fixture {
     pub score: Option<Score>,
     /// The score when play stopped, where that is not the result.
     pub on_pitch: Option<Score>,
+    pub half_time: Option<Score>,
     pub extra_time: Option<bool>,
     pub golden_goal: bool,
     pub shootout: Option<Score>,
@@ -151,7 +156,7 @@ impl Fixture {
         fill_each!(
             attendance, referee, neutral, status, score, on_pitch, extra_time
         );
-        fill_each!(shootout, shootout_winner, leg, aggregate);
+        fill_each!(shootout, shootout_winner, leg, aggregate, half_time);
         self.golden_goal |= other.golden_goal;
         for side in Side::BOTH {
             fill(&mut self.teams[side], &other.teams[side]);
@@ -167,6 +172,7 @@ impl Fixture {
         fill(&mut self.extra_time, &ending.extra_time);
         fill(&mut self.shootout, &ending.shootout);
         fill(&mut self.aggregate, &ending.aggregate);
+        fill(&mut self.half_time, &ending.half_time);
         self.golden_goal |= ending.golden_goal;
     }
 
@@ -177,6 +183,7 @@ impl Fixture {
         [
             &mut self.score,
             &mut self.on_pitch,
+            &mut self.half_time,
             &mut self.shootout,
             &mut self.aggregate,
         ]

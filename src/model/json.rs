@@ -66,6 +66,7 @@ impl<Events> Match<Events> {
             "leg": fixture.leg,
             "aggregate": fixture.aggregate,
             "totals": {"home": totals(Side::Home), "away": totals(Side::Away)},
+            "half_time": fixture.half_time,
         })
     }
 

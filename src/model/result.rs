@@ -21,6 +21,7 @@ pub(crate) struct Ending {
     pub golden_goal: bool,
     pub shootout: Option<Score>,
     pub aggregate: Option<Score>,
+    pub half_time: Option<Score>,
 }
 
 /// The words of a text, in lower case, each with a space on both sides.
@@ -34,7 +35,8 @@ impl Ending {
     /// Reads "FT", "STATUS_FINAL_AET", "Postponed", "(4-3 pens)", "(agg 4-2)" and the like.
     pub fn read(text: &str) -> Ending {
         let mut ending = Ending::default();
-        for remark in text.split(['(', ')', '[', ']', ',', ';']) {
+        let mut remarks = text.split(['(', ')', '[', ']', ',', ';']).peekable();
+        while let Some(remark) = remarks.next() {
             let words = spaced(remark);
             let says = |starts: &[&str]| starts.iter().any(|start| words.contains(start));
             let status = [
@@ -55,7 +57,8 @@ impl Ending {
             if says(&[" agg"]) {
                 ending.aggregate = score;
             } else if says(&[" pen", " pso ", " p ", " shoot"]) {
-                ending.shootout = score;
+                // "on penalties (4 - 3)"
+                ending.shootout = score.or_else(|| plain_score(remarks.peek()?));
             }
         }
         ending
@@ -118,10 +121,10 @@ pub(crate) fn score_with_ending(text: &str) -> Option<(Option<Score>, Ending)> {
     }
 
     let end = text.find(|c: char| c.is_alphabetic() || "([,;".contains(c))?;
-    let (score, ending) = (plain_score(&text[..end]), Ending::read(&text[end..]));
+    let (score, mut ending) = (plain_score(&text[..end]), Ending::read(&text[end..]));
     // A second bare score in brackets is the one at half-time.
-    let is_half_time = plain_score(text[end..].trim_matches(['(', ')'])).is_some();
-    let is_understood = ending != Ending::default() || is_half_time;
+    ending.half_time = plain_score(text[end..].trim_matches(['(', ')']));
+    let is_understood = ending != Ending::default();
     (is_understood && (score.is_some() || end == 0 && ending.status.is_some()))
         .then_some((score, ending))
 }

@@ -18,6 +18,8 @@ keywords!(Total {
     Tackles = "tackles",
     Interceptions = "interceptions",
     Clearances = "clearances",
+    YellowCards = "yellow_cards",
+    RedCards = "red_cards",
 });
 
 impl Total {

@@ -232,6 +232,9 @@ fields! {
     Tackles        "tackles"          Side Outcome Always Amount(0, ANY), "tackles" "by the box score";
     Interceptions  "interceptions"    Side Outcome Always Amount(0, ANY), "interceptions" "by the box score";
     Clearances     "clearances"       Side Outcome Always Amount(0, ANY), "clearances" "by the box score";
+    YellowCards    "yellow_cards"     Side Outcome Always Amount(0, ANY), "yellow cards" "by the box score";
+    RedCards       "red_cards"        Side Outcome Always Amount(0, ANY), "red cards" "by the box score";
+    Cards          "cards"            Side Outcome Always Amount(0, ANY), "cards" "yellow and red, by the box score";
 
     Player     "player"     Player Scope Always Person, "player" "the player; of an event, who did it";
     Appearance "appearance" Player Scope Always Label,  "appearance" "one player in one match; for `by:`, `per:` and `distinct:`";
@@ -389,7 +392,7 @@ impl Field {
     /// The figure of the box score that it holds.
     #[inline]
     pub fn total(self) -> Option<Total> {
-        (Field::Possession..=Field::Clearances)
+        (Field::Possession..=Field::RedCards)
             .contains(&self)
             .then(|| Total::named(self.word()))?
     }

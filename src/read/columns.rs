@@ -1,11 +1,9 @@
-//! The usual names of columns, and what their cells mean.
+//! Which column of a table holds each field.
 
-use super::{Authority, Listed, ReadOptions, Report};
-use crate::model::{
-    Body, Category, Clock, DateOrder, Detail, Ending, Event, Fixture, Keyword, Kind, Mark, Marks,
-    Outcome, Period, Score, Side, Status, When, fill, keywords, score_with_ending,
-};
-use crate::names::{clean, fold, table_rows, teams, tidy};
+use super::layouts::{Layout, Rule};
+use super::{Form, ReadOptions};
+use crate::model::{Keyword, keywords};
+use crate::names::{fold, table_rows};
 
 keywords!(Column {
     Id = "id",
@@ -57,44 +55,148 @@ keywords!(Column {
     Reason = "reason",
     Detail = "detail",
     Remark = "remark",
+    Fixture = "fixture",
+    StartYear = "start_year",
+    HalfTime = "half_time",
+    HomeHalfTime = "home_half_time",
+    AwayHalfTime = "away_half_time",
+    ExtraTime = "extra_time",
+    Shootout = "shootout",
+    HomeScorers = "home_scorers",
+    AwayScorers = "away_scorers",
+    HomeManager = "home_manager",
+    AwayManager = "away_manager",
+    Role = "role",
+    Number = "number",
+    Position = "position",
+    Side = "side",
+    Formation = "formation",
+    HomePossession = "home_possession",
+    AwayPossession = "away_possession",
+    HomeShots = "home_shots",
+    AwayShots = "away_shots",
+    HomeShotsOnTarget = "home_shots_on_target",
+    AwayShotsOnTarget = "away_shots_on_target",
+    HomeCorners = "home_corners",
+    AwayCorners = "away_corners",
+    HomeFouls = "home_fouls",
+    AwayFouls = "away_fouls",
+    HomeOffsides = "home_offsides",
+    AwayOffsides = "away_offsides",
+    HomeYellowCards = "home_yellow_cards",
+    AwayYellowCards = "away_yellow_cards",
+    HomeRedCards = "home_red_cards",
+    AwayRedCards = "away_red_cards",
 });
+
+/// What each row of a table is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum RowKind {
+    Event,
+    Line,
+    Player,
+    Report,
+}
 
 /// Where each field stands among a table's headings or an object's keys.
 #[derive(Clone, Debug)]
 pub(super) struct Columns {
+    /// A place past the last heading is that of a cell which the layout makes.
     places: Vec<Option<usize>>,
+    pub width: usize,
+    pub layout: Option<&'static Layout>,
+    made: Vec<Vec<Rule>>,
+    /// The minute is under a heading that a kick-off may have too.
+    pub has_vague_time: bool,
     /// A heading or the file's name speaks of them.
     pub tells_of_shootouts: bool,
 }
 
+pub(super) fn squeeze(heading: &str) -> String {
+    fold(heading).replace(' ', "")
+}
+
 impl Columns {
+    /// `--map` comes first, then a known layout, then the usual names.
     pub fn find<'a>(headings: impl Iterator<Item = &'a str>, options: &ReadOptions) -> Columns {
-        let squeeze = |name: &str| fold(name).replace(' ', "");
         let headings: Vec<String> = headings.map(squeeze).collect();
         let place = |name: &str| headings.iter().position(|heading| heading == name);
-        let mapped: Vec<_> = options
-            .map
-            .iter()
-            .filter_map(|(field, name)| Column::named(field).zip(place(&squeeze(name))))
-            .collect();
-        let free =
-            |name: &str| place(name).filter(|at| !mapped.iter().any(|(_, taken)| taken == at));
-        let mut places = vec![None; Column::ALL.len()];
+        let mapped = options.map.iter().filter_map(|(field, name)| {
+            let place = if name.is_empty() {
+                None
+            } else {
+                Some(place(&squeeze(name))?)
+            };
+            Some((Column::named(field)?, place))
+        });
+        let mapped: Vec<_> = mapped.collect();
+        let free = |name: &str| {
+            place(name).filter(|&at| !mapped.iter().any(|(_, taken)| *taken == Some(at)))
+        };
+        let mut columns = Columns {
+            places: Column::ALL
+                .iter()
+                .map(|column| free(&column.word().replace('_', "")))
+                .collect(),
+            width: headings.len(),
+            layout: Layout::of(&headings),
+            made: Vec::new(),
+            has_vague_time: false,
+            tells_of_shootouts: headings.iter().any(|heading| heading.contains("shoot")),
+        };
         for (field, names) in
             table_rows(include_str!("../../data/columns.txt")).filter_map(|row| row.split_once(':'))
         {
             if let Some(column) = Column::named(field) {
-                places[column as usize] = names.split_whitespace().find_map(free);
+                columns.places[column as usize] = names.split_whitespace().find_map(free);
             }
         }
-        mapped
-            .iter()
-            .for_each(|&(column, at)| places[column as usize] = Some(at));
-        let tells_of_shootouts = headings.iter().any(|heading| heading.contains("shoot"));
-        Columns {
-            places,
-            tells_of_shootouts,
+        columns.has_vague_time = !options.map.contains_key("minute")
+            && columns.has(Column::Minute)
+            && columns.place(Column::Minute) == place("time").or(place("matchtime"));
+        if let Some(layout) = columns.layout {
+            columns.follow(layout, &place, options);
         }
+        for (column, place) in mapped {
+            columns.places[column as usize] = place;
+        }
+        if columns.has_vague_time && columns.row_kind() == RowKind::Report {
+            columns.forget(Column::Minute);
+        }
+        columns
+    }
+
+    fn follow(
+        &mut self,
+        layout: &Layout,
+        place: &dyn Fn(&str) -> Option<usize>,
+        options: &ReadOptions,
+    ) {
+        for &(column, written) in &layout.rules {
+            // A layout's own words are a guess, which a flag overrules.
+            let is_overruled =
+                !written.starts_with('{') && options.facts.contains_key(column.word());
+            let rules = Rule::all(written, place);
+            self.places[column as usize] = match &rules[..] {
+                [] => None,
+                _ if is_overruled => None,
+                [only] if layout.is_verbatim() && only.copied().is_some() => only.copied(),
+                _ => {
+                    self.made.push(rules);
+                    Some(self.width + self.made.len() - 1)
+                }
+            };
+        }
+    }
+
+    /// The cells that the layout makes of a row.
+    pub fn make<'a>(&self, cell: &dyn Fn(usize) -> Option<&'a str>) -> Vec<String> {
+        let made = |rules: &Vec<Rule>| Some(self.layout?.make(rules, cell));
+        self.made.iter().filter_map(made).collect()
+    }
+
+    pub fn forget(&mut self, column: Column) {
+        self.places[column as usize] = None;
     }
 
     pub fn place(&self, column: Column) -> Option<usize> {
@@ -109,293 +211,84 @@ impl Columns {
         self.places.iter().flatten().count()
     }
 
-    pub fn lists_events(&self) -> bool {
-        self.has(Column::Scorer)
-            || self.has(Column::Kind) && self.has(Column::Player) && !self.has(Column::Text)
+    /// The columns that a field is read from.
+    pub fn sources(&self, column: Column) -> Vec<usize> {
+        let mut sources: Vec<usize> = match self.place(column) {
+            Some(place) if place >= self.width => self.made[place - self.width]
+                .iter()
+                .flat_map(Rule::sources)
+                .collect(),
+            place => place.into_iter().collect(),
+        };
+        sources.sort_unstable();
+        sources.dedup();
+        sources
     }
 
-    pub fn lists_commentary(&self) -> bool {
-        self.has(Column::Text) && (self.has(Column::Minute) || self.has(Column::Order))
+    pub fn row_kind(&self) -> RowKind {
+        let has = |column| self.has(column);
+        if has(Column::Scorer) || has(Column::Kind) && has(Column::Player) && !has(Column::Text) {
+            RowKind::Event
+        } else if has(Column::Text) && (has(Column::Minute) || has(Column::Order)) {
+            RowKind::Line
+        } else if has(Column::Player) && has(Column::Role) && !has(Column::Text) {
+            RowKind::Player
+        } else {
+            RowKind::Report
+        }
+    }
+
+    pub fn names_teams(&self) -> bool {
+        self.has(Column::Home) && self.has(Column::Away) || self.has(Column::Fixture)
     }
 
     pub fn is_usable(&self) -> bool {
-        self.has(Column::Text)
-            || self.lists_events()
-            || self.has(Column::Home) && self.has(Column::Away)
-    }
-}
-
-/// A row's cells by field. An empty cell, or one that spells "nothing", is absent.
-pub(super) struct Cells<'a> {
-    pub columns: &'a Columns,
-    pub cell: &'a dyn Fn(usize) -> Option<&'a str>,
-}
-
-impl<'a> Cells<'a> {
-    pub fn get(&self, column: Column) -> Option<&'a str> {
-        let text = (self.cell)(self.columns.place(column)?)?.trim();
-        (!matches!(
-            text,
-            "" | "NA" | "N/A" | "n/a" | "NULL" | "null" | "NaN" | "nan" | "None" | "-"
-        ))
-        .then_some(text)
+        self.has(Column::Text) || self.row_kind() != RowKind::Report || self.names_teams()
     }
 
-    fn parsed<T>(
-        &self,
-        column: Column,
-        what: &str,
-        parse: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, String> {
-        self.get(column)
-            .map(|text| parse(text).ok_or_else(|| format!("{column} `{text}` is not {what}")))
-            .transpose()
-    }
-
-    pub fn number<T: TryFrom<u32>>(&self, column: Column) -> Result<Option<T>, String> {
-        self.parsed(column, "a whole number in range", |text| {
-            T::try_from(whole_number(text)?).ok()
-        })
-    }
-
-    fn keyword<T: Keyword>(&self, column: Column) -> Result<Option<T>, String> {
-        self.get(column)
-            .map(|text| {
-                T::named(text)
-                    .ok_or_else(|| format!("{column} `{text}` is none of {}", T::choices()))
-            })
-            .transpose()
-    }
-
-    fn flag(&self, column: Column) -> Result<bool, String> {
-        let flag = self.parsed(column, "true or false", |text| {
-            match &*text.to_lowercase() {
-                "true" | "t" | "yes" | "y" | "1" | "1.0" | "x" => Some(true),
-                "false" | "f" | "no" | "n" | "0" | "0.0" => Some(false),
-                _ => None,
+    /// Whether rows of this kind have any use for a field.
+    pub fn reads(&self, column: Column) -> bool {
+        let is_of_event = (Column::Earliest..=Column::Remark).contains(&column);
+        let is_of_player = (Column::Role..=Column::Formation).contains(&column);
+        self.has(column)
+            && match self.row_kind() {
+                RowKind::Event => !is_of_player,
+                RowKind::Player => !is_of_event || matches!(column, Column::Player | Column::Team),
+                RowKind::Line | RowKind::Report => !is_of_event && !is_of_player,
             }
-        });
-        Ok(flag?.unwrap_or_default())
     }
 
-    pub fn clock(&self) -> Result<Option<Clock>, String> {
-        let Some(clock) =
-            self.parsed(Column::Minute, "a minute, such as 61 or 90+2", Clock::parse)?
-        else {
-            return Ok(None);
-        };
-        let added = self.number(Column::Added)?.unwrap_or(clock.added.into());
-        Clock::new(clock.minute.into(), added)
-            .map(Some)
-            .ok_or_else(|| format!("{added} added minutes are too many"))
+    pub fn unused(&self) -> Vec<usize> {
+        let read = Column::ALL.iter().filter(|&&column| self.reads(column));
+        let used: Vec<usize> = read.flat_map(|&column| self.sources(column)).collect();
+        (0..self.width)
+            .filter(|place| !used.contains(place))
+            .collect()
     }
 
-    /// A report that holds what the row says of its match.
-    pub fn report(&self, order: Option<DateOrder>) -> Result<Report, String> {
-        let name = |column| self.get(column).and_then(tidy);
-        let mut report = Report {
-            authority: Authority::Table,
-            ..Report::default()
+    pub fn form(&self, headings: &[String]) -> Form {
+        let rows = match self.row_kind() {
+            RowKind::Event => "event",
+            RowKind::Line => "line of commentary",
+            RowKind::Player => "player",
+            RowKind::Report => "report or result",
         };
-        report.origin.record = name(Column::EspnId).or(name(Column::MatchId));
-        report.match_id = name(Column::EspnId).map(|id| format!("espn-{id}").into());
-        let fixture = &mut report.fixture;
-        fixture.date = self
-            .get(Column::Date)
-            .map(|text| ReadOptions::date(text, order))
-            .transpose()?;
-        fixture.category = self.keyword::<Category>(Column::Category).ok().flatten();
-        fixture.competition = name(Column::Competition);
-        fixture.season = name(Column::Season);
-        fixture.stage = name(Column::Stage);
-        fixture.venue = name(Column::Venue);
-        fixture.city = name(Column::City);
-        fixture.country = name(Column::Country);
-        fixture.referee = name(Column::Referee);
-        fixture.attendance = self.number(Column::Attendance)?;
-        fixture.teams = [name(Column::Home), name(Column::Away)];
-        fixture.neutral = self
-            .get(Column::Neutral)
-            .map(|_| self.flag(Column::Neutral))
-            .transpose()?;
-        let leg = self
-            .get(Column::Leg)
-            .and_then(|leg| leg.chars().find_map(|c| c.to_digit(10)));
-        fixture.leg = leg.map(|leg| leg as u8);
-        // Beside a minute, a score is the score at that time.
-        if !self.columns.has(Column::Minute) {
-            self.read_result(fixture)?;
-        }
-        Ok(report)
-    }
-
-    fn read_result(&self, fixture: &mut Fixture) -> Result<(), String> {
-        let apart = self
-            .number(Column::HomeScore)?
-            .zip(self.number(Column::AwayScore)?);
-        let plain = |text: &str| Some((Some(score(text)?), Ending::default()));
-        let stated = self.parsed(Column::Score, "a score, such as 2-1", |text| {
-            plain(text).or_else(|| score_with_ending(text))
-        })?;
-        let (stated, ending) = stated.unwrap_or_default();
-        fixture.score = stated.or(apart.map(Score::from));
-        let status = self.get(Column::Status).unwrap_or_default();
-        fixture.status = Status::named(status);
-        [Ending::read(status), ending]
-            .into_iter()
-            .for_each(|ending| fixture.end_with(ending));
-        fill(
-            &mut fixture.aggregate,
-            &self.get(Column::Aggregate).and_then(score),
-        );
-
-        // A table that names winners and gives no scores is one of shoot-outs.
-        let has_scores = [Column::Score, Column::HomeScore]
-            .iter()
-            .any(|&column| self.columns.has(column));
-        let winner = self
-            .get(Column::Winner)
-            .filter(|_| !has_scores && self.columns.tells_of_shootouts);
-        let winner = self.get(Column::ShootoutWinner).or(winner);
-        let sides = Side::BOTH.map(|side| fixture.team(side));
-        fixture.shootout_winner = winner.and_then(|team| teams::side_of(team, sides));
-        Ok(())
-    }
-
-    /// The row as a whole report.
-    pub fn article(&self, order: Option<DateOrder>) -> Result<Report, String> {
-        let mut report = self.report(order)?;
-        report.origin.record = self.get(Column::Id).and_then(tidy).or(report.origin.record);
-        report.title = self.get(Column::Title).map(|title| clean(title).into());
-        report.text = clean(self.get(Column::Text).unwrap_or_default()).into();
-        Ok(report)
-    }
-
-    /// Some tables file every kick at goal as a "Goal", and say what it was in other columns.
-    fn kind(&self, named: &str, detail: &str) -> Kind {
-        let remarks =
-            [Column::Remark, Column::Period, Column::Detail].map(|column| self.get(column));
-        let in_shootout = || {
-            remarks
-                .iter()
-                .flatten()
-                .any(|remark| fold(remark).replace(' ', "").contains("shootout"))
-        };
-        match Kind::named(named) {
-            Some(Kind::Goal) if in_shootout() => Kind::ShootoutKick,
-            Some(Kind::Goal) if detail.contains("missed") => Kind::Attempt,
-            Some(Kind::Goal) if detail == "own goal" => Kind::OwnGoal,
-            kind => kind.or(Kind::named(detail)).unwrap_or(Kind::Other),
-        }
-    }
-
-    /// The row as one event, with no evidence yet.
-    pub fn event(&self) -> Result<Listed, String> {
-        let detail = self.get(Column::Detail).map(fold).unwrap_or_default();
-        let kind = match self.get(Column::Kind) {
-            _ if self.flag(Column::OwnGoal)? => Kind::OwnGoal,
-            Some(kind) => self.kind(kind, &detail),
-            None if self.columns.has(Column::Scorer) => Kind::Goal,
-            None => return Err("an event needs a kind".into()),
-        };
-        let mut event = Event::new(kind);
-        event.when = match self.clock()? {
-            Some(clock) => When::at(clock),
-            None => {
-                let bound = |column| {
-                    self.number::<u8>(column)
-                        .map(|minute| minute.map(|minute| minute.min(Clock::LAST_MINUTE)))
-                };
-                When {
-                    earliest: bound(Column::Earliest)?,
-                    latest: bound(Column::Latest)?,
-                    ..When::default()
-                }
-            }
-        };
-        let numbered = self
-            .get(Column::Period)
-            .and_then(whole_number)
-            .and_then(|n| Period::ALL.get(n.checked_sub(1)? as usize));
-        let period =
-            numbered.map_or_else(|| self.keyword(Column::Period), |&period| Ok(Some(period)))?;
-        event.when.period = if kind == Kind::ShootoutKick {
-            Some(Period::Shootout)
-        } else {
-            period.or(event.when.period)
-        };
-        event.penalty = self.flag(Column::Penalty)?
-            || detail.contains("penalty") && matches!(kind, Kind::Goal | Kind::Attempt);
-        let marked = [
-            (
-                Mark::Penalty,
-                self.get(Column::Penalty).is_some() || event.penalty,
-            ),
-            (Mark::Assist, self.get(Column::Assist).is_some()),
-            (
-                Mark::Added,
-                event.when.clock.is_some_and(|clock| clock.added > 0)
-                    || self.get(Column::Added).is_some(),
-            ),
-        ];
-        event.marks = Marks::of(
-            marked
+        let named = |places: Vec<usize>| {
+            places
                 .into_iter()
-                .filter_map(|(mark, is)| is.then_some(mark)),
-        );
-        event.body = self.keyword::<Body>(Column::Body)?;
-        let by_detail = match kind {
-            Kind::Attempt | Kind::ShootoutKick if detail.contains("missed") => {
-                Some(Outcome::Missed)
-            }
-            Kind::ShootoutKick if !detail.is_empty() => Some(Outcome::Scored),
-            _ => None,
+                .map(|place| headings[place].clone())
+                .collect()
         };
-        event.outcome = self.keyword::<Outcome>(Column::Outcome)?.or(by_detail);
-        for (&detail, column) in Detail::ALL.iter().zip([
-            Column::From,
-            Column::Placement,
-            Column::Situation,
-            Column::Pass,
-            Column::Reason,
-        ]) {
-            event.describe(detail, &self.get(column).and_then(tidy).unwrap_or_default());
+        let read = Column::ALL.iter().filter(|&&column| self.reads(column));
+        Form {
+            layout: format!(
+                "{}, with a row for each {rows}",
+                self.layout.map_or("a table", |layout| layout.name)
+            ),
+            used: read
+                .map(|&column| (column.word(), named(self.sources(column))))
+                .collect(),
+            ignored: named(self.unused()),
         }
-        let name = |column| self.get(column).and_then(tidy);
-        let people = [
-            name(Column::Player).or(name(Column::Scorer)),
-            name(Column::Other),
-            name(Column::Assist),
-        ];
-        Ok(Listed {
-            event,
-            team: name(Column::Team),
-            people,
-            marks_stated: false,
-        })
     }
-}
-
-/// Reads `47111`, `47,111`, `47.111`, `47 111` and a spreadsheet's `12.0` or `12,00`.
-fn whole_number(text: &str) -> Option<u32> {
-    let text = [".0", ",0", ".00", ",00"]
-        .iter()
-        .find_map(|zeros| text.strip_suffix(zeros))
-        .unwrap_or(text);
-    let groups: Vec<&str> = text
-        .split([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}'])
-        .collect();
-    groups[1..]
-        .iter()
-        .all(|group| group.len() == 3)
-        .then(|| groups.concat().parse().ok())?
-}
-
-/// Reads `2-1`, `2:1` or `[2,1]`.
-pub(super) fn score(text: &str) -> Option<Score> {
-    let (home, away) = text
-        .trim_matches(['[', ']'])
-        .split_once(['-', '–', '−', ':', ',', '\n'])?;
-    let goals = |text: &str| whole_number(text.trim().trim_matches('"'))?.try_into().ok();
-    Some([goals(home)?, goals(away)?])
 }

@@ -9,7 +9,7 @@ use super::{Bytes, ReadOptions, Unread};
 
 const BUFFER: usize = 64 << 10;
 
-fn unpacked<'a>(bytes: &'a mut dyn Bytes) -> io::Result<Box<dyn BufRead + 'a>> {
+pub(super) fn unpacked<'a>(bytes: &'a mut dyn Bytes) -> io::Result<Box<dyn BufRead + 'a>> {
     bytes.rewind()?;
     let mut input = BufReader::with_capacity(BUFFER, bytes);
     Ok(match input.fill_buf()? {
@@ -41,7 +41,7 @@ pub(super) fn head(bytes: &mut dyn Bytes, options: &ReadOptions) -> Result<Strin
     unpacked(bytes)?.take(1024).read_to_end(&mut start)?;
     let wide = Encoding::for_bom(&start).is_some()
         || options.encoding().is_ok_and(|it| !it.is_ascii_compatible());
-    if start.starts_with(b"%PDF") || start.contains(&0) && !wide {
+    if start.contains(&0) && !wide {
         return Err(Unread::NotAReport(
             "it is a binary file, not text (for UTF-16 text, pass --encoding utf-16le)",
         ));
@@ -51,6 +51,14 @@ pub(super) fn head(bytes: &mut dyn Bytes, options: &ReadOptions) -> Result<Strin
         .take(BUFFER as u64)
         .read_to_end(&mut head)?;
     Ok(String::from_utf8_lossy(&head).into_owned())
+}
+
+/// The head without a last line that may be cut short.
+pub(super) fn whole_lines(head: &str) -> &str {
+    match head.rfind('\n') {
+        Some(end) if head.len() >= BUFFER => &head[..end],
+        _ => head,
+    }
 }
 
 /// Stops at bytes that are not valid, where a lenient decoder would corrupt a name.

@@ -3,7 +3,7 @@
 use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
 
-use super::{Report, Unread};
+use super::{Form, Report, Sink, Unread, wikipedia};
 use crate::model::{Date, Side, fill};
 use crate::names::{clean, tidy};
 
@@ -79,7 +79,7 @@ pub(super) fn text_of(source: &str) -> Result<String, Unread> {
     Ok(flatten(parse(source)?.root_element()))
 }
 
-pub(super) fn read(source: &str) -> Result<Report, Unread> {
+pub(super) fn read(source: &str, sink: Sink) -> Result<Form, Unread> {
     let page = parse(source)?;
     let all = || page.root_element().descendent_elements();
     let own_text = |element: ElementRef| {
@@ -99,6 +99,18 @@ pub(super) fn read(source: &str) -> Result<Report, Unread> {
             .filter(|title| !title.is_empty())
     };
     report.title = titled("title").or_else(|| titled("h1"));
+
+    if let Some(games) = wikipedia::read(
+        page.root_element(),
+        report.title.as_deref().unwrap_or_default(),
+    ) {
+        games.into_iter().for_each(&mut *sink);
+        sink(Ok(Report {
+            is_background: true,
+            ..report
+        }));
+        return Ok(Form::named("Wikipedia's football boxes"));
+    }
 
     let mut published = None;
     let mut scorer_lists = Vec::new();
@@ -137,13 +149,32 @@ pub(super) fn read(source: &str) -> Result<Report, Unread> {
             report.scorers.push((side, own_text(list)));
         }
     }
-    Ok(report)
+    sink(Ok(report));
+    Ok(Form::named("a saved page"))
 }
 
 /// A date there is today's, or another story's.
 fn is_beside_the_story(element: ElementRef) -> bool {
     let mut around = element.ancestors().filter_map(ElementRef::wrap);
-    around.any(|outer| among("nav aside footer", outer.value().name()))
+    let is_beside = |outer: ElementRef| {
+        let (tag, marks) = (
+            outer.value(),
+            "nav menu masthead footer related promo sidebar global-header comments",
+        );
+        let heads_the_site = tag.name() == "header"
+            && !outer
+                .ancestors()
+                .filter_map(ElementRef::wrap)
+                .any(|above| among("article main", above.value().name()));
+        among("nav aside footer", tag.name())
+            || tag
+                .attr("role")
+                .is_some_and(|role| among("navigation banner", role))
+            || (heads_the_site
+                || marks.split(' ').any(|mark| marked(tag, mark)) && !marked(tag, "article"))
+                && !holds_the_story(outer)
+    };
+    around.any(is_beside)
 }
 
 fn marked(element: &Element, mark: &str) -> bool {
@@ -153,14 +184,16 @@ fn marked(element: &Element, mark: &str) -> bool {
         .any(|name| name.contains(mark))
 }
 
+fn holds_the_story(element: ElementRef) -> bool {
+    element
+        .descendent_elements()
+        .any(|inner| matches!(inner.value().name(), "h1" | "main"))
+}
+
 fn is_furniture(element: ElementRef) -> bool {
     let tag = element.value();
     let length = |element: ElementRef| element.text().map(|text| text.trim().len()).sum::<usize>();
-    let holds_the_story = || {
-        element
-            .descendent_elements()
-            .any(|inner| matches!(inner.value().name(), "h1" | "main"))
-    };
+
     let only_a_link = || {
         let linked: usize = element
             .child_elements()
@@ -169,8 +202,8 @@ fn is_furniture(element: ElementRef) -> bool {
             .sum();
         linked > 0 && linked * 2 > length(element)
     };
-    among(NOT_TEXT, tag.name()) && (tag.name() != "form" || !holds_the_story())
-        || FURNITURE.split_whitespace().any(|mark| marked(tag, mark)) && !holds_the_story()
+    among(NOT_TEXT, tag.name()) && (tag.name() != "form" || !holds_the_story(element))
+        || FURNITURE.split_whitespace().any(|mark| marked(tag, mark)) && !holds_the_story(element)
         || tag.name() == "li" && only_a_link()
 }
 

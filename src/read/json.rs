@@ -1,16 +1,18 @@
 //! JSON and JSON Lines, streamed a value at a time. Each value goes to the reader of its shape.
 
 use std::cell::Cell;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use serde::de::{Deserializer, SeqAccess, Visitor};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::columns::{Cells, Column, Columns};
+use super::columns::Column;
+use super::flat::Flat;
 use super::rows::Rows;
-use super::table::{DateColumn, Metered};
+use super::table::DateColumn;
 use super::{
-    Bytes, REPORT_LIMIT, ReadOptions, Report, Sink, Unread, decode, espn, feeds, record, too_large,
+    Bytes, Form, REPORT_LIMIT, ReadOptions, Report, Scrutiny, Sink, Unread, decode, espn, feeds,
+    openfootball, record, statsbomb, too_large, vendors,
 };
 
 /// A comment or a code fence, which is no JSON but does not make the rest of the file prose.
@@ -36,12 +38,28 @@ pub(super) fn starts(text: &str) -> bool {
 /// Takes a value's place in the file, and the value or the reason that it is broken.
 type Visit<'a> = &'a mut dyn FnMut(String, Result<Value, String>);
 
+/// The reports in a value of a publisher's shape, and the name of that.
+fn published(value: &Value) -> Option<(&'static str, Vec<Report>)> {
+    let one = |name, report: Option<Report>| Some((name, vec![report?]));
+    one("ESPN's summary", espn::read(value))
+        .or_else(|| one("the Premier League's textstream", feeds::textstream(value)))
+        .or_else(|| one("StatsBomb's matches", statsbomb::listed_match(value)))
+        .or_else(|| Some(("openfootball's JSON", openfootball::read(value)?)))
+}
+
 pub(super) fn read(
     bytes: &mut dyn Bytes,
     head: &str,
+    file: &str,
     options: &ReadOptions,
+    scrutiny: Scrutiny,
     sink: Sink,
-) -> Result<(), Unread> {
+) -> Result<Form, Unread> {
+    if let Some(why) =
+        vendors::of_json(head).filter(|_| scrutiny == Scrutiny::New && options.map.is_empty())
+    {
+        return Err(why);
+    }
     let mut flat = Flat::new(options);
     let mut dates = DateColumn::default();
     if options.date_order.is_none() {
@@ -55,30 +73,35 @@ pub(super) fn read(
             }
         })?;
     }
-    let order = options.date_order.or(dates.order()?);
-    let mut found = false;
+    let order = options.date_order.or(dates.order(None)?);
+    let (mut found, mut layout) = (false, None);
     let mut noting = |report: Result<Report, String>| {
         found = true;
         sink(report);
     };
     let mut rows = Rows::new(&mut noting, order);
-    let mut live = feeds::BbcLive::default();
+    let (mut live, mut tracked) = (feeds::BbcLive::default(), statsbomb::Game::default());
     each_value(bytes, head, options, &mut |place, value| {
         let taken = value.and_then(|value| {
-            match espn::read(&value).or_else(|| feeds::textstream(&value)) {
-                Some(report) => rows.emit(Ok(report)),
-                None if live.take_page(&value) => {}
-                None => {
-                    for row in rows_of(&value) {
-                        let row = row.as_object().ok_or("expected a JSON object")?;
-                        if record::is_record(row) {
-                            let report = record::read(row, &mut flat, order)?;
-                            rows.emit(Ok(report));
-                        } else {
-                            flat.with_cells(row, |cells| {
-                                rows.push(cells, &|| Value::from(row.clone()).to_string())
-                            })?;
-                        }
+            if let Some((name, reports)) = published(&value) {
+                layout = Some(name);
+                reports.into_iter().for_each(|report| rows.emit(Ok(report)));
+            } else if live.take_page(&value) {
+                layout = Some("the BBC's live text");
+            } else if tracked.take(&value) {
+                layout = Some("StatsBomb's events or line-ups");
+            } else {
+                for row in rows_of(&value) {
+                    let row = row.as_object().ok_or("expected a JSON object")?;
+                    if record::is_record(row) {
+                        layout = Some("pressbox records");
+                        let report = record::read(row, &mut flat, order)?;
+                        rows.emit(Ok(report));
+                    } else {
+                        flat.sample(row);
+                        flat.with_cells(row, |cells| {
+                            rows.push(cells, &|| Value::from(row.clone()).to_string())
+                        })?;
                     }
                 }
             }
@@ -89,10 +112,17 @@ pub(super) fn read(
         }
     })?;
     live.reports().for_each(|report| rows.emit(Ok(report)));
+    tracked
+        .report(file)
+        .into_iter()
+        .for_each(|report| rows.emit(report));
     rows.flush();
-    found.then_some(()).ok_or(Unread::NotAReport(
-        "the JSON holds no text, commentary or teams (name a key with --map text=KEY)",
-    ))
+    if !found {
+        return Err(Unread::NotAReport(
+            "the JSON holds no text, commentary or teams (name a key with --map text=KEY)",
+        ));
+    }
+    layout.map_or_else(|| flat.form(scrutiny), |name| Ok(Form::named(name)))
 }
 
 /// A value is one row, unless it only wraps a list of them.
@@ -209,60 +239,21 @@ impl<'de> Visitor<'de> for Items<'_, '_> {
     }
 }
 
-/// Reads JSON objects as rows of a table.
-pub(super) struct Flat<'a> {
-    options: &'a ReadOptions,
-    /// Objects of one file mostly share their keys.
-    seen: Vec<(Vec<String>, Columns)>,
+/// Fails when one value takes more than its allowance.
+struct Metered<'a, R> {
+    input: R,
+    allowance: &'a Cell<usize>,
 }
 
-impl<'a> Flat<'a> {
-    fn new(options: &'a ReadOptions) -> Flat<'a> {
-        Flat {
-            options,
-            seen: Vec::new(),
-        }
-    }
-
-    fn columns(&mut self, row: &Map<String, Value>) -> &Columns {
-        let place = self
-            .seen
-            .iter()
-            .position(|(keys, _)| keys.iter().eq(row.keys()))
-            .unwrap_or_else(|| {
-                self.seen.truncate(63);
-                self.seen.push((
-                    row.keys().cloned().collect(),
-                    Columns::find(row.keys().map(String::as_str), self.options),
-                ));
-                self.seen.len() - 1
-            });
-        &self.seen[place].1
-    }
-
-    pub fn with_cells<T>(&mut self, row: &Map<String, Value>, read: impl FnOnce(&Cells) -> T) -> T {
-        let texts: Vec<std::borrow::Cow<str>> = row
-            .values()
-            .map(|value| match value {
-                Value::String(text) => text.into(),
-                Value::Array(items) if items.iter().all(Value::is_string) => items
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .collect::<Vec<_>>()
-                    .join("\n")
-                    .into(),
-                Value::Array(items) if items.first().is_some_and(Value::is_object) => "".into(),
-                Value::Object(fields) => fields
-                    .get("name")
-                    .and_then(Value::as_str)
-                    .unwrap_or_default()
-                    .into(),
-                other => other.to_string().into(),
-            })
-            .collect();
-        read(&Cells {
-            columns: self.columns(row),
-            cell: &|place| texts.get(place).map(|text| &**text),
-        })
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let read = self.input.read(out)?;
+        self.allowance.set(
+            self.allowance
+                .get()
+                .checked_sub(read)
+                .ok_or_else(|| io::Error::other(too_large()))?,
+        );
+        Ok(read)
     }
 }

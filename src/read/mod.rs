@@ -1,24 +1,41 @@
 //! Bytes to reports. Formats are told apart by content, never by a file's name.
 
+mod cells;
 mod columns;
 mod decode;
+mod delimited;
+mod documents;
 mod espn;
 mod feeds;
+mod flat;
+mod football_txt;
+mod hints;
 mod html;
 mod json;
+mod layouts;
+mod news;
+mod openfootball;
 mod options;
 mod record;
 mod report;
+mod results;
 mod rows;
+mod statsbomb;
+mod survey;
 mod table;
+mod vendors;
+mod wikipedia;
 
-use std::io::{self, BufRead, Read, Seek};
+use std::io::{self, BufRead, Cursor, Read, Seek};
 
+pub(crate) use documents::open_documents_apart;
 pub(crate) use options::ReadOptions;
 pub(crate) use report::{Authority, Line, Listed, Pages, Report};
 
 use crate::model::Origin;
 use crate::names::clean;
+use documents::Document;
+use table::Table;
 
 /// The most text that one report may hold, however far its gzip expands.
 pub(crate) const REPORT_LIMIT: usize = 16 << 20;
@@ -42,6 +59,31 @@ fn too_large() -> String {
     format!("one report may hold {} MiB at most", REPORT_LIMIT >> 20)
 }
 
+/// A file that an archive already holds is never refused for its sense, so that it answers as it did.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scrutiny {
+    New,
+    Stored,
+}
+
+/// How a file, or a sheet of it, was read.
+#[derive(Debug, Default)]
+pub(crate) struct Form {
+    pub layout: String,
+    /// Each field, with the columns that it is from.
+    pub used: Vec<(&'static str, Vec<String>)>,
+    pub ignored: Vec<String>,
+}
+
+impl Form {
+    fn named(layout: &str) -> Form {
+        Form {
+            layout: layout.into(),
+            ..Form::default()
+        }
+    }
+}
+
 /// Takes each report, or the place and cause of a part that could not be read.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Result<Report, String>);
 
@@ -54,10 +96,11 @@ pub(crate) fn read(
     bytes: &mut dyn Bytes,
     source: &str,
     options: &ReadOptions,
+    scrutiny: Scrutiny,
     sink: Sink,
-) -> Result<(), Unread> {
+) -> Result<Vec<Form>, Unread> {
     let supplied = options.supplied(source).map_err(Unread::Broken)?;
-    let mut supply = |report: Result<Report, String>| {
+    let sink = &mut |report: Result<Report, String>| {
         sink(report.map(|mut report| {
             report.origin = Origin {
                 source: source.into(),
@@ -67,37 +110,98 @@ pub(crate) fn read(
             report
         }));
     };
+    let file = source
+        .rsplit(std::path::is_separator)
+        .next()
+        .unwrap_or_default();
+    match documents::open(bytes)? {
+        Some(Document::Sheets(sheets)) => return read_sheets(&sheets, options, scrutiny, sink),
+        Some(Document::Text(text)) => return Ok(vec![read_text(&text, scrutiny, sink)?]),
+        None => {}
+    }
+
     let head = decode::head(bytes, options)?;
     let start = head.trim_start();
-    if start.is_empty() {
+    let form = if start.is_empty() {
         return Err(Unread::NotAReport("the file is empty"));
-    }
-    if json::starts(start) {
-        return json::read(bytes, &head, options, &mut supply);
-    }
-    let is_html = html::starts(start);
-    if let Some(mut layout) = (!is_html)
-        .then(|| table::Layout::find(&head, options))
+    } else if json::starts(start) {
+        json::read(bytes, &head, file, options, scrutiny, sink)?
+    } else if let Some(why) = vendors::of_markup(start).filter(|_| scrutiny == Scrutiny::New) {
+        return Err(why);
+    } else if html::starts(start) {
+        html::read(&whole(decode::open(bytes, options)?)?, sink)?
+    } else if let Some(table) = (!football_txt::starts(start))
+        .then(|| Table::find(&head, file, options, scrutiny))
         .transpose()?
         .flatten()
     {
-        let file = source
-            .rsplit(std::path::is_separator)
-            .next()
-            .unwrap_or_default();
-        layout.columns.tells_of_shootouts |= file.to_lowercase().contains("shoot");
-        return table::read(bytes, &layout, options, &mut supply);
-    }
-    let text = whole(decode::open(bytes, options)?)?;
-    supply(Ok(if is_html {
-        html::read(&text)?
+        table.read(bytes, options, sink)?
     } else {
-        Report {
-            text: clean(&text).into(),
-            ..Report::default()
-        }
+        read_text(&whole(decode::open(bytes, options)?)?, scrutiny, sink)?
+    };
+    Ok(vec![form])
+}
+
+fn read_text(text: &str, scrutiny: Scrutiny, sink: Sink) -> Result<Form, Unread> {
+    let text = clean(text);
+    if let Some(articles) = news::articles(&text) {
+        articles.into_iter().for_each(|article| sink(Ok(article)));
+        return Ok(Form::named("a news database's export"));
+    }
+    if football_txt::starts(&text) {
+        football_txt::read(&text, sink);
+        return Ok(Form::named("openfootball's football.txt"));
+    }
+    if scrutiny == Scrutiny::New && football_txt::is_list_of_results(&text) {
+        return Err(Unread::Broken(
+            "it is a list of results, such as RSSSF's, in a layout that is not read; save it as a table or as football.txt".into(),
+        ));
+    }
+    sink(Ok(Report {
+        text: text.into(),
+        ..Report::default()
     }));
-    Ok(())
+    Ok(Form::named("text"))
+}
+
+/// Each sheet is a table of its own, and one that is refused costs no other.
+fn read_sheets(
+    sheets: &[(String, String)],
+    options: &ReadOptions,
+    scrutiny: Scrutiny,
+    sink: Sink,
+) -> Result<Vec<Form>, Unread> {
+    let options = &ReadOptions {
+        encoding: None,
+        ..options.clone()
+    };
+    let (mut forms, mut tables) = (Vec::new(), 0);
+    for (name, text) in sheets {
+        let sink = &mut |report: Result<Report, String>| {
+            sink(report.map_err(|cause| format!("sheet {name}: {cause}")))
+        };
+        let bytes = &mut Cursor::new(text);
+        let table = Table::find(&decode::head(bytes, options)?, name, options, scrutiny);
+        tables += usize::from(!matches!(table, Ok(None)));
+        let form = match table.and_then(|table| {
+            table
+                .map(|table| table.read(bytes, options, sink))
+                .transpose()
+        }) {
+            Ok(form) => form.unwrap_or(Form::named("not a table, so not read")),
+            Err(cause) => {
+                sink(Err(cause.to_string()));
+                Form::named("refused")
+            }
+        };
+        forms.push(Form {
+            layout: format!("sheet {name}: {}", form.layout),
+            ..form
+        });
+    }
+    (tables > 0)
+        .then_some(forms)
+        .ok_or(Unread::NotAReport("no sheet of the workbook holds a table"))
 }
 
 /// All of a file that is one report.

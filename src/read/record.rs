@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::columns::{self, Column};
-use super::json::Flat;
+use super::columns::Column;
+use super::flat::Flat;
 use super::{Authority, Line, Listed, ReadOptions, Report};
 use crate::model::{
     Coverage, DateOrder, Fixture, Keyword, KickOff, Listing, Mark, Marks, Player, Position, Role,
@@ -74,7 +74,7 @@ fn score(object: &Object, key: &str) -> Result<Option<Score>, String> {
             .map_or_else(|| value.to_string(), String::from)
     });
     text.map(|text| {
-        columns::score(&text).ok_or(format!("{key} `{text}` is not a score, such as [2, 1]"))
+        super::results::score(&text).ok_or(format!("{key} `{text}` is not a score, such as [2, 1]"))
     })
     .transpose()
 }

@@ -97,6 +97,10 @@ pub(crate) struct Report {
     /// A score header's lists of scorers, under the side that gained.
     pub scorers: Vec<(Side, String)>,
     pub commentary: Vec<Line>,
+    /// The commentary is not full for any other list, even if it runs from whistle to whistle.
+    pub feed_lists: Option<Coverage>,
+    /// Its words are about many matches, whose facts are given apart.
+    pub is_background: bool,
     /// Set where the commentary lacks some of its pages.
     pub pages: Option<Pages>,
     /// A publisher's second, shorter feed, and what that lists in full.
@@ -136,6 +140,7 @@ impl Report {
     pub(super) fn is_blank(&self) -> bool {
         !self.has_words()
             && self.events.is_empty()
+            && (self.players.is_empty() || self.match_id.is_none())
             && self.fixture.teams.iter().any(Option::is_none)
     }
 
@@ -209,6 +214,7 @@ impl Report {
                 fixture.shootout_winner,
                 fixture.leg,
                 fixture.aggregate,
+                fixture.half_time,
             ),
             (&fixture.totals, fixture.golden_goal, &self.key_events.0),
             (&self.misdated, self.authority == Authority::Correction),

@@ -2,15 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::columns::{Cells, Column};
-use super::{Line, REPORT_LIMIT, Report, Sink, too_large};
-use crate::model::{DateOrder, Kind, Section};
-use crate::names::{clean, teams};
+use super::cells::Cells;
+use super::columns::{Column, RowKind};
+use super::{Line, Listed, REPORT_LIMIT, Report, Sink, too_large};
+use crate::model::{DateOrder, Kind, Section, fill};
+use crate::names::{clean, teams, tidy};
 
 /// Rows of a match need not be adjacent, as long as they lie within this much text of each other.
 const WINDOW: usize = 2 * REPORT_LIMIT;
 
-const MATCH_KEY: [Column; 5] = [
+const MATCH_KEY: [Column; 6] = [
+    Column::Fixture,
     Column::EspnId,
     Column::MatchId,
     Column::Date,
@@ -32,6 +34,28 @@ pub(super) struct Rows<'a> {
     places: FxHashMap<String, usize>,
     key: String,
     held: usize,
+}
+
+/// Some tables give the two players of a substitution a row each.
+fn add_event(events: &mut Vec<Listed>, mut listed: Listed) {
+    /// More rows than a side's changes at one time can take.
+    const REACH: usize = 24;
+    let has = |listed: &Listed| [0, 1].map(|part| listed.people[part].is_some());
+    let is_other_half = |known: &Listed| {
+        matches!(
+            (has(known), has(&listed)),
+            ([true, false], [false, true]) | ([false, true], [true, false])
+        ) && [known.event.kind, listed.event.kind] == [Kind::Substitution; 2]
+            && (known.event.when, &known.team) == (listed.event.when, &listed.team)
+    };
+    match (events.len().saturating_sub(REACH)..events.len()).find(|&at| is_other_half(&events[at]))
+    {
+        Some(at) => {
+            (0..2).for_each(|part| fill(&mut events[at].people[part], &listed.people[part]));
+            events[at].event.evidence.append(&mut listed.event.evidence);
+        }
+        None => events.push(listed),
+    }
 }
 
 impl<'a> Rows<'a> {
@@ -57,7 +81,8 @@ impl<'a> Rows<'a> {
         let one_line = |text: &str| text.len() < 500 && !text.contains('\n');
         let lines_of_a_match =
             cells.columns.has(Column::EspnId) && cells.get(Column::Text).is_some_and(one_line);
-        if cells.columns.lists_events() {
+        let row_kind = cells.columns.row_kind();
+        if row_kind == RowKind::Event {
             let mut listed = cells.event()?;
             let quote = quote();
             let gathered = self.gathered(cells, quote.len())?;
@@ -72,8 +97,17 @@ impl<'a> Rows<'a> {
                     .and_then(|team| teams::side_of(team, sides));
                 listed.team = gainer.and_then(|side| fixture.teams[side.other()].clone());
             }
-            gathered.report.events.push(listed);
-        } else if cells.columns.lists_commentary() || lines_of_a_match {
+            add_event(&mut gathered.report.events, listed);
+        } else if row_kind == RowKind::Player {
+            let player = cells.player()?;
+            let report = &mut self.gathered(cells, size_of_val(&player))?.report;
+            if let Some(side) = player.side {
+                report.fixture.formations[side] = cells.get(Column::Formation).and_then(tidy);
+            }
+            report
+                .players
+                .push((cells.get(Column::Team).and_then(tidy), player));
+        } else if row_kind == RowKind::Line || lines_of_a_match {
             let Some(text) = cells.get(Column::Text) else {
                 return Ok(());
             };
@@ -104,7 +138,7 @@ impl<'a> Rows<'a> {
         self.key.clear();
         for column in MATCH_KEY {
             self.key
-                .extend([cells.get(column).unwrap_or_default(), "\0"]);
+                .extend([cells.id(column).unwrap_or_default(), "\0"]);
         }
         let place = match self.places.get(&self.key) {
             Some(&place) => place,
@@ -131,6 +165,7 @@ impl<'a> Rows<'a> {
         if gathered.size > REPORT_LIMIT {
             gathered.report.commentary.clear();
             gathered.report.events.clear();
+            gathered.report.players.clear();
         }
         Ok(gathered)
     }
@@ -152,9 +187,11 @@ impl<'a> Rows<'a> {
                 )));
                 continue;
             }
-            if !order.is_sorted() && order.iter().all(Option::is_some) {
+            if !order.is_sorted_by(|a, b| a < b) && order.iter().all(Option::is_some) {
                 let mut lines: Vec<_> = order.into_iter().zip(report.commentary).collect();
                 lines.sort_by_key(|(order, _)| *order);
+                // Some tables repeat a line for each player in it.
+                lines.dedup();
                 report.commentary = lines.into_iter().map(|(_, line)| line).collect();
             }
             self.emit(Ok(report));

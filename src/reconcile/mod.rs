@@ -46,6 +46,7 @@ pub(crate) fn reconcile(accounts: Vec<Account>, aliases: &Aliases) -> Vec<Dossie
         .iter_mut()
         .for_each(|account| account.rename(aliases));
     accounts.sort_by(|a, b| (a.digest, &a.origin).cmp(&(b.digest, &b.origin)));
+    lend_teams(&mut accounts);
     let (matches, mut articles): (Vec<_>, Vec<_>) =
         accounts.into_iter().partition(Account::is_match);
 
@@ -85,6 +86,23 @@ pub(crate) fn reconcile(accounts: Vec<Account>, aliases: &Aliases) -> Vec<Dossie
     let all = games.into_iter().map(Some).zip(prose).chain(alone);
     all.map(|(game, articles)| Dossier { game, articles })
         .collect()
+}
+
+/// Line-ups that say only "home" and "away" take their teams from a report with the same id.
+fn lend_teams(accounts: &mut [Account]) {
+    for at in 0..accounts.len() {
+        if accounts[at].awaits_teams() {
+            let names_them = |other: &&Account| {
+                other.match_id == accounts[at].match_id && other.home_known && other.is_match()
+            };
+            let teams = accounts
+                .iter()
+                .find(names_them)
+                .map(|other| other.fixture.teams.clone());
+            (accounts[at].home_known, accounts[at].fixture.teams) =
+                (teams.is_some(), teams.unwrap_or_default());
+        }
+    }
 }
 
 /// Makes one match of its reports.

@@ -95,6 +95,15 @@ fn mend_stoppage_time(game: &mut Match) {
     }
 }
 
+/// A table of cards or substitutions says nothing of the goals, while commentary would have told of them.
+fn bears_on_score(event: &Event) -> bool {
+    let is_listed = event
+        .evidence
+        .iter()
+        .all(|evidence| evidence.section == Section::Data);
+    !event.rests_on_prose() && (event.kind.is_goal() || !is_listed)
+}
+
 /// Counts a score where none is stated, and works out whether the goals are all there.
 pub(super) fn derive(game: &mut Match, reckoned: Option<Score>) {
     let kicks = game.fixture.shootout;
@@ -115,7 +124,7 @@ pub(super) fn derive(game: &mut Match, reckoned: Option<Score>) {
     // Prose may pass over goals, so its count stands only where it fits the result that the words tell of.
     let can_count = reckoned == Some(counted)
         || game.complete.has(Listing::Goals)
-        || game.events.iter().any(|event| !event.rests_on_prose());
+        || game.events.iter().any(bears_on_score);
     match (fixture.goals(), fixture.status) {
         (Some([home, away]), _) => game.complete.set(
             Listing::Goals,

@@ -263,7 +263,7 @@ fn what_is_ambiguous_is_asked_for_by_flag() {
         .succeeds();
     desk.write("odd.csv", format!("game,when,words\n1,9,\"{GOAL}\"\n"));
     desk.run(&["index", "odd.csv"])
-        .fails_with("--map text=COLUMN (the columns are game, when, words)");
+        .fails_with("(the columns are game, when, words). Try --map text=words --map minute=when --map match_id=game");
     desk.run(&[
         "index",
         "odd.csv",

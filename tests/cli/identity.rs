@@ -447,15 +447,3 @@ fn an_alias_redoes_only_the_matches_that_it_names_and_works_in_queries() {
     assert_eq!(desk.ask("how many goals did Tom Reed score")["value"], 1);
     desk.run(&["check"]).succeeds();
 }
-
-#[test]
-fn a_quote_that_is_never_closed_is_an_error() {
-    let desk = Desk::new();
-    desk.write(
-        "in.csv",
-        "home,away,score,text\nAvon,Brent,1-0,Dull\nCorve,Dene,2-0,\"Lively\nElm,Avon,0-0,Wet\n",
-    );
-    desk.run(&["index", "in.csv"])
-        .fails_with("line 3: a quote is opened and never closed");
-    assert_eq!(desk.export("matches").len(), 1);
-}

@@ -5,6 +5,7 @@ mod asking;
 mod composing;
 mod conversation;
 mod crashes;
+mod datasets;
 mod doubt;
 mod formats;
 #[path = "../../benches/peers/generate.rs"]

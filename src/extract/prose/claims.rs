@@ -255,7 +255,8 @@ fn as_goals(
                 .map(|&(odds, time)| (odds, mention, Some(time))),
         );
         // A lesser mention is quoted only if it tells plainly of a goal.
-        let is_plain = mention.weight >= PLAIN.max(strongest / 3.0) && !cues::tells_of_miss(text, mention.at);
+        let is_plain =
+            mention.weight >= PLAIN.max(strongest / 3.0) && !cues::tells_of_miss(text, mention.at);
         if mention.times.is_empty() && (is_plain || mention.weight >= strongest) {
             told.push((
                 if is_body {
@@ -275,9 +276,9 @@ fn as_goals(
             when: time.map(|time| time.when).unwrap_or_default(),
             ..Event::new(Kind::Goal)
         };
-        if mention.weight >= TELLS_OF_GOAL.max(strongest / 3.0)
-            && cues::aside(text, mention.at).is_none()
-        {
+        let is_plain = mention.weight >= TELLS_OF_GOAL.max(strongest / 3.0)
+            && cues::aside(text, mention.at).is_none();
+        if is_plain || goal.when.clock.is_some() {
             let assister = cues::describe_goal(text, mention.at, &mut goal);
             goal.assist =
                 assister.and_then(|person| telling.enlist(&text.people[person].name, None));

@@ -193,7 +193,16 @@ pub(super) fn has(words: &str, phrases: &[&str]) -> bool {
 }
 
 fn is_miss(words: &str) -> bool {
-    let stopped = [" wide ", " over ", " saved ", " post ", " bar ", " crossbar ", " missed ", " blocked "];
+    let stopped = [
+        " wide ",
+        " over ",
+        " saved ",
+        " post ",
+        " bar ",
+        " crossbar ",
+        " missed ",
+        " blocked ",
+    ];
     has(words, &stopped) && !has(words, &[" home ", " past ", " net "])
 }
 

@@ -1,0 +1,90 @@
+//! `index --dry-run`: how each file would be read.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::Status;
+use super::args::{Common, Format};
+use super::text::{json_line, printable};
+use crate::answer::wording::counted;
+use crate::archive::{self, Rehearsal};
+use crate::error::{Fault, Result};
+use crate::read::{Form, ReadOptions};
+
+pub(super) fn dry_run(
+    common: &Common,
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    out: &mut dyn Write,
+) -> Result<Status> {
+    let mut status = Status::Answered;
+    for file in archive::rehearse(&common.index, paths, options) {
+        match common.format.unwrap_or_default() {
+            Format::Json => writeln!(out, "{}", json_line(&as_json(&file)))?,
+            Format::Csv => return Err(Fault::Usage("--dry-run prints text or json".into())),
+            _ => lines(&file)
+                .iter()
+                .try_for_each(|line| writeln!(out, "{}", printable(line)))?,
+        }
+        if !file.errors.is_empty() {
+            status = Status::Failed;
+        }
+    }
+    Ok(status)
+}
+
+fn as_json(file: &Rehearsal) -> Value {
+    let form = |form: &Form| json!({"layout": form.layout, "used": Value::from_iter(form.used.iter().cloned()), "ignored": form.ignored});
+    json!({
+        "source": file.source, "layouts": file.forms.iter().map(form).collect::<Value>(), "reports": file.reports,
+        "first_matches": file.first_matches.iter().map(|game| game.brief_json()).collect::<Value>(),
+        "skipped": file.skipped, "errors": file.errors,
+    })
+}
+
+fn lines(file: &Rehearsal) -> Vec<String> {
+    let mut lines = vec![file.source.clone()];
+    let mut add = |label: &str, text: String| {
+        lines.extend((!text.is_empty()).then(|| format!("  {label:8} {text}")))
+    };
+    for form in &file.forms {
+        let used = |(field, columns): &(&str, Vec<String>)| match &columns[..] {
+            [] => format!("{field} (from the layout)"),
+            columns => format!("{field}={}", columns.join("+")),
+        };
+        add("layout", form.layout.clone());
+        add(
+            "used",
+            form.used.iter().map(used).collect::<Vec<_>>().join(", "),
+        );
+        add("ignored", form.ignored.join(", "));
+    }
+    if !file.forms.is_empty() {
+        add("holds", counted(file.reports as i64, "report"));
+    }
+    for game in &file.first_matches {
+        let fixture = &game.fixture;
+        let date = fixture
+            .date
+            .map_or("no date".into(), |date| date.to_string());
+        let competition = fixture
+            .competition
+            .as_ref()
+            .map(|name| format!(", {name}"))
+            .unwrap_or_default();
+        add(
+            "match",
+            format!(
+                "{fixture}, {date}{competition}, {}",
+                counted(game.events.len() as i64, "event")
+            ),
+        );
+    }
+    add("skipped", file.skipped.clone().unwrap_or_default());
+    file.errors
+        .iter()
+        .for_each(|cause| add("error", cause.clone()));
+    lines
+}
