@@ -28,6 +28,15 @@ pub(crate) enum Fault {
     },
     #[error("another pressbox is writing to the archive in {0}; try again when it has finished")]
     Busy(PathBuf),
+    /// The index may be the last copy of some matches.
+    #[error(
+        "the search index was made from reports that pressbox.sqlite may not hold, as after a restore that failed or a copy from another archive, so nothing was changed. Restore the right pressbox.sqlite; or save what the index holds with `pressbox export matches`, and run `pressbox rebuild --force`"
+    )]
+    Estranged,
+    #[error("{0}")]
+    OverBudget(String),
+    #[error("The archive does not hold that {0}.")]
+    NotHeld(&'static str),
     /// The derived index cannot be used. Nothing is lost.
     #[error("the search index {0}; `pressbox rebuild` derives it again from the stored reports")]
     Underived(String),

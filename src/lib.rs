@@ -22,12 +22,14 @@ mod engine;
 mod error;
 mod extract;
 mod index;
+mod mcp;
 mod model;
 mod names;
 mod plan;
 mod query;
 mod read;
 mod reconcile;
+mod show;
 mod web;
 
 #[cfg(fuzzing)]
@@ -73,7 +75,8 @@ impl Archive {
     /// Answers a search or a question, in English or the field syntax, listing at most `limit` rows (0 lists all).
     pub fn ask(&self, question: &str, limit: usize) -> Result<Answer, Error> {
         Ok(archive::reading(&self.0, &(), |snapshot| {
-            engine::Engine::new(snapshot).ask(question, answer::Page::first(limit))
+            let engine = engine::Engine::new(snapshot);
+            engine.in_full(engine.ask(question, answer::Page::first(limit))?)
         })?)
     }
 

@@ -8,6 +8,7 @@ With a folder, also saves a screenshot of each view there: wide and narrow, ligh
 import base64
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -24,8 +25,11 @@ SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 HOSTILE = {"home": "<img src=x onerror=document.title='ran'>", "away": "Brent",
            "text": "The floodlights failed. <script>document.title='ran'</script> Play went on."}
 VIEWS = {"home": "", "events": "Harwick shots", "ranking": "top 5 scorers", "player": "O'Keane", "team": "Harwick Town",
-         "match": "Portugal v Serbia", "passages": "supporters booed", "ambiguous": "did Holt score", "mistake": "minuet:3"}
-TAB, ENTER = "\ue004", "\ue007"
+         "match": "Portugal v Serbia", "passages": "supporters booed", "ambiguous": "did Holt score", "mistake": "minuet:3",
+         "table": "Fen League table", "run": "Oxley longest unbeaten run", "comparison": "compare Oxley and Brindle",
+         "filtered": "/?q=cards&filter=team:=Serbia", "follow-up": "/?after=Oxley+goals&q=and+at+home", "help": "/help",
+         "teams": "/teams", "competition": "/competition?name=Fen+League", "brief": "/brief?home=Oxley&away=Brindle"}
+TAB, ENTER, DOWN = "\ue004", "\ue007", "\ue015"
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -73,7 +77,14 @@ class Page(unittest.TestCase):
         return json.load(LOCAL.open(urllib.request.Request(cls.driver + path, data, method=method), timeout=120))["value"]
 
     def ask(self, question):
-        self.call("/url", url=f"{self.site}?{urllib.parse.urlencode({'q': question})}")
+        path = question[1:] if question.startswith("/") else "?" + urllib.parse.urlencode({"q": question})
+        self.call("/url", url=self.site + path)
+
+    def follow(self, selector, words=""):
+        self.call("/url", url=self.read(f"[...document.querySelectorAll({selector!r})].find(a => a.textContent.includes({words!r})).href"))
+
+    def each(self, selector, what="e.textContent"):
+        return self.read(f"[...document.querySelectorAll({selector!r})].map(e => {what})")
 
     def read(self, expression):
         return self.call("/execute/sync", script=f"return {expression}", args=[])
@@ -88,7 +99,7 @@ class Page(unittest.TestCase):
     def test_the_keyboard_alone_gets_from_a_question_to_its_quote_in_the_report(self):
         self.ask("")
         self.press("goals by Tad")
-        until(lambda: self.read("document.querySelector('#names option')?.value") == "goals by Dusan Tadic")
+        until(lambda: self.text("#names li") == "goals by Dusan Tadic")
         self.press("ic" + ENTER)
         until(lambda: "Dusan Tadic" in self.text("h1"))
         until(lambda: self.press(TAB) or self.read("document.activeElement.matches('cite a')"))
@@ -103,29 +114,77 @@ class Page(unittest.TestCase):
             self.assertNotEqual(self.read("document.title"), "ran")
             if follow:
                 self.assertIn("<script>", self.text("main"))
-                self.call("/url", url=self.read(f"document.querySelector({follow!r}).href"))
+                self.follow(follow)
 
-    def test_pictures_and_filters(self):
-        self.ask("Harwick shots")
-        self.assertEqual(self.read("[...document.querySelectorAll('figcaption')].map(e => e.textContent)"), ["By minute", "Shots by zone"])
-        self.call("/url", url=self.read("document.querySelector('.facets a').href"))
-        self.assertIn("4 goals", self.text("h1"))
+    def test_a_name_typed_without_its_accents_is_offered_and_taken_whole(self):
+        self.ask("")
+        self.press("Joao Pal")
+        until(lambda: self.each("[role=listbox] [role=option]") == ["João Palhinha"])
+        self.press(DOWN)
+        self.assertEqual(self.each("#q", "[e.ariaExpanded, e.getAttribute('aria-activedescendant')]"), [["true", "name-0"]])
+        self.press(ENTER)
+        self.assertEqual(self.each("#q", "[e.value, e.ariaExpanded]"), [["João Palhinha", "false"]])
+
+    def test_filters_keep_the_words_and_come_off_one_by_one(self):
+        self.ask("cards after 60'")
+        whole = self.text("h1")
+        self.follow(".facets a", "yellow card")
+        self.follow(".facets a", "Serbia")
+        self.assertEqual(self.each(".chosen"), ["kind: yellow card ✕", "team: Serbia ✕"])
+        self.assertEqual(self.each("#q", "e.value"), ["cards after 60'"])
+        self.assertEqual(len(self.each(".events > li")), 3)
+        self.follow(".chosen", "yellow")
+        self.assertEqual(self.each(".chosen"), ["team: Serbia ✕"])
+        self.follow(".chosen")
+        self.assertEqual(self.text("h1"), whole)
+
+    def test_a_picture_and_what_it_leaves_out_add_up_to_the_heading(self):
+        for question in ("kind:goal", "Harwick shots", "of:events team:Serbia"):
+            self.ask(question)
+            total = int(re.search(r"\d+", self.text("h1"))[0])
+            for picture in self.each("figure", "'.' + e.className"):
+                drawn = sum(self.each(f"{picture} [data-count]", "+e.dataset.count"))
+                left_out = sum(map(int, re.findall(r"\d+", self.text(f"{picture} .undrawn") or "")))
+                self.assertEqual(drawn + left_out, total, (question, picture))
+        self.ask("kind:goal")
+        self.assertTrue(any(title.startswith("penalties") for title in self.each(".pitch title")))
         self.ask("Portugal v Serbia")
-        self.assertEqual(self.read("document.querySelectorAll('.timeline .yellow_card').length"), 7)
+        self.assertEqual((len(self.each(".timeline .yellow_card")), len(self.each(".timeline .goal"))), (7, 2))
+        self.assertEqual(self.text(".timeline .undrawn"), "Not drawn: 1 goal with no minute or side.")
+
+    def test_browsing_leads_to_a_table_that_sorts(self):
+        self.ask("")
+        self.follow(".cards a", "Fen League")
+        self.assertEqual(self.each(".grid tbody th"), ["Oxley", "Brindle", "Cotterham", "Dunmere"])
+        self.read("[...document.querySelectorAll('.grid button')].find(e => e.textContent == 'for').click()")
+        self.assertEqual(self.each(".grid tbody th"), ["Brindle", "Oxley", "Dunmere", "Cotterham"])
+
+    def test_a_follow_up_builds_on_the_question(self):
+        self.ask("how many goals did Oxley score")
+        self.read("document.querySelector('.follow [name=q]').focus()")
+        self.press("and at home?" + ENTER)
+        until(lambda: "5 goals" in self.text("h1"))
+
+    def test_every_example_in_the_help_is_answered(self):
+        self.ask("/help")
+        for link in self.each("main .chips a", "e.href"):
+            answer = json.load(LOCAL.open(link.replace("/?", "/api/search?")))
+            self.assertNotIn(answer["type"], ("declined", "ambiguous"), link)
 
     def test_every_view_fits_a_phone_in_light_and_dark_and_loads_nothing_from_elsewhere(self):
         papers = set()
-        for width, scheme in ((360, "dark"), (1100, "light")):
+        for width, scheme in ((320, "dark"), (1100, "light"), (320, "light"), (1100, "dark")):
             self.call("/goog/cdp/execute", cmd="Emulation.setEmulatedMedia", params={"features": [{"name": "prefers-color-scheme", "value": scheme}]})
             self.call("/goog/cdp/execute", cmd="Emulation.setDeviceMetricsOverride", params={"width": width, "height": 820, "deviceScaleFactor": 1, "mobile": False})
             for name, question in VIEWS.items():
                 self.ask(question)
                 self.assertLessEqual(self.read("document.documentElement.scrollWidth"), width, name)
+                self.assertLessEqual(max(self.each("button:not(th button)", "e.getBoundingClientRect().right")), width, name)
                 loaded = self.read("performance.getEntriesByType('resource').map(e => e.name)")
                 self.assertTrue(loaded and all(url.startswith(self.site) for url in loaded), loaded)
                 papers.add(self.read("getComputedStyle(document.body).backgroundColor"))
                 for folder in SHOTS:
-                    Path(folder, f"{name}-{scheme}.png").write_bytes(base64.b64decode(self.call("/screenshot", method="GET")))
+                    Path(folder, f"{name}-{width}-{scheme}.png").write_bytes(base64.b64decode(self.call("/screenshot", method="GET")))
         self.assertEqual(len(papers), 2)
 
 

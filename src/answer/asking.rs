@@ -6,7 +6,7 @@ use super::{Answer, Candidate, Page, Shape, wording};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::index::Zone;
-use crate::plan::{Field, Plan};
+use crate::plan::{Field, Filter, Plan};
 use crate::query::{self, Offer, Turn};
 
 /// How many passages follow a decline, or an answer that rests on prose.
@@ -42,13 +42,48 @@ impl Engine<'_> {
 
     /// Where a conversation stands after some questions, oldest first.
     pub fn turn_after(&self, questions: &[String]) -> Result<Option<Turn>> {
-        questions.iter().try_fold(None, |turn, question| {
+        let next = |turn: Option<Turn>, question: &String| {
             Ok(query::understand(question, turn.as_ref(), self)?.turn)
-        })
+        };
+        self.within_budget(|| questions.iter().try_fold(None, next))
     }
 
     /// Answers the next question of a conversation, and moves `turn` on.
     pub fn ask_after(&self, turn: &mut Option<Turn>, question: &str, page: Page) -> Result<Answer> {
+        self.within_budget(|| self.work_out(turn, question, page))
+            .map(|answer| self.with_damage(answer))
+    }
+
+    /// The answer to a question's plan, for only those of its rows that pass a filter.
+    pub fn narrowed(&self, whole: Answer, filter: Filter, page: Page) -> Result<Answer> {
+        let Some(mut plan) = whole.plan.clone().filter(|_| filter != Filter::ALL) else {
+            return Ok(whole);
+        };
+        plan.rows = plan.rows.passing(filter);
+        Ok(Answer {
+            question: whole.question,
+            ..self.ask(&plan.to_string(), page)?
+        })
+    }
+
+    fn with_damage(&self, mut answer: Answer) -> Answer {
+        let damaged: Vec<&str> = self
+            .snapshot
+            .stamp
+            .damaged
+            .iter()
+            .map(String::as_str)
+            .collect();
+        if !damaged.is_empty() {
+            answer.exact = false;
+            answer.rows.iter_mut().for_each(|row| row.exact = false);
+            let files = wording::some_of(&damaged);
+            answer.notes.insert(0, format!("The stored copy of {files} is damaged, so this may leave something out; index it again or restore a backup."));
+        }
+        answer
+    }
+
+    fn work_out(&self, turn: &mut Option<Turn>, question: &str, page: Page) -> Result<Answer> {
         let understood = query::understand(question, turn.as_ref(), self)?;
         *turn = understood.turn;
         let is_read = understood.plan.is_ok();

@@ -131,7 +131,7 @@ impl Engine<'_> {
         page: Page,
     ) -> Result<Option<Answer>> {
         let is_empty = found.shape == Shape::Declined || found.behind + found.total == 0;
-        let is_wanted = is_empty && !found.exact || !found.exact && plan.output != Output::Events;
+        let is_wanted = !found.exact && (is_empty || plan.output != Output::Events);
         let other = by_totals(plan).or_else(|| having_any(plan));
         let Some(plan) = other.filter(|_| is_wanted && self.snapshot.has_box_scores()) else {
             return Ok(None);

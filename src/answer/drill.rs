@@ -53,7 +53,7 @@ impl Engine<'_> {
     }
 
     /// The filter that picks out the rows with this row's value of a field.
-    fn filter_of(&self, row: Row, field: Field) -> Filter {
+    pub(super) fn filter_of(&self, row: Row, field: Field) -> Filter {
         let label = self.label(row, field);
         match field {
             Field::Match => Filter::named(field, label),

@@ -46,6 +46,7 @@ impl Lexicon for Engine<'_> {
     }
 
     fn respell(&self, word: &str) -> Vec<(usize, String)> {
+        self.check_time();
         let is_held = |name: &String| {
             self.is_team(name) || teams::nicknamed(name).iter().any(|team| self.is_team(team))
         };

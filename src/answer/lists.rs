@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::pending::{HELD, MATCHES_HELD};
 use super::{Answer, Cited, Figure, Finding, Page, Shape, TableRow, wording};
 use crate::engine::{Cell, Doubts, Engine, Form, Row, Value};
 use crate::error::Result;
@@ -47,10 +48,13 @@ impl Engine<'_> {
         runs.sort_unstable_by_key(|(order, _)| *order);
         let runs = runs.into_iter().map(|(_, run)| run);
         if !as_events {
-            answer.matches = runs
-                .skip(page.skip)
-                .map(|run| self.game(run[0]))
+            let mut games = runs.skip(page.skip).map(|run| run[0]);
+            answer.matches = games
+                .by_ref()
+                .take(MATCHES_HELD)
+                .map(|row| self.game(row))
                 .collect::<Result<_>>()?;
+            answer.pending.matches = games.collect();
             return Ok(());
         }
 
@@ -64,15 +68,19 @@ impl Engine<'_> {
             run.sort_by_cached_key(|&row| self.place_of(row));
             run
         });
-        let shown: Vec<Row> = in_order.skip(page.skip).take(page.limit).collect();
-        for run in shown.chunk_by(|a, b| a.block() == b.block()) {
-            self.cite_events(answer, run)?;
-        }
-        Ok(())
+        let mut shown = in_order.skip(page.skip).take(page.limit);
+        let held: Vec<Row> = shown.by_ref().take(HELD).collect();
+        answer.pending.events = shown.collect();
+        self.cite_events(answer, &held)
+    }
+
+    pub(super) fn cite_events(&self, answer: &mut Answer, rows: &[Row]) -> Result<()> {
+        rows.chunk_by(|a, b| a.block() == b.block())
+            .try_for_each(|run| self.cite_run(answer, run))
     }
 
     /// Attaches some events of one match, with what its reports disagree on about them.
-    fn cite_events(&self, answer: &mut Answer, run: &[Row]) -> Result<()> {
+    fn cite_run(&self, answer: &mut Answer, run: &[Row]) -> Result<()> {
         let places: Vec<usize> = run.iter().map(|&row| self.place_of(row)).collect();
         let (game, events) = self.segment(run[0]).excerpt(run[0].head, &places)?;
         let game = Arc::new(game);
@@ -140,7 +148,7 @@ impl Engine<'_> {
                 answer.value = names.into_iter().collect();
                 let mut games = Answer::new(shape, "");
                 self.cite(&mut games, rows, false, page)?;
-                answer.matches = games.matches;
+                (answer.matches, answer.pending.matches) = (games.matches, games.pending.matches);
             }
             Output::Events => answer.value = answer.total.into(),
             Output::Record => {

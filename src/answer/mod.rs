@@ -2,15 +2,18 @@
 
 mod asking;
 mod box_scores;
+mod brief;
 mod caveats;
 mod conditions;
 mod drill;
+mod facets;
 mod figures;
 mod highlight;
 mod lexicon;
 mod lists;
 mod names;
 mod passages;
+mod pending;
 mod people;
 mod phrases;
 mod profile;
@@ -20,12 +23,16 @@ mod rulings;
 mod sentence;
 mod suggest;
 mod tables;
+mod talking_points;
 mod telling;
 pub(crate) mod wording;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use brief::Brief;
+pub(crate) use facets::Choice;
 pub(crate) use highlight::Highlighter;
+pub(crate) use pending::List;
 pub use reply::Answer;
 pub(crate) use reply::{Candidate, Cited, Figure, Passage, Shape, TableRow};
 

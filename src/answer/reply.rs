@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::pending::{List, Pending};
 use crate::engine::{Bound, Cell, Scope};
 use crate::model::{Event, Match, Origin, Outline, keywords};
 use crate::plan::{Measure, Output, Plan};
@@ -167,12 +168,13 @@ pub struct Answer {
     /// The names of the rows' cells.
     pub(crate) columns: Vec<String>,
     /// A short record as letters, oldest first.
-    pub(super) form: Option<String>,
+    pub(crate) form: Option<String>,
     /// Whose run the answer is, and its dates.
     pub(crate) stretch: Option<String>,
     pub(crate) passages: Vec<Passage>,
     /// How many looser passages follow the `total`.
     pub(crate) loose: usize,
+    pub(super) pending: Pending,
 }
 
 impl Answer {
@@ -198,6 +200,7 @@ impl Answer {
             stretch: None,
             passages: Vec::new(),
             loose: 0,
+            pending: Pending::default(),
         }
     }
 
@@ -286,6 +289,21 @@ impl Answer {
         let table = self.plan.as_ref().and_then(Plan::table);
         self.events.is_empty()
             && table.is_none_or(|table| matches!(table.ranked_by()[0], Measure::Run(..)))
+    }
+
+    /// How many of its main list are given, and how many there are.
+    pub(crate) fn extent(&self) -> (usize, usize) {
+        let [events, matches, passages] =
+            [List::Events, List::Matches, List::Passages].map(|list| self.count(list));
+        match self.shape {
+            Shape::Table => (self.rows.len(), self.total),
+            Shape::Passages => (passages, self.total + self.loose),
+            Shape::Ambiguous => (self.candidates.len(), self.total),
+            Shape::Profile | Shape::Declined => (0, 0),
+            _ if events > 0 => (events, self.behind),
+            _ if matches > 0 && self.lists_matches() => (matches, self.behind),
+            _ => (0, 0),
+        }
     }
 
     /// The list of names that is the answer.

@@ -1,6 +1,8 @@
 //! Completes a name or a field as it is typed.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
 
 use crate::engine::{Engine, class_of};
 use crate::names::fold;
@@ -8,6 +10,11 @@ use crate::plan::Field;
 use crate::query::DIRECTIVES;
 
 const MOST: usize = 12;
+const NAMED: [Field; 2] = [Field::Team, Field::Player];
+/// In words.
+const LONGEST_NAME: usize = 4;
+/// Enough of a name's documents to rank it.
+const MOST_COUNTED: usize = 500;
 
 impl Engine<'_> {
     /// Where the last word of `line` starts, and what can stand in its place.
@@ -40,17 +47,28 @@ impl Engine<'_> {
                 keywords.chain(names.into_iter().map(quoted)).collect(),
             );
         }
-        if word.len() < 2 {
-            return (start, Vec::new());
-        }
-        let mut names = self.complete(&[Field::Team, Field::Player], word, MOST);
         // "Lionel Mes" is to become "Lionel Messi", with the first name once.
-        let before = line[..start].trim_end().rfind(' ').map_or(0, |at| at + 1);
-        let carries_on =
-            |name: &String| before < start && fold(name).starts_with(&fold(&line[before..]));
-        if names.iter().any(carries_on) {
-            names.retain(carries_on);
-            return (before, names);
+        let starts = line[..start]
+            .trim_end()
+            .rmatch_indices([' ', '('])
+            .map(|(at, _)| at + 1)
+            .chain([0]);
+        let earlier: Vec<usize> = starts
+            .filter(|&at| at < start)
+            .take(LONGEST_NAME - 1)
+            .collect();
+        for &at in earlier.iter().rev().filter(|_| !word.is_empty()) {
+            let names = self.complete(&NAMED, &line[at..], MOST);
+            if !names.is_empty() {
+                return (at, names);
+            }
+        }
+        if word.len() < 2
+            || earlier
+                .first()
+                .is_some_and(|&at| self.only_begins_names(&line[at..start]))
+        {
+            return (start, Vec::new());
         }
         let fields = Field::ALL
             .iter()
@@ -59,42 +77,64 @@ impl Engine<'_> {
         let fields = fields
             .filter(|name| name.starts_with(word))
             .map(|name| format!("{name}:"));
-        (start, fields.chain(names).collect())
+        (
+            start,
+            fields.chain(self.complete(&NAMED, word, MOST)).collect(),
+        )
     }
 
-    /// Names of the fields that have a word starting with `typed`, the most frequent first.
-    fn complete(&self, fields: &[Field], typed: &str, most: usize) -> Vec<String> {
-        let start = fold(typed);
-        let mut terms = Vec::new();
-        for (segment, &field) in self
+    /// Whether a word such as "Di" is in names and never ends one, so that no other name can follow it.
+    fn only_begins_names(&self, word: &str) -> bool {
+        let folded = fold(word);
+        let names = self.complete(&NAMED, word, usize::MAX);
+        let own: Vec<String> = names
+            .iter()
+            .map(|name| fold(name))
+            .filter(|name| name.split(' ').any(|part| part == folded))
+            .collect();
+        word.starts_with(char::is_uppercase)
+            && !own.is_empty()
+            && !own.iter().any(|name| name.ends_with(&folded))
+    }
+
+    /// Names of the fields that have the typed words in a row, the last perhaps unfinished. The most frequent first.
+    pub fn complete(&self, fields: &[Field], typed: &str, most: usize) -> Vec<String> {
+        let typed = fold(typed);
+        let (whole, last) = typed.rsplit_once(' ').unwrap_or(("", &typed));
+        let in_a_row = format!(" {typed}");
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        for (segment, class) in self
             .snapshot
             .segments
             .iter()
-            .flat_map(|segment| fields.iter().map(move |field| (segment, field)))
+            .flat_map(|segment| fields.iter().map(move |&field| (segment, class_of(field))))
         {
-            segment.each_term(class_of(field), &start, &mut |term, count| {
-                terms.push((
-                    std::cmp::Reverse(count),
-                    term.to_string(),
-                    class_of(field),
-                    segment,
-                ))
+            let mut terms = Vec::new();
+            segment.each_term(class, last, &mut |term, count| {
+                terms.push((Reverse(count), term.to_string()))
             });
-        }
-        terms.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-        let mut names = Vec::new();
-        for (_, term, class, segment) in terms.into_iter().take(most) {
-            let own: BTreeSet<&str> = segment
-                .with_words(class, &[&term])
-                .take(200)
-                .filter_map(|doc| segment.name(class, doc))
-                .collect();
-            for name in own.into_iter().map(String::from) {
-                if names.len() < most && !names.contains(&name) {
-                    names.push(name);
-                }
+            terms.sort();
+            for (_, term) in terms.iter().take(if whole.is_empty() {
+                2 * MOST
+            } else {
+                usize::MAX
+            }) {
+                let words: Vec<&str> = whole.split_whitespace().chain([term.as_str()]).collect();
+                let names = segment
+                    .with_words(class, &words)
+                    .take(MOST_COUNTED)
+                    .filter_map(|doc| segment.name(class, doc));
+                names.for_each(|name| *counts.entry(name).or_default() += 1);
             }
         }
+        // One word may be of another name that the reports give, which is worth offering too.
+        counts.retain(|name, _| whole.is_empty() || format!(" {}", fold(name)).contains(&in_a_row));
+        let mut names: Vec<(&str, usize)> = counts.into_iter().collect();
+        names.sort_by_key(|&(name, count)| (Reverse(count), name));
         names
+            .into_iter()
+            .take(most)
+            .map(|(name, _)| name.into())
+            .collect()
     }
 }

@@ -216,3 +216,11 @@ pub(super) fn capitalised(text: String) -> String {
         .chain(letters)
         .collect()
 }
+
+/// The player with his team, or whichever of them is known.
+pub(crate) fn who<Events>(game: &Match<Events>, event: &Event) -> String {
+    match (game.name_of(event.player), game.team_of(event.side)) {
+        (Some(player), Some(team)) => format!("{player} ({team})"),
+        (player, team) => player.or(team).unwrap_or_default().into(),
+    }
+}

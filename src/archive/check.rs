@@ -7,7 +7,7 @@ use super::store::{State, Store};
 use super::{derivation, guarded};
 use crate::error::{Fault, Result};
 use crate::extract::Account;
-use crate::index::{Snapshot, blob};
+use crate::index::{Snapshot, Stamp, blob};
 
 /// What is wrong with the archive at `path`; nothing if it is whole.
 pub(crate) fn check(path: &Path) -> Result<Vec<String>> {
@@ -44,6 +44,24 @@ fn check_store(folder: &Folder, faults: &mut Vec<String>) -> Result<State> {
                 .map(|fault| fault.to_string()),
         );
     }
+    let misflagged = store.misflagged()?.into_iter();
+    faults.extend(misflagged.map(|source| {
+        format!("the wrong version of {source} is marked as current; `pressbox rebuild` mends that")
+    }));
+    if let Some(stamp) = Stamp::at(&folder.index())
+        && !store.gave_rise_to(&stamp)?
+    {
+        return Err(Fault::Estranged);
+    }
+    let unread = store
+        .damaged_sources()?
+        .into_iter()
+        .filter(|source| !faults.iter().any(|fault| fault.contains(source)));
+    faults.extend(
+        unread
+            .map(|source| format!("{source} is stored, and can no longer be read"))
+            .collect::<Vec<_>>(),
+    );
     let state = store.state()?;
     if state.derivation == derivation(&folder.aliases()?) {
         for pair in store.pairs_since(None)? {

@@ -91,5 +91,6 @@ pub(super) fn refile(store: &Store, aliases: &Aliases, derivation: &str) -> Resu
         let account = blob::unpack(&store.account(id)?).map_err(Fault::damaged)?;
         store.refile(id, &Filing::of(account, aliases))?;
     }
+    store.find_damage()?;
     store.set_aliases(&aliases.text, derivation)
 }

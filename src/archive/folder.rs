@@ -4,10 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::Progress;
 use super::store::Store;
+use super::{Loss, Progress};
 use crate::error::{Fault, Result};
-use crate::index::Location;
+use crate::index::{Location, Stamp};
 use crate::names::Aliases;
 
 /// The version of the stored reports' format. `index/README.md` describes it.
@@ -75,16 +75,27 @@ impl Folder {
         self.0.join(STORE)
     }
 
-    pub fn store(&self, _: &WriteLock) -> Result<Store> {
+    pub fn store(&self, _: &WriteLock, loss: Loss) -> Result<Store> {
         let path = self.store_path();
         // An empty store in place of a lost one would be published over the last copy of the matches.
-        if !path.exists() && self.format()?.is_some() {
+        if !path.exists() && self.format()?.is_some() && loss == Loss::Refused {
             return Err(Fault::Usage(format!(
                 "{} is missing; restore it from a backup",
                 path.display()
             )));
         }
+        let index =
+            Stamp::at(&self.index()).filter(|stamp| stamp.files > 0 && loss == Loss::Refused);
+        let is_empty = !fs::metadata(&path).is_ok_and(|store| store.len() > 0);
+        if index.is_some() && is_empty {
+            return Err(Fault::Estranged);
+        }
         let store = Store::open(&path, true)?;
+        if let Some(stamp) = index
+            && !store.gave_rise_to(&stamp)?
+        {
+            return Err(Fault::Estranged);
+        }
         if self.format()?.is_none() {
             let path = self.0.join(FORMAT_FILE);
             let line = format!("{FORMAT_LINE} {FORMAT}\n");
@@ -101,10 +112,14 @@ impl Folder {
 
     pub fn aliases(&self) -> Result<Aliases> {
         let path = self.0.join(ALIASES);
-        match fs::read_to_string(&path) {
+        match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Aliases::default()),
-            read => Aliases::parse(&read.map_err(Fault::file(&path))?)
-                .map_err(|cause| Fault::Usage(format!("{}: {cause}", path.display()))),
+            read => Aliases::parse(
+                &encoding_rs::UTF_8
+                    .decode(&read.map_err(Fault::file(&path))?)
+                    .0,
+            )
+            .map_err(|cause| Fault::Usage(format!("{}: {cause}", path.display()))),
         }
     }
 
@@ -124,8 +139,11 @@ impl Folder {
     }
 
     fn lock_file(&self) -> Result<File> {
+        // Windows locks only a file that is open to read or to write, and appending is neither.
         File::options()
-            .append(true)
+            .read(true)
+            .write(true)
+            .truncate(false)
             .create(true)
             .open(self.0.join(LOCK))
             .map_err(Fault::file(&self.0))

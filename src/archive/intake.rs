@@ -1,6 +1,5 @@
 //! Takes files into the store: their bytes, and an account of each report in them.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::sync::{Mutex, PoisonError};
 
@@ -13,7 +12,7 @@ use super::store::{Store, StoredFile};
 use super::{Progress, on_all_cores};
 use crate::error::{Fault, Result};
 use crate::extract::extract;
-
+use crate::index::blob;
 use crate::model::Marks;
 use crate::names::Aliases;
 use crate::read::{self, ReadOptions, Report, Scrutiny, Unread};
@@ -99,17 +98,13 @@ pub(super) fn add(
 ) -> Result<Tally> {
     let written = serde_json::to_string(options).map_err(io::Error::other)?;
     each(sources, progress, tally, |source| {
-        let (name, named, copy) = match source {
-            Source::Stdin => ("standard input", true, copy_of(io::stdin().lock())),
-            Source::File { name, path, named } => {
-                (name.as_str(), *named, File::open(path).and_then(copy_of))
-            }
-        };
-        let (mut bytes, digest, size) = match copy {
+        let (name, named) = (source.name.as_str(), source.is_named);
+        let (mut bytes, digest, size) = match source.open().and_then(copy_of) {
             Ok(copy) => copy,
             Err(error) => return Ok(Tally::failed(name, error)),
         };
-        let source = if let Source::Stdin = source {
+        let route = source.route.as_ref();
+        let source = if source.is_stream {
             format!("stdin:{}", &digest[..16])
         } else {
             name.into()
@@ -122,6 +117,9 @@ pub(super) fn add(
             size,
             current: false,
         };
+        route
+            .map(|route| store.add_route(route, &file.source))
+            .transpose()?;
         let earlier = store.current_file(&file.source)?;
         let same = earlier
             .as_ref()
@@ -167,8 +165,22 @@ pub(super) fn read_again(
     aliases: &Aliases,
     progress: &dyn Progress,
 ) -> Result<Tally> {
+    store.mend_flags()?;
+    // What was read from a file that is now damaged is all that is left of it, and is kept while the rules are the same.
+    let mut remains = Vec::new();
+    let has_same_rules = super::is_current(&store.state()?.derivation);
+    for file in store.find_damage()?.into_iter().filter(|_| has_same_rules) {
+        let accounts = store.accounts_of_file(file).unwrap_or_default();
+        let accounts = accounts
+            .iter()
+            .filter_map(|packed| Packed::new(blob::unpack(packed).ok()?, aliases).ok());
+        remains.push((file, accounts.collect::<Vec<_>>()));
+    }
     store.forget_all_accounts()?;
     store.set_aliases(&aliases.text, derivation)?;
+    remains
+        .iter()
+        .try_for_each(|(file, accounts)| store.add_accounts(*file, accounts))?;
     let files: Vec<StoredFile> = store
         .files()?
         .into_iter()
@@ -181,8 +193,11 @@ pub(super) fn read_again(
             copied => copied?,
         }
         let options = serde_json::from_str(&file.options).map_err(io::Error::other)?;
-        Ok(read_into(store, file, &mut bytes, &options, aliases)?
-            .unwrap_or_else(|cause| Tally::failed(&file.source, cause)))
+        read_into(store, file, &mut bytes, &options, aliases)?.or_else(|cause| {
+            store
+                .note_damage(file.id)
+                .map(|()| Tally::failed(&file.source, cause))
+        })
     })
 }
 

@@ -8,9 +8,11 @@ mod check;
 mod filing;
 mod folder;
 mod intake;
+mod latest;
 mod originals;
 mod publish;
 mod rehearsal;
+mod soundness;
 mod sources;
 mod store;
 
@@ -28,6 +30,13 @@ use crate::read::ReadOptions;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
 const DERIVATION: u32 = 6;
+
+/// Whether an index may be replaced by one that holds less.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Loss {
+    Refused,
+    Accepted,
+}
 
 /// Hears how a long job is getting on.
 pub(crate) trait Progress: Sync {
@@ -76,7 +85,13 @@ pub(crate) fn open(path: &Path, progress: &dyn Progress) -> Result<Snapshot> {
         return snapshot;
     }
     match (folder.try_lock(), snapshot) {
-        (Ok(lock), _) => Keeper::locked(folder, lock, progress)?.finish(),
+        (Ok(lock), held) => match (Keeper::locked(folder, lock, Loss::Refused, progress), held) {
+            (Err(fault @ Fault::Estranged), Ok(held)) if is_current(&held.stamp.derivation) => {
+                progress.tell(&format!("the changed aliases do not apply: {fault}"));
+                Ok(held)
+            }
+            (keeper, _) => keeper?.finish(),
+        },
         (_, Ok(snapshot)) if is_current(&snapshot.stamp.derivation) => {
             progress.tell("the aliases have changed, and apply after `pressbox rebuild`");
             Ok(snapshot)
@@ -120,7 +135,7 @@ pub(crate) fn reading<T>(
     progress.tell(&format!(
         "the search index is damaged ({cause}); deriving it again from the stored reports"
     ));
-    let mut keeper = Keeper::locked(folder, lock, progress)?;
+    let mut keeper = Keeper::locked(folder, lock, Loss::Refused, progress)?;
     keeper.published = None;
     let snapshot = keeper.finish()?;
     guarded(|| checked(&snapshot))
@@ -148,7 +163,14 @@ impl<'a> Keeper<'a> {
             Folder::open(path)?
         };
         let lock = folder.lock(progress)?;
-        Self::locked(folder, lock, progress)
+        Self::locked(folder, lock, Loss::Refused, progress)
+    }
+
+    /// Takes the archive for writing, even if its index holds what its store does not.
+    pub fn force(path: &Path, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
+        let folder = Folder::open(path)?;
+        let lock = folder.lock(progress)?;
+        Self::locked(folder, lock, Loss::Accepted, progress)
     }
 
     /// An archive that lasts for this run alone.
@@ -199,15 +221,28 @@ impl<'a> Keeper<'a> {
         Ok(())
     }
 
-    fn locked(folder: Folder, lock: WriteLock, progress: &'a dyn Progress) -> Result<Keeper<'a>> {
-        let (store, index, aliases) = (folder.store(&lock)?, folder.index(), folder.aliases()?);
+    fn locked(
+        folder: Folder,
+        lock: WriteLock,
+        loss: Loss,
+        progress: &'a dyn Progress,
+    ) -> Result<Keeper<'a>> {
+        let (store, index, aliases) = (
+            folder.store(&lock, loss)?,
+            folder.index(),
+            folder.aliases()?,
+        );
         let state = store.state()?;
         let stamp = guarded(|| Snapshot::open(&index)).map(|snapshot| snapshot.stamp);
         let unusable = match &stamp {
             Err(Fault::Underived(cause)) => Some(cause.as_str()),
             Err(Fault::Damaged(_)) => Some("is damaged"),
             Err(_) => Some("cannot be opened"),
-            Ok(stamp) if stamp.archive != state.archive || stamp.generation > state.generation => {
+            Ok(stamp)
+                if stamp.archive != state.archive
+                    || stamp.generation > state.generation
+                    || stamp.mark != store.mark(stamp.generation)? =>
+            {
                 Some("is not of these reports")
             }
             Ok(stamp) if !is_current(&stamp.derivation) => {
@@ -300,6 +335,7 @@ impl<'a> Keeper<'a> {
 
 pub(crate) use check::check;
 pub(crate) use folder::FORMAT;
+pub(crate) use latest::Latest;
 pub(crate) use originals::export_originals;
 pub(crate) use rehearsal::{Rehearsal, rehearse};
 

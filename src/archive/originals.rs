@@ -1,73 +1,103 @@
 //! Gives the stored files back, byte for byte.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::folder::Folder;
+use super::sources::path_of;
 use super::store::{Store, StoredFile};
 use crate::error::{Fault, Result};
 
+/// Each file is written here first, so a killed run leaves nothing under a report's name.
+const PARTIAL: &str = ".pressbox-partial";
+
 /// Writes the files under `to`, laid out as they were below the folder that they share. With `earlier`, replaced
-/// versions come too, as `NAME.~N~`. Returns the paths written.
-pub(crate) fn export_originals(path: &Path, to: &Path, earlier: bool) -> Result<Vec<PathBuf>> {
+/// versions come too, as `NAME.~N~`. Returns each path written, or why a file was not.
+pub(crate) fn export_originals(
+    path: &Path,
+    to: &Path,
+    earlier: bool,
+) -> Result<Vec<Result<PathBuf>>> {
     let store = Store::open(&Folder::open(path)?.store_path(), false)?;
+    fs::create_dir_all(to).map_err(Fault::file(to))?;
     store.steady(|| {
-        let files: Vec<StoredFile> = store
-            .files()?
-            .into_iter()
-            .filter(|file| file.current || earlier)
-            .collect();
-        let folders = files
-            .iter()
-            .filter_map(|file| Path::new(&file.source).parent())
-            .filter(|folder| folder.is_absolute());
-        let shared = folders.reduce(|shared, folder| {
+        let mut files = store.files()?;
+        let misflagged = store.misflagged()?;
+        files.retain(|file| file.current || earlier || misflagged.contains(&file.source));
+        let write =
+            |(file, place): (&StoredFile, PathBuf)| write_new(&store, file, to, to.join(place));
+        Ok(files.iter().zip(places(&files)).map(write).collect())
+    })
+}
+
+/// Where each file goes. One whose path is another's folder, or another's but for case, gets `.~N~` too.
+fn places(files: &[StoredFile]) -> Vec<PathBuf> {
+    let folders = files
+        .iter()
+        .filter_map(|file| Path::new(&file.source).parent());
+    let shared = folders
+        .filter(|folder| folder.is_absolute())
+        .reduce(|shared, folder| {
             shared
                 .ancestors()
                 .find(|above| folder.starts_with(above))
                 .unwrap_or(Path::new(""))
         });
-        let write = |file: &StoredFile| {
-            let name = format!(
-                "{}{}",
-                file.source.replace("stdin:", "stdin-"),
-                if file.current {
-                    String::new()
-                } else {
-                    format!(".~{}~", file.id)
-                }
-            );
-            let below = shared
-                .and_then(|shared| Path::new(&name).strip_prefix(shared).ok())
-                .unwrap_or(Path::new(&name));
-            // An archive from elsewhere must not be able to name a place outside `to`.
-            let target = to.join(
-                below
-                    .components()
-                    .filter(|part| matches!(part, Component::Normal(_)))
-                    .collect::<PathBuf>(),
-            );
-            write_new(&store, file, &target).map(|()| target)
-        };
-        files.iter().map(write).collect()
-    })
+    let below = |file: &StoredFile| {
+        let name = Path::new(&file.source);
+        let below = shared
+            .and_then(|shared| name.strip_prefix(shared).ok())
+            .unwrap_or(name);
+        // An archive from elsewhere must not be able to name a place outside the folder.
+        let parts = below
+            .components()
+            .filter(|part| matches!(part, Component::Normal(_)));
+        parts
+            .collect::<PathBuf>()
+            .display()
+            .to_string()
+            .replace("stdin:", "stdin-")
+    };
+    let names: Vec<String> = files.iter().map(below).collect();
+    let folders = names
+        .iter()
+        .flat_map(|name| Path::new(name).ancestors().skip(1));
+    let mut taken: BTreeSet<String> = folders
+        .map(|folder| folder.display().to_string().to_lowercase())
+        .collect();
+    taken.insert(PARTIAL.into());
+    let place = |(file, mut name): (&StoredFile, String)| {
+        let mark = format!(".~{}~", file.id);
+        name += if file.current { "" } else { &mark };
+        while !taken.insert(name.to_lowercase()) {
+            name += &mark;
+        }
+        path_of(&name)
+    };
+    files.iter().zip(names).map(place).collect()
 }
 
-fn write_new(store: &Store, file: &StoredFile, target: &Path) -> Result<()> {
-    if let Ok(existing) = fs::read(target) {
-        let same = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&existing)) == file.digest;
-        return same.then_some(()).ok_or_else(|| {
-            Fault::Usage(format!(
+fn write_new(store: &Store, file: &StoredFile, root: &Path, target: PathBuf) -> Result<PathBuf> {
+    if let Ok(existing) = fs::read(&target) {
+        return match format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&existing)) == file.digest {
+            true => Ok(target),
+            false => Err(Fault::Usage(format!(
                 "{} exists with other content; choose an empty folder",
                 target.display()
-            ))
-        });
+            ))),
+        };
     }
-    let folder = target.parent().unwrap_or(Path::new("."));
-    let mut out = fs::create_dir_all(folder)
-        .and_then(|()| fs::File::create_new(target))
-        .map_err(Fault::file(target))?;
-    store
-        .copy_file(file, &mut out)
-        .inspect_err(|_| _ = fs::remove_file(target))
+    let partial = root.join(PARTIAL);
+    _ = fs::remove_file(&partial);
+    let mut out = fs::File::create_new(&partial).map_err(Fault::file(&target))?;
+    let written = store.copy_file(file, &mut out).and_then(|()| {
+        drop(out);
+        let moved = fs::create_dir_all(target.parent().unwrap_or(root))
+            .and_then(|()| fs::rename(&partial, &target));
+        moved.map_err(Fault::file(&target))
+    });
+    written
+        .map(|()| target)
+        .inspect_err(|_| _ = fs::remove_file(&partial))
 }

@@ -72,6 +72,8 @@ pub(super) fn publish(
         archive: state.archive,
         generation: state.generation,
         files: store.count_files()?,
+        mark: store.mark(state.generation)?,
+        damaged: store.damaged_sources()?,
     })
 }
 

@@ -1,7 +1,5 @@
 //! Reads files as `index` would, and stores nothing.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::intake::{ERRORS_NAMED, copy_of};
@@ -49,10 +47,8 @@ pub(crate) fn rehearse(
 }
 
 fn one(source: Source, options: &ReadOptions) -> Rehearsal {
-    let (source, named, copy) = match source {
-        Source::Stdin => ("standard input".into(), true, copy_of(io::stdin().lock())),
-        Source::File { name, path, named } => (name, named, File::open(path).and_then(copy_of)),
-    };
+    let copy = source.open().and_then(copy_of);
+    let (source, named) = (source.name, source.is_named);
     let mut found = Rehearsal::default();
     let forms = copy.map_err(Unread::from).and_then(|(mut bytes, ..)| {
         read::read(

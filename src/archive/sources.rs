@@ -1,5 +1,7 @@
 //! The files that paths stand for, and the names that the archive knows them by.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -7,14 +9,62 @@ use walkdir::WalkDir;
 use super::Tally;
 use super::folder::Folder;
 
-pub(super) enum Source {
-    Stdin,
-    File {
-        name: String,
-        path: PathBuf,
-        /// Named by the user, not just found in a folder, so it is an error if it is no report.
-        named: bool,
-    },
+pub(super) struct Source {
+    pub name: String,
+    /// `None` is standard input.
+    path: Option<PathBuf>,
+    /// Named by the user, not just found in a folder, so it is an error if it is no report.
+    pub is_named: bool,
+    /// A pipe's name is used again for other bytes, so it is known by its content.
+    pub is_stream: bool,
+    /// The path by which it was found, if that goes through a link.
+    pub route: Option<String>,
+}
+
+impl Source {
+    pub fn open(&self) -> io::Result<Box<dyn Read>> {
+        Ok(match &self.path {
+            Some(path) => Box::new(File::open(path)?),
+            None => Box::new(io::stdin()),
+        })
+    }
+}
+
+/// A path as text. A byte that is not UTF-8 is written as U+FFFD and two hex digits, so that no two paths look alike.
+fn spelt(path: &Path) -> String {
+    let mut name = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        name += chunk.valid();
+        name.extend(
+            chunk
+                .invalid()
+                .iter()
+                .map(|byte| format!("\u{fffd}{byte:02X}")),
+        );
+    }
+    name
+}
+
+/// The path that was spelt so.
+#[cfg(unix)]
+pub(super) fn path_of(name: &str) -> PathBuf {
+    let mut parts = name.split('\u{fffd}');
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok())
+        {
+            Some(byte @ 0x80..) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
+            _ => bytes.extend("\u{fffd}".bytes().chain(part.bytes())),
+        }
+    }
+    <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()
+}
+
+#[cfg(not(unix))]
+pub(super) fn path_of(name: &str) -> PathBuf {
+    name.into()
 }
 
 /// A path's absolute form, with links resolved as far as it still exists.
@@ -31,11 +81,7 @@ pub(super) fn name_of(path: &Path) -> String {
                 .join(absolute.strip_prefix(ancestor).ok()?),
         )
     });
-    real.unwrap_or(absolute)
-        .components()
-        .collect::<PathBuf>()
-        .display()
-        .to_string()
+    spelt(&real.unwrap_or(absolute).components().collect::<PathBuf>())
 }
 
 pub(super) fn find(paths: &[PathBuf], archive: Option<&Folder>, tally: &mut Tally) -> Vec<Source> {
@@ -44,9 +90,16 @@ pub(super) fn find(paths: &[PathBuf], archive: Option<&Folder>, tally: &mut Tall
     let mut seen = rustc_hash::FxHashSet::default();
     for root in paths {
         if root.as_os_str() == "-" {
-            sources.extend(seen.insert(root.clone()).then_some(Source::Stdin));
+            sources.extend(seen.insert(root.clone()).then(|| Source {
+                name: "standard input".into(),
+                path: None,
+                is_named: true,
+                is_stream: true,
+                route: None,
+            }));
             continue;
         }
+        let real_root = root.canonicalize().unwrap_or_else(|_| root.clone());
         let mut walk = WalkDir::new(root)
             .follow_links(true)
             .sort_by_file_name()
@@ -65,20 +118,30 @@ pub(super) fn find(paths: &[PathBuf], archive: Option<&Folder>, tally: &mut Tall
                     continue;
                 }
             };
-            let path = entry
+            let real = entry.path().canonicalize().ok();
+            let is_lasting = real
+                .as_ref()
+                .is_some_and(|real| !real.starts_with("/dev/fd"));
+            let path = real.unwrap_or_else(|| entry.path().into());
+            let route = entry
                 .path()
-                .canonicalize()
-                .unwrap_or_else(|_| entry.path().into());
+                .strip_prefix(root)
+                .map(|below| real_root.join(below));
             let named = entry.depth() == 0;
             let hidden = !named && entry.file_name().as_encoded_bytes().starts_with(b".");
             let passed_over = hidden || own_files.contains(&path) || !seen.insert(path.clone());
             match entry.file_type() {
                 kind if kind.is_dir() && passed_over => walk.skip_current_dir(),
                 kind if kind.is_dir() || passed_over => {}
-                kind if kind.is_file() || named => sources.push(Source::File {
-                    name: path.display().to_string(),
-                    path: entry.into_path(),
-                    named,
+                kind if kind.is_file() || named => sources.push(Source {
+                    name: spelt(&path),
+                    is_named: named,
+                    is_stream: !kind.is_file() || !is_lasting,
+                    route: route
+                        .ok()
+                        .filter(|route| *route != path)
+                        .map(|route| spelt(&route)),
+                    path: Some(entry.into_path()),
                 }),
                 _ => tally.skipped.push((
                     path.display().to_string(),

@@ -27,6 +27,13 @@ const TABLES: &str = "
     CREATE TABLE touched (pair INTEGER PRIMARY KEY, generation INTEGER NOT NULL);
     CREATE INDEX touched_by_generation ON touched (generation);";
 
+/// A store from the first release gains these with its next change.
+const LATER_TABLES: &str = "
+    CREATE TABLE IF NOT EXISTS lineage (generation INTEGER PRIMARY KEY, mark INTEGER NOT NULL);
+    INSERT OR IGNORE INTO lineage SELECT -1, archive FROM state;
+    CREATE TABLE IF NOT EXISTS damaged (file INTEGER PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS routes (route TEXT NOT NULL, source TEXT NOT NULL, PRIMARY KEY (route, source)) WITHOUT ROWID;";
+
 /// What is read from the files. These tables are made anew whenever the files are read again, so
 /// their shape may change with any release.
 const DERIVED: &str = "
@@ -144,11 +151,11 @@ impl Store {
         Ok(sql)
     }
 
-    fn write(&self, statement: &str, values: impl rusqlite::Params) -> Result<usize> {
+    pub(super) fn write(&self, statement: &str, values: impl rusqlite::Params) -> Result<usize> {
         Ok(self.writing()?.prepare_cached(statement)?.execute(values)?)
     }
 
-    fn column<T: rusqlite::types::FromSql>(
+    pub(super) fn column<T: rusqlite::types::FromSql>(
         &self,
         query: &str,
         values: impl rusqlite::Params,
@@ -164,11 +171,16 @@ impl Store {
     pub fn change<T>(&self, change: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
         self.sql()
             .execute_batch("PRAGMA cache_size = -16384; BEGIN IMMEDIATE")?;
+        let prepared = self.sql().execute_batch(LATER_TABLES).map_err(Fault::from);
         let before = self.sql().total_changes();
-        let outcome = change(self).and_then(|outcome| {
+        let outcome = prepared.and_then(|()| change(self)).and_then(|outcome| {
             let changed = self.sql().total_changes() > before;
             self.write(
                 "UPDATE state SET generation = generation + 1 WHERE ?",
+                [changed],
+            )?;
+            self.write(
+                "INSERT INTO lineage SELECT generation, random() FROM state WHERE ?",
                 [changed],
             )?;
             self.sql().execute_batch("COMMIT")?;
@@ -382,9 +394,19 @@ impl Store {
 
     pub fn remove_file(&self, file: i64) -> Result<()> {
         self.forget_accounts(file)?;
+        self.write("DELETE FROM damaged WHERE file = ?", [file])?;
         self.write("DELETE FROM chunks WHERE file = ?", [file])?;
         self.write("DELETE FROM files WHERE id = ?", [file])
             .map(drop)
+    }
+
+    /// Notes that a file was reached through a link, so that removing the link's folder removes it.
+    pub fn add_route(&self, route: &str, source: &str) -> Result<()> {
+        self.write(
+            "INSERT OR IGNORE INTO routes VALUES (?, ?)",
+            [route, source],
+        )
+        .map(drop)
     }
 
     pub fn remove_under(&self, path: &str) -> Result<usize> {
@@ -394,12 +416,14 @@ impl Store {
             std::path::MAIN_SEPARATOR
         );
         let files = self.files_where(
-            "source = ?1 OR substr(source, 1, length(?2)) = ?2",
+            "source = ?1 OR substr(source, 1, length(?2)) = ?2
+             OR source IN (SELECT source FROM routes WHERE substr(route, 1, length(?2)) = ?2)",
             [path, &folder],
         )?;
-        files
-            .iter()
-            .try_for_each(|file| self.remove_file(file.id))?;
+        for file in &files {
+            self.remove_file(file.id)?;
+            self.write("DELETE FROM routes WHERE source = ?", [&file.source])?;
+        }
         Ok(files.iter().filter(|file| file.current).count())
     }
 
@@ -450,6 +474,13 @@ impl Store {
             "SELECT DISTINCT twin.pair FROM links own CROSS JOIN links twin ON twin.link = own.link
             WHERE own.pair = ?1 AND twin.pair != ?1";
         self.column(query, [pair])
+    }
+
+    pub fn accounts_of_file(&self, file: i64) -> Result<Vec<Vec<u8>>> {
+        self.column(
+            "SELECT account FROM accounts WHERE file = ? ORDER BY id",
+            [file],
+        )
     }
 
     pub fn accounts_of(&self, pair: i64) -> Result<Vec<Vec<u8>>> {

@@ -54,6 +54,9 @@ pub(super) enum Format {
     Text,
     Json,
     Csv,
+    Markdown,
+    /// For a brief: one file that needs no other
+    Html,
 }
 
 #[derive(Subcommand)]
@@ -85,10 +88,26 @@ pub(super) enum Command {
   pressbox search --format json --file queries/rankings.txt"
     )]
     Search(Search),
-    /// Write out the archive's matches, events, players or original files
+    /// Make a sourced stat pack for a fixture
+    #[command(after_help = "Examples:
+  pressbox brief England Spain
+  pressbox brief \"Aston Villa\" Everton --format html > pack.html")]
+    Brief {
+        /// The home team
+        #[arg(value_name = "TEAM")]
+        home: String,
+        /// The away team
+        #[arg(value_name = "OPPONENT")]
+        away: String,
+    },
+    /// Serve the archive to an assistant, by the Model Context Protocol on standard input and output
+    #[command(after_help = "Example:\n  pressbox mcp --index ~/football")]
+    Mcp,
+    /// Write out the archive's matches, events, players or original files, or all as SQLite tables
     #[command(after_help = "Examples:
   pressbox export matches > matches.jsonl
   pressbox export events --format csv > events.csv
+  pressbox export sqlite --to football.db
   pressbox export reports --to originals/")]
     Export(Export),
     /// Show what the archive holds
@@ -106,7 +125,11 @@ pub(super) enum Command {
     },
     /// Derive everything again from the stored reports
     #[command(after_help = "Example:\n  pressbox rebuild --index ~/football")]
-    Rebuild,
+    Rebuild {
+        /// Replace the index even if it holds matches that the stored reports do not
+        #[arg(long)]
+        force: bool,
+    },
     /// Verify the archive; exit 0 only if it is whole
     #[command(after_help = "Example:\n  pressbox check || pressbox rebuild")]
     Check,
@@ -163,13 +186,14 @@ pub(super) enum Documents {
     Events,
     Players,
     Reports,
+    Sqlite,
 }
 
 #[derive(Args)]
 pub(super) struct Export {
     pub what: Documents,
-    /// For reports: the folder to write the original files to
-    #[arg(long, value_name = "DIR", required_if_eq("what", "reports"))]
+    /// For reports, the folder to write the original files to; for sqlite, the file
+    #[arg(long, value_name = "PATH", required_if_eq_any([("what", "reports"), ("what", "sqlite")]))]
     pub to: Option<PathBuf>,
     /// For reports: include the earlier versions of changed files, as NAME.~N~
     #[arg(long, requires = "to")]

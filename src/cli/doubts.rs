@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use super::args::{Common, Format};
 use super::progress::Bar;
-use super::sheet::Sheet;
-use super::{Status, text};
+use super::{Status, write_lines};
 use crate::answer::Page;
 use crate::answer::wording::{counted, list, match_title, source};
 use crate::archive;
 use crate::error::Result;
 use crate::index::{Flag, Snapshot};
 use crate::model::{DoubtKind, Keyword, Match, Note};
+use crate::show::{json_line, sheet::Sheet};
 
 const COLUMNS: &str =
     "kind match_id=/match/id date=/match/date home=/match/home away=/match/away text remedy";
@@ -129,15 +129,15 @@ pub(super) fn doubts(common: &Common, out: &mut dyn Write) -> Result<Status> {
         .take(Page::first(common.limit.unwrap_or(0)).limit);
 
     match common.format.unwrap_or_default() {
-        Format::Json => all.try_for_each(|(game, note)| {
-            writeln!(out, "{}", text::json_line(&as_json(game, note)))
-        })?,
+        Format::Json => {
+            all.try_for_each(|(game, note)| writeln!(out, "{}", json_line(&as_json(game, note))))?
+        }
         Format::Csv => Sheet(COLUMNS).write(all.map(|(game, note)| as_json(game, note)), out)?,
-        Format::Text => {
-            for line in all.flat_map(|(game, note)| as_lines(game, note)) {
-                writeln!(out, "{}", text::printable(&line))?;
-            }
-            writeln!(out, "The archive has {}.", summary(counts))?;
+        format => {
+            let mut lines: Vec<String> =
+                all.flat_map(|(game, note)| as_lines(game, note)).collect();
+            lines.push(format!("The archive has {}.", summary(counts)));
+            write_lines(&lines, format, out)?;
         }
     }
     Ok(Status::Answered)

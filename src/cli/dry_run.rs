@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::Status;
 use super::args::{Common, Format};
-use super::text::{json_line, printable};
+use super::{Status, write_lines};
 use crate::answer::wording::counted;
 use crate::archive::{self, Rehearsal};
 use crate::error::{Fault, Result};
 use crate::read::{Form, ReadOptions};
+use crate::show::json_line;
 
 pub(super) fn dry_run(
     common: &Common,
@@ -24,9 +24,7 @@ pub(super) fn dry_run(
         match common.format.unwrap_or_default() {
             Format::Json => writeln!(out, "{}", json_line(&as_json(&file)))?,
             Format::Csv => return Err(Fault::Usage("--dry-run prints text or json".into())),
-            _ => lines(&file)
-                .iter()
-                .try_for_each(|line| writeln!(out, "{}", printable(line)))?,
+            format => write_lines(&lines(&file), format, out)?,
         }
         if !file.errors.is_empty() {
             status = Status::Failed;

@@ -1,42 +1,83 @@
 //! The `export` command.
 
 use std::io::Write;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::args::{Common, Documents, Export, Format};
 use super::progress::Bar;
-use super::sheet::{self, Sheet};
-use super::{Status, text};
+use super::{Status, complain};
 use crate::answer::{Page, wording};
 use crate::archive;
 use crate::engine::Engine;
 use crate::error::{Fault, Result};
 use crate::model::Match;
+use crate::show::sheet::{self, Sheet};
+use crate::show::{json_line, sqlite};
+
+fn reports(common: &Common, to: &Path, earlier: bool, out: &mut dyn Write) -> Result<Status> {
+    let files = archive::export_originals(&common.index, to, earlier)?;
+    let written: Vec<_> = files.iter().flatten().collect();
+    files
+        .iter()
+        .filter_map(|file| file.as_ref().err())
+        .for_each(|fault| complain(&fault.to_string()));
+    match common.format {
+        Some(Format::Json) => written.iter().try_for_each(|path| {
+            writeln!(out, "{}", json!({"path": path.display().to_string()}))
+        })?,
+        _ => writeln!(
+            out,
+            "Wrote {} to {}.",
+            wording::counted(written.len() as i64, "file"),
+            to.display()
+        )?,
+    }
+    Ok(if written.len() == files.len() {
+        Status::Answered
+    } else {
+        Status::Failed
+    })
+}
+
+fn tables(common: &Common, to: &Path, out: &mut dyn Write) -> Result<Status> {
+    let (limit, path) = (
+        Page::first(common.limit.unwrap_or(0)).limit,
+        std::path::absolute(to)?,
+    );
+    let matches = archive::reading(&common.index, &Bar::default(), |snapshot| {
+        sqlite::export(&Engine::new(snapshot), &path, limit)
+    })?;
+    match common.format {
+        Some(Format::Json) => writeln!(
+            out,
+            "{}",
+            json!({"path": to.display().to_string(), "matches": matches})
+        )?,
+        _ => writeln!(
+            out,
+            "Wrote {} to {}.",
+            wording::counted(matches as i64, "match"),
+            to.display()
+        )?,
+    }
+    Ok(Status::Answered)
+}
 
 pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> Result<Status> {
     let columns = match (export.what, &export.to) {
-        (Documents::Reports, Some(to)) => {
-            let written = archive::export_originals(&common.index, to, export.earlier)?;
-            match common.format {
-                Some(Format::Json) => written.iter().try_for_each(|path| {
-                    writeln!(out, "{}", json!({"path": path.display().to_string()}))
-                })?,
-                _ => writeln!(
-                    out,
-                    "Wrote {} to {}.",
-                    wording::counted(written.len() as i64, "file"),
-                    to.display()
-                )?,
-            }
-            return Ok(Status::Answered);
+        (Documents::Reports, Some(to)) => return reports(common, to, export.earlier, out),
+        (Documents::Sqlite, Some(to)) => return tables(common, to, out),
+        _ if common.format == Some(Format::Markdown) => {
+            return Err(Fault::Usage("export writes json or csv".into()));
         }
         (Documents::Matches, None) => sheet::MATCH_COLUMNS,
         (Documents::Events, None) => sheet::EVENT_COLUMNS,
         (Documents::Players, None) => sheet::PLAYER_COLUMNS,
         _ => {
             return Err(Fault::Usage(
-                "--to is for `export reports`; the other exports go to standard output".into(),
+                "--to is for `export reports` and `export sqlite`; the other exports go to standard output".into(),
             ));
         }
     };
@@ -63,6 +104,11 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
         }
     };
     let snapshot = archive::open(&common.index, &Bar::default())?;
+    snapshot.stamp.damaged.iter().for_each(|file| {
+        complain(&format!(
+            "the stored copy of {file} is damaged, so this may leave something out"
+        ))
+    });
     archive::guarded(|| {
         let engine = Engine::new(&snapshot);
         // A match that cannot be read ends the export, and `intact` says why.
@@ -74,7 +120,7 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
         if as_csv {
             Sheet(columns).write(documents, out)?;
         } else {
-            documents.try_for_each(|document| writeln!(out, "{}", text::json_line(&document)))?;
+            documents.try_for_each(|document| writeln!(out, "{}", json_line(&document)))?;
         }
         snapshot.intact().map(|()| Status::Answered)
     })

@@ -1,13 +1,14 @@
 //! The command line.
 
 mod args;
+mod brief;
 mod doubts;
 mod dry_run;
 mod export;
 mod progress;
 mod search;
-mod sheet;
 mod shell;
+mod spool;
 mod text;
 mod upkeep;
 
@@ -18,8 +19,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::error::{Fault, Result};
-use args::{Cli, Command};
-pub(crate) use sheet::answer_csv;
+use crate::show::{markdown, printable};
+use args::{Cli, Command, Format};
 
 /// How a command ended, which is its exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +46,7 @@ pub fn run_cli() -> ExitCode {
             report_panic(panic);
         }
     }));
-    let mut out = io::BufWriter::new(io::stdout().lock());
+    let mut out = io::BufWriter::new(io::stdout());
     let outcome =
         run(Cli::parse(), &mut out).and_then(|status| Ok(out.flush().map(|()| status)?));
     ExitCode::from(match outcome {
@@ -59,13 +60,27 @@ pub fn run_cli() -> ExitCode {
 }
 
 fn complain(message: &str) {
-    let lines: Vec<String> = message.lines().map(text::printable).collect();
+    let lines: Vec<String> = message.lines().map(printable).collect();
     _ = writeln!(io::stderr(), "pressbox: {}", lines.join("\n"));
+}
+
+/// Lines for a person, as text or as Markdown.
+fn write_lines(lines: &[String], format: Format, out: &mut dyn Write) -> io::Result<()> {
+    lines.iter().try_for_each(|line| match format {
+        Format::Markdown if line.is_empty() => writeln!(out),
+        Format::Markdown => writeln!(out, "- {}", markdown::escaped(line)),
+        _ => writeln!(out, "{}", printable(line)),
+    })
 }
 
 fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
     let common = &cli.common;
     match cli.command {
+        Command::Brief { home, away } => brief::brief(common, [&home, &away], out),
+        _ if common.format == Some(Format::Html) => {
+            Err(Fault::Usage("--format html is for `brief`".into()))
+        }
+        Command::Mcp => crate::mcp::serve(&common.index).map(|()| Status::Answered),
         Command::Index {
             paths,
             reading,
@@ -79,7 +94,7 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
         Command::Status => upkeep::status(common, out),
         Command::Remove { paths } => upkeep::remove(common, &paths, out),
         Command::Doubts => doubts::doubts(common, out),
-        Command::Rebuild => upkeep::rebuild(common, out),
+        Command::Rebuild { force } => upkeep::rebuild(common, force, out),
         Command::Check => upkeep::check(common, out),
         Command::Shell => shell::shell(common, out),
         Command::Serve {
@@ -95,7 +110,7 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Status> {
             )?;
             writeln!(out, "Serving http://{}/ (Ctrl-C stops it)", server.address)
                 .and_then(|()| out.flush())?;
-            server.run();
+            server.run()?;
             Ok(Status::Answered)
         }
         Command::Completions { shell } => {

@@ -1,57 +1,105 @@
 //! The `search` command.
 
+use std::cell::RefCell;
 use std::io::Write;
 
 use super::args::{Common, Format, Search};
 use super::progress::Bar;
-use super::text::{self, Printer};
-use super::{Status, complain, sheet, upkeep};
-use crate::answer::Page;
+use super::spool::Spool;
+use super::text::Printer;
+use super::{Status, complain, upkeep};
+use crate::answer::{Answer, Page, Shape, wording};
 use crate::archive::{self, Keeper};
 use crate::engine::Engine;
 use crate::error::{Fault, Result};
 use crate::index::Snapshot;
 use crate::query::Turn;
+use crate::show::json::{self, Quotes};
+use crate::show::{markdown, printable, sheet};
 
 const USUAL_LIMIT: usize = 20;
 
-/// One answer, as it is to be printed.
+/// Prints one answer.
 pub(super) fn answer(
     snapshot: &Snapshot,
     turn: &mut Option<Turn>,
     question: &str,
     common: &Common,
-    context: bool,
-) -> Result<(Vec<u8>, Status)> {
+    quotes: Quotes,
+    out: &mut dyn Write,
+) -> Result<Status> {
     let engine = Engine::new(snapshot);
-    let answer = engine.ask_after(
+    let mut answer = engine.ask_after(
         turn,
         question,
         Page::first(common.limit.unwrap_or(USUAL_LIMIT)),
     )?;
-    let mut out = Vec::new();
     match common.format.unwrap_or_default() {
-        Format::Text => out.extend(
-            Printer::new(&answer, context.then_some(&engine))
-                .print()
-                .bytes(),
-        ),
-        Format::Csv => sheet::answer_csv(&answer, &mut out)?,
-        Format::Json if context => writeln!(
-            out,
-            "{}",
-            text::json_line(&engine.json_with_context(&answer))
-        )?,
-        Format::Json => writeln!(out, "{}", text::json_line(&answer.json()))?,
+        Format::Json => json::write(&engine, &mut answer, quotes, out)?,
+        Format::Markdown => markdown::write(&engine, &answer, out)?,
+        Format::Csv => tell_beside_csv(&answer, &sheet::write(&engine, &answer, out)?),
+        _ => Printer::new(&answer, (quotes == Quotes::InContext).then_some(&engine))
+            .print(&engine, out)?,
     }
-    Ok((
-        out,
-        if answer.is_answered() {
-            Status::Answered
-        } else {
-            Status::Unanswered
-        },
-    ))
+    Ok(if answer.is_answered() {
+        Status::Answered
+    } else {
+        Status::Unanswered
+    })
+}
+
+fn tell_beside_csv(answer: &Answer, notes: &[String]) {
+    let (shown, all) = answer.extent();
+    if shown < all && !matches!(answer.shape, Shape::Count | Shape::YesNo | Shape::Names) {
+        complain(&format!(
+            "{} of {all} left out; --limit 0 lists all",
+            wording::counted((all - shown) as i64, "row")
+        ));
+    }
+    if !answer.exact
+        && matches!(
+            answer.shape,
+            Shape::Events | Shape::Matches | Shape::Table | Shape::Names
+        )
+    {
+        complain(&format!("not exact: {}", printable(&answer.text)));
+    }
+    notes
+        .iter()
+        .for_each(|note| complain(&format!("note: {}", printable(note))));
+}
+
+/// Answers saved queries, one a line.
+fn answer_saved(
+    snapshot: &Snapshot,
+    saved: &str,
+    common: &Common,
+    quotes: Quotes,
+    out: &mut dyn Write,
+) -> Result<Status> {
+    let (mut status, mut gap) = (Status::Answered, "");
+    for (number, line) in saved.trim_start_matches('\u{feff}').lines().enumerate() {
+        let question = line.split(" # ").next().unwrap_or_default().trim();
+        if question.is_empty() || question.starts_with('#') {
+            continue;
+        }
+        match common.format.unwrap_or_default() {
+            Format::Text => writeln!(out, "{gap}> {}", printable(question))?,
+            Format::Markdown => writeln!(out, "{gap}## {}\n", markdown::escaped(question))?,
+            _ => {}
+        }
+        gap = "\n";
+        status = status.max(
+            match answer(snapshot, &mut None, question, common, quotes, out) {
+                Err(mistake @ (Fault::Syntax(_) | Fault::OverBudget(_))) => {
+                    complain(&format!("line {}: {mistake}", number + 1));
+                    Status::Failed
+                }
+                answered => answered?,
+            },
+        );
+    }
+    Ok(status)
 }
 
 pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> Result<Status> {
@@ -60,61 +108,51 @@ pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> R
         .as_ref()
         .map(|path| std::fs::read_to_string(path).map_err(Fault::file(path)))
         .transpose()?;
-    let answer_all = |snapshot: &Snapshot| {
-        let Some(saved) = &saved else {
-            let mut turn = Engine::new(snapshot).turn_after(&search.after)?;
-            return answer(
-                snapshot,
-                &mut turn,
-                &search.query.join(" "),
-                common,
-                search.context,
-            );
-        };
-        let (mut printed, mut status) = (Vec::new(), Status::Answered);
-        for (number, line) in saved.trim_start_matches('\u{feff}').lines().enumerate() {
-            let question = line.split(" # ").next().unwrap_or_default().trim();
-            if question.is_empty() || question.starts_with('#') {
-                continue;
-            }
-            if common.format.unwrap_or_default() == Format::Text {
-                writeln!(
-                    printed,
-                    "{}> {}",
-                    if printed.is_empty() { "" } else { "\n" },
-                    text::printable(question)
-                )?;
-            }
-            let (bytes, own) = match answer(snapshot, &mut None, question, common, search.context) {
-                Err(Fault::Syntax(mistake)) => {
-                    complain(&format!("line {}: {mistake}", number + 1));
-                    (Vec::new(), Status::Failed)
-                }
-                answered => answered?,
-            };
-            printed.extend(bytes);
-            status = status.max(own);
-        }
-        Ok((printed, status))
+    let quotes = if search.context {
+        Quotes::InContext
+    } else {
+        Quotes::Bare
     };
-    let (bar, options) = (Bar::default(), search.reading.options()?);
-    let (printed, status) = if search.from.is_empty() {
+    let spool = RefCell::new(Spool::new(out));
+    let answer_all = |snapshot: &Snapshot| {
+        let out = &mut *spool.borrow_mut();
+        out.start_again()?;
+        match &saved {
+            Some(saved) => answer_saved(snapshot, saved, common, quotes, out),
+            None => {
+                let mut turn = Engine::new(snapshot).turn_after(&search.after)?;
+                answer(
+                    snapshot,
+                    &mut turn,
+                    &search.query.join(" "),
+                    common,
+                    quotes,
+                    out,
+                )
+            }
+        }
+    };
+
+    let options = search.reading.options()?;
+    let status = if search.from.is_empty() {
         if options != Default::default() {
             return Err(Fault::Usage(
                 "flags such as --season describe files for --from; to filter, write season:2015-16 in the query".into(),
             ));
         }
-        archive::reading(&common.index, &bar, answer_all)?
+        archive::reading(&common.index, &Bar::default(), answer_all)?
     } else {
+        let bar = Bar::default();
         let mut keeper = Keeper::in_memory(&bar)?;
         let tally = keeper.add(&search.from, &options)?;
         let read = upkeep::complain_of(&tally);
         if tally.files == 0 {
             return Err(Fault::Usage("--from found no reports to search".into()));
         }
-        answer_all(&keeper.finish()?).map(|(printed, status)| (printed, status.max(read)))?
+        let snapshot = keeper.finish()?;
+        drop(bar);
+        answer_all(&snapshot)?.max(read)
     };
-    drop(bar);
-    out.write_all(&printed)?;
+    spool.into_inner().release()?;
     Ok(status)
 }

@@ -1,5 +1,6 @@
 //! The `shell` command: one question after another.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,10 +11,12 @@ use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::args::Common;
 use super::progress::Bar;
-use super::{Status, complain, search, text};
+use super::spool::Spool;
+use super::{Status, complain, search};
 use crate::archive;
 use crate::engine::Engine;
 use crate::error::{Fault, Result};
+use crate::show::{json::Quotes, printable};
 
 struct Names<'a>(&'a Path);
 
@@ -32,10 +35,7 @@ impl Completer for Names<'_> {
         .unwrap_or_default();
         Ok((
             start,
-            choices
-                .iter()
-                .map(|choice| text::printable(choice))
-                .collect(),
+            choices.iter().map(|choice| printable(choice)).collect(),
         ))
     }
 }
@@ -82,16 +82,19 @@ pub(super) fn shell(common: &Common, out: &mut dyn Write) -> Result<Status> {
         history
             .iter()
             .for_each(|path| _ = editor.append_history(path));
+        let spool = RefCell::new(Spool::new(out));
         match archive::reading(&common.index, &Bar::default(), |snapshot| {
-            let mut next = turn.clone();
-            search::answer(snapshot, &mut next, &line, common, false)
-                .map(|(printed, _)| (printed, next))
+            let (mut next, out) = (turn.clone(), &mut *spool.borrow_mut());
+            out.start_again()?;
+            search::answer(snapshot, &mut next, &line, common, Quotes::Bare, out).map(|_| next)
         }) {
-            Ok((printed, next)) => {
+            Ok(next) => {
                 turn = next;
-                out.write_all(&printed)?;
+                spool.into_inner().release()?;
             }
-            Err(mistake @ (Fault::Syntax(_) | Fault::Usage(_))) => complain(&mistake.to_string()),
+            Err(mistake @ (Fault::Syntax(_) | Fault::Usage(_) | Fault::OverBudget(_))) => {
+                complain(&mistake.to_string())
+            }
             Err(fault) => return Err(fault),
         }
     }

@@ -1,63 +1,22 @@
 //! An answer for a person at a terminal.
 
-use std::fmt::Write;
+use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::answer::wording::source;
-use crate::answer::{Answer, Highlighter, Shape, TableRow, wording};
+use crate::answer::wording::{source, who};
+use crate::answer::{Answer, Cited, Highlighter, List, Passage, Shape, TableRow, wording};
 use crate::engine::Engine;
+use crate::error::Result;
 use crate::model::{Event, Match, Origin, Outline, Player, Side};
+use crate::show::{add_notes, printable};
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 const MATCHED: Style = AnsiColor::Yellow.on_default().bold();
 const BAR: Style = AnsiColor::Green.on_default();
 const BAR_WIDTH: f64 = 24.0;
-
-fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
-}
-
-/// Text that a terminal will only show: no control codes, and nothing that reverses the line.
-pub(super) fn printable(text: &str) -> String {
-    // Every unsafe character starts with one of these bytes. The fold has no branch, so it runs many bytes a step.
-    if !text.bytes().fold(false, |any, byte| {
-        any | matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xe2)
-    }) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| {
-            if !is_unsafe(c) {
-                c
-            } else if c.is_whitespace() {
-                ' '
-            } else {
-                '\u{fffd}'
-            }
-        })
-        .collect()
-}
-
-/// JSON escapes the low control codes itself. This escapes the rest.
-pub(super) fn json_line(value: &serde_json::Value) -> String {
-    let json = value.to_string();
-    if !json.bytes().any(|byte| matches!(byte, 0x7f | 0xc2 | 0xe2)) {
-        return json;
-    }
-    json.chars()
-        .fold(String::with_capacity(json.len()), |mut line, c| {
-            _ = if is_unsafe(c) {
-                write!(line, "\\u{:04x}", u32::from(c))
-            } else {
-                line.write_char(c)
-            };
-            line
-        })
-}
 
 pub(super) struct Printer<'a> {
     answer: &'a Answer,
@@ -100,13 +59,6 @@ fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
     rows.into_iter().map(pad).collect()
 }
 
-fn who<Events>(game: &Match<Events>, event: &Event) -> String {
-    match (game.name_of(event.player), game.team_of(event.side)) {
-        (Some(player), Some(team)) => format!("{player} ({team})"),
-        (player, team) => player.or(team).unwrap_or_default().into(),
-    }
-}
-
 impl<'a> Printer<'a> {
     pub fn new(answer: &'a Answer, context: Option<&'a Engine<'a>>) -> Printer<'a> {
         let colours =
@@ -132,7 +84,29 @@ impl<'a> Printer<'a> {
         self.out.extend([line.trim_end(), "\n"]);
     }
 
-    pub fn print(mut self) -> String {
+    /// Writes out what is printed so far, and then the rest of a long list, whose notes are gathered.
+    fn carry_on(
+        &mut self,
+        engine: &Engine,
+        list: List,
+        notes: &mut Vec<String>,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        for batch in engine.batches(self.answer, list) {
+            let batch = batch?;
+            out.write_all(std::mem::take(&mut self.out).as_bytes())?;
+            match list {
+                List::Events => self.events(&batch.events),
+                List::Matches => self.matches(&batch.matches),
+                List::Passages => self.passages(&batch.passages),
+            }
+            add_notes(notes, batch.notes);
+        }
+        Ok(())
+    }
+
+    pub fn print(mut self, engine: &Engine, out: &mut dyn Write) -> Result<()> {
+        let mut notes = self.answer.notes.clone();
         let answer = self.answer;
         self.line(&self.paint(STRONG, &answer.text));
         if answer.names().len() > 12 && answer.shape == Shape::Names {
@@ -149,11 +123,25 @@ impl<'a> Printer<'a> {
         }
         match answer.sole_match() {
             Some(game) => self.whole_match(game),
-            None if answer.lists_matches() => self.matches(),
+            None if answer.lists_matches() => {
+                self.gap(answer.matches.len());
+                self.matches(&answer.matches);
+                self.carry_on(engine, List::Matches, &mut notes, out)?;
+            }
             None => {}
         }
-        self.events();
-        self.passages();
+        self.gap(answer.events.len());
+        self.events(&answer.events);
+        self.carry_on(engine, List::Events, &mut notes, out)?;
+        self.passages(&answer.passages);
+        self.carry_on(engine, List::Passages, &mut notes, out)?;
+
+        let events = answer.count(List::Events);
+        let games = if answer.lists_matches() {
+            answer.count(List::Matches)
+        } else {
+            0
+        };
         let listed = [
             (
                 if answer.shape == Shape::Table {
@@ -163,24 +151,15 @@ impl<'a> Printer<'a> {
                 },
                 answer.total,
             ),
-            (answer.passages.len(), answer.total + answer.loose),
-            (
-                answer.events.len()
-                    + if answer.lists_matches() {
-                        answer.matches.len()
-                    } else {
-                        0
-                    },
-                answer.behind,
-            ),
+            (answer.count(List::Passages), answer.total + answer.loose),
+            (events + games, answer.behind),
         ];
         self.line("");
-        if let Some((shown, all)) = listed
+        let cut_short = listed
             .into_iter()
-            .find(|&(shown, all)| 0 < shown && shown < all)
-            .filter(|_| answer.shape != Shape::Profile)
-        {
-            let what = if shown == answer.events.len() && all == answer.behind {
+            .find(|&(shown, all)| 0 < shown && shown < all);
+        if let Some((shown, all)) = cut_short.filter(|_| answer.shape != Shape::Profile) {
+            let what = if (shown, all) == (events, answer.behind) {
                 " events"
             } else {
                 ""
@@ -190,15 +169,13 @@ impl<'a> Printer<'a> {
                 &format!("Showing {shown} of {all}{what}; --limit 0 lists all."),
             ));
         }
-        answer
-            .notes
+        notes
             .iter()
             .for_each(|note| self.line(&format!("Note: {}", printable(note))));
         if answer.plan.is_some() {
             self.line(&self.paint(FAINT, &format!("Read as: {}", answer.reading())));
         }
-        self.out.truncate(self.out.trim_end().len());
-        self.out + "\n"
+        Ok(writeln!(out, "{}", self.out.trim_end())?)
     }
 
     fn candidates(&mut self) {
@@ -331,7 +308,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn matches(&mut self) {
+    fn matches(&mut self, games: &[std::sync::Arc<Match>]) {
         let row = |game: &std::sync::Arc<Match>| {
             let fixture = &game.fixture;
             let counted = if game.score_basis == Some(crate::model::ScoreBasis::Counted) {
@@ -349,8 +326,7 @@ impl<'a> Printer<'a> {
                 game.reports.first().map(source).unwrap_or_default(),
             ]
         };
-        let rows = aligned(&self.answer.matches.iter().map(row).collect::<Vec<_>>());
-        self.gap(rows.len());
+        let rows = aligned(&games.iter().map(row).collect::<Vec<_>>());
         rows.iter().for_each(|[date, result, setting, source]| {
             self.line(&format!(
                 "  {date}  {result}  {setting}  {}",
@@ -458,9 +434,8 @@ impl<'a> Printer<'a> {
         )
     }
 
-    fn events(&mut self) {
-        let events = &self.answer.events;
-        let row = |cited: &crate::answer::Cited| {
+    fn events(&mut self, events: &[Cited]) {
+        let row = |cited: &Cited| {
             let (game, event) = (&cited.game, &cited.event);
             [
                 event.when.to_string(),
@@ -469,7 +444,6 @@ impl<'a> Printer<'a> {
                 wording::match_title(game),
             ]
         };
-        self.gap(events.len());
         for (cited, [when, who, what, game]) in events
             .iter()
             .zip(aligned(&events.iter().map(row).collect::<Vec<_>>()))
@@ -509,13 +483,9 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn passages(&mut self) {
-        let first_loose = self
-            .answer
-            .passages
-            .iter()
-            .position(|passage| passage.is_loose);
-        for (place, passage) in self.answer.passages.iter().enumerate() {
+    fn passages(&mut self, passages: &[Passage]) {
+        let first_loose = passages.iter().position(|passage| passage.is_loose);
+        for (place, passage) in passages.iter().enumerate() {
             if Some(place) == first_loose
                 && self.answer.total > 0
                 && self.answer.shape == Shape::Passages

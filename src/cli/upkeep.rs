@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use super::args::{Common, Format};
 use super::progress::Bar;
-use super::text::printable;
-use super::{Status, complain, doubts, sheet};
+use super::{Status, complain, doubts, write_lines};
 use crate::answer::wording::counted;
 use crate::archive::{self, Keeper, Tally};
 use crate::engine::Engine;
@@ -18,17 +17,16 @@ use crate::model::{Keyword, Kind};
 use crate::plan::{Field, Filter};
 use crate::query::Lexicon;
 use crate::read::ReadOptions;
+use crate::show::{json_line, printable, sheet};
 
 const SKIPS_NAMED: usize = 10;
 
 /// Prints a command's result as JSON or CSV, or as the lines given.
 fn report(common: &Common, result: &Value, lines: &[String], out: &mut dyn Write) -> Result<()> {
     match common.format.unwrap_or_default() {
-        Format::Text => lines
-            .iter()
-            .try_for_each(|line| writeln!(out, "{}", printable(line)))?,
-        Format::Json => writeln!(out, "{}", super::text::json_line(result))?,
+        Format::Json => writeln!(out, "{}", json_line(result))?,
         Format::Csv => sheet::object(result, out)?,
+        format => write_lines(lines, format, out)?,
     }
     Ok(())
 }
@@ -150,9 +148,12 @@ pub(super) fn index(
     summarise(common, &tally, &snapshot, out)
 }
 
-pub(super) fn rebuild(common: &Common, out: &mut dyn Write) -> Result<Status> {
+pub(super) fn rebuild(common: &Common, force: bool, out: &mut dyn Write) -> Result<Status> {
     let bar = Bar::default();
-    let mut keeper = Keeper::open(&common.index, false, &bar)?;
+    let mut keeper = match force {
+        true => Keeper::force(&common.index, &bar)?,
+        false => Keeper::open(&common.index, false, &bar)?,
+    };
     let tally = keeper.read_again()?;
     let snapshot = keeper.finish()?;
     drop(bar);

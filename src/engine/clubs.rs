@@ -114,7 +114,7 @@ fn clubs_of(name: u64, homes: BTreeMap<(&str, &str), usize>) -> Vec<Club> {
         std::cmp::Reverse(circle.iter().map(|(_, count)| count).sum::<usize>())
     });
 
-    let club = |(place, circle): (usize, &Vec<((&str, &str), usize)>)| {
+    let club = |(place, circle): (usize, &Vec<((&str, _), usize)>)| {
         let country = circle
             .iter()
             .max_by_key(|(_, count)| count)

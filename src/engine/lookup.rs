@@ -42,6 +42,8 @@ impl Engine<'_> {
             return docs.clone();
         }
         let docs = Rc::new(self.look_up(field, text, exact));
+        self.hold(docs.iter().map(Vec::len).sum::<usize>() / 4);
+        self.check_time();
         self.looked_up.borrow_mut().insert(key, docs.clone());
         docs
     }

@@ -207,6 +207,7 @@ impl<'e> Engine<'e> {
 impl Meter<'_, '_> {
     /// The rows of a match must be together.
     pub fn read(&self, rows: &[Row], doubts: &mut Doubts) -> Cell {
+        self.engine.step(1 + rows.len());
         self.read_kind(&self.kind, rows, doubts)
     }
 

@@ -1,6 +1,7 @@
 //! Runs a plan against the index. Every row has a `Truth`, and every figure is a `Cell` with
 //! bounds, so doubt comes out with the answer and nobody has to judge it afterwards.
 
+mod budget;
 mod cell;
 mod clubs;
 mod docset;
@@ -31,6 +32,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use budget::CalledOff;
 pub(crate) use cell::{Bound, Cell};
 pub(crate) use clubs::Club;
 pub(crate) use doubt::{Doubts, Gap, Truth};
@@ -60,6 +62,7 @@ pub(crate) struct Engine<'a> {
     people: RefCell<people::People>,
     clubs: OnceCell<clubs::Clubs>,
     aliases: OnceCell<Aliases>,
+    budget: budget::Budget,
 }
 
 impl<'a> Engine<'a> {
@@ -74,7 +77,15 @@ impl<'a> Engine<'a> {
             people: RefCell::default(),
             clubs: OnceCell::new(),
             aliases: OnceCell::new(),
+            budget: budget::Budget::default(),
         }
+    }
+
+    /// An engine whose queries stop when the flag is set.
+    pub fn stoppable(snapshot: &'a Snapshot, called_off: CalledOff) -> Engine<'a> {
+        let mut engine = Engine::new(snapshot);
+        engine.budget.called_off = Some(called_off);
+        engine
     }
 
     #[inline]

@@ -148,6 +148,7 @@ impl Engine<'_> {
                 Subject::Events => scanner.events(filter.possible_kinds(), heads, by_side),
             }
         }
+        self.hold(found.len());
         if self.has_flag(Flag::Suspect) {
             for row in found
                 .iter_mut()
@@ -296,6 +297,7 @@ impl Scanner<'_, '_> {
                 };
             }
             self.ghosts(head, &listings);
+            self.engine.step(zones.len());
         }
     }
 

@@ -300,6 +300,7 @@ impl<'e> Engine<'e> {
         };
 
         let mut grouping = self.group(found, &keys);
+        self.hold(grouping.groups.len() * table.measures().len());
         for &row in &grouping.strays {
             row.gap.into_iter().for_each(|gap| doubts.add(row, gap));
         }

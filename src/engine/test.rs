@@ -222,6 +222,7 @@ impl Engine<'_> {
     /// The row, no surer than the test leaves it, unless it fails.
     #[inline]
     pub fn sift(&self, test: &Test, row: Row) -> Option<Row> {
+        self.step(1);
         let mut gap = None;
         match self.test(test, row, &mut gap) {
             Truth::No => None,

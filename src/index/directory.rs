@@ -86,7 +86,8 @@ impl Directory for Shared {
         let is_searched = path
             .extension()
             .is_some_and(|extension| extension == "term" || extension == ROWS);
-        if is_searched || self.held_open.load(Ordering::Relaxed) >= MOST_HELD_OPEN {
+        // Off Unix, tantivy reads a file by seeking, and threads would move each other's place.
+        if is_searched || !cfg!(unix) || self.held_open.load(Ordering::Relaxed) >= MOST_HELD_OPEN {
             return self.files.get_file_handle(path);
         }
         let open = || -> io::Result<Arc<dyn FileHandle>> {

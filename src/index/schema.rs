@@ -143,6 +143,12 @@ pub(crate) struct Stamp {
     pub archive: i64,
     pub generation: i64,
     pub files: u64,
+    /// Tells this generation from the same one in a copy of the archive. Format 1's first release wrote none.
+    #[serde(default)]
+    pub mark: Option<i64>,
+    /// The stored files that cannot be read back.
+    #[serde(default)]
+    pub damaged: Vec<String>,
 }
 
 pub(super) fn schema() -> Schema {

@@ -25,6 +25,19 @@ fn stamp_of(metas: &IndexMeta) -> Option<Stamp> {
     serde_json::from_str(metas.payload.as_deref()?).ok()
 }
 
+impl Stamp {
+    /// That of an index of any version, even one that does not open.
+    pub fn at(location: &Location) -> Option<Stamp> {
+        let metas = location
+            .open()
+            .ok()?
+            .atomic_read("meta.json".as_ref())
+            .ok()?;
+        let metas: serde_json::Value = serde_json::from_slice(&metas).ok()?;
+        serde_json::from_str(metas["payload"].as_str()?).ok()
+    }
+}
+
 impl Snapshot {
     pub fn open(location: &Location) -> Result<Snapshot> {
         let index = Index::open(location.open()?).map_err(Fault::damaged)?;
@@ -86,6 +99,10 @@ impl Snapshot {
             .iter()
             .map(|path| path.display().to_string())
             .collect())
+    }
+
+    pub fn count_documents(&self) -> usize {
+        self.segments.iter().map(Segment::size).sum::<u32>() as usize
     }
 
     pub fn is_without_matches(&self) -> bool {

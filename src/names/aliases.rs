@@ -26,6 +26,12 @@ impl Aliases {
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
+            if line.contains('\u{fffd}') {
+                return Err(format!(
+                    "line {}: the text is not UTF-8; save the file as that",
+                    number + 1
+                ));
+            }
             let rule = line
                 .split_once('=')
                 .and_then(|(from, to)| Some((from, tidy(to)?)))

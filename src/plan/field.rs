@@ -65,8 +65,6 @@ struct Spec {
     part: Part,
     presence: Presence,
     noun: &'static str,
-    /// For the manual, which a test writes.
-    #[cfg(test)]
     about: &'static str,
 }
 
@@ -158,7 +156,6 @@ macro_rules! fields {
                 part: Part::$part,
                 presence: Presence::$presence,
                 noun: $noun,
-                #[cfg(test)]
                 about: $about,
             }),+]
         };
@@ -341,6 +338,10 @@ impl Field {
     }
 
     /// What a sentence calls it.
+    pub fn about(self) -> &'static str {
+        self.spec().about
+    }
+
     pub fn noun(self) -> String {
         match self {
             Field::At(_, Moment::HalfTime) => format!("{} at half-time", self.spec().noun),
@@ -462,25 +463,10 @@ impl fmt::Display for Field {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     /// `INSTA_UPDATE=always` rewrites the list, as it does the snapshots.
     #[test]
     fn the_manual_lists_every_field() {
-        let mut list = String::new();
-        for fields in Field::ALL.chunk_by(|a, b| a.level() == b.level()) {
-            let whose = ["a match", "a side", "a player", "an event"][fields[0].level() as usize];
-            list += &format!("\n| of {whose} | holds |\n| --- | --- |\n");
-            for field in fields {
-                let words = match field.holds() {
-                    Holds::Keyword(words) => format!(": `{}`", words().join("`, `")),
-                    Holds::Flag => " (yes or no)".into(),
-                    _ => String::new(),
-                };
-                list += &format!("| `{field}` | {}{words} |\n", field.spec().about);
-            }
-        }
-
+        let list = crate::plan::manual::fields();
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/syntax.md");
         let manual = std::fs::read_to_string(path).unwrap().replace('\r', "");
         let (written, listed) = manual.split_once("-->\n").unwrap();

@@ -9,6 +9,7 @@
 
 mod field;
 mod filter;
+pub(crate) mod manual;
 mod measure;
 mod print;
 mod rows;

@@ -87,6 +87,11 @@ pub(crate) fn understand(
     syntax::understand(&text, earlier, lexicon)
 }
 
+/// A filter from a piece of the field syntax.
+pub(crate) fn filter(text: &str) -> Option<Filter> {
+    syntax::snippet(text).filter(|_| text.len() <= LONGEST)
+}
+
 /// Reads the field syntax alone.
 #[cfg(test)]
 pub(crate) use syntax::parse;

@@ -69,7 +69,7 @@ impl Pairing<'_> {
 
     /// Whoever played for a side whose line-up is known is in it. So one name in common is enough, if
     /// only one who played has it, and no event has them both.
-    fn into_full_sides(&mut self, full: &[Option<Side>], events: &[Event]) {
+    fn by_full_sides(&mut self, full: &[Option<Side>], events: &[Event]) {
         for (at, player) in self.theirs.iter().enumerate() {
             if self.paired[at].is_some() || !full.contains(&player.side) {
                 continue;
@@ -218,7 +218,7 @@ impl Cast {
             .filter(|&side| !is_prose && self.has_eleven(side));
         let full: Vec<Option<Side>> = full.collect();
         pairing.by_number();
-        pairing.into_full_sides(&full, &telling.events);
+        pairing.by_full_sides(&full, &telling.events);
         let paired = pairing.paired;
         let first_new = self.players.len();
         let ids: Vec<Option<PlayerId>> = (std::mem::take(&mut telling.players)

@@ -76,8 +76,7 @@ fn mend_stoppage_time(game: &mut Match) {
     let was_decided = has_all_goals && home != away && fixture.leg != Some(2);
     let is_stoppage = match last.minute {
         ..=LONGEST_STOPPAGE => is_league || was_decided || fixture.extra_time == Some(false),
-        ..=115 => is_league,
-        _ => false,
+        later => later <= 115 && is_league,
     };
     for event in game
         .events

@@ -1,83 +1,91 @@
-//! Pictures, as inline SVG.
+//! Pictures, as inline SVG. Each adds up to its heading, or says what it leaves out.
 
-use super::html::{Markup, Url, html};
-use crate::answer::{TableRow, wording};
-use crate::model::{Event, Match, Period, Side};
+use maud::{Markup, html};
 
-fn figure(class: &str, caption: &str, [width, height]: [i64; 2], shapes: Markup) -> Markup {
-    html!(
-        r#"<figure class="{}"><figcaption>{}</figcaption><svg viewBox="0 0 {} {}" role="group" aria-label="{}">{}</svg></figure>"#,
-        class,
-        caption,
-        width,
-        height,
-        caption,
-        shapes
-    )
+use super::form::url;
+use crate::answer::wording::{self, counted};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::model::{Event, Kind, Match, Period, Side};
+use crate::plan::{Field, Filter, Plan, Rows};
+
+const PENALTY_SPOT: [i64; 2] = [136, 40];
+
+fn figure(
+    class: &str,
+    title: &str,
+    left_out: &[String],
+    [width, height]: [i64; 2],
+    shapes: Markup,
+) -> Markup {
+    html! {
+        figure class=(class) {
+            figcaption { (title) }
+            svg viewBox={ "0 0 " (width) " " (height) } role="group" aria-label=(title) { (shapes) }
+            @if !left_out.is_empty() { p.faint.undrawn { "Not drawn: " (wording::list(left_out)) "." } }
+        }
+    }
 }
 
-/// A row for each minute, drawn five minutes to a bar.
-pub(super) fn by_minute(rows: &[TableRow]) -> Markup {
+/// "3 with no minute", for those of the counts that are not 0.
+fn left_out<const N: usize>(counts: [(i64, &str); N]) -> Vec<String> {
+    counts
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, why)| format!("{count} {why}"))
+        .collect()
+}
+
+pub(super) fn pictures(engine: &Engine, rows: &Rows) -> Result<Markup> {
+    let total = engine.count_of(rows);
+    let pictures = [by_minute(engine, rows, total)?, pitch(engine, rows, total)?];
+    Ok(html! { div.pictures { @for picture in pictures.iter().flatten() { (picture) } } })
+}
+
+/// Five minutes to a bar.
+fn by_minute(engine: &Engine, rows: &Rows, total: i64) -> Result<Option<Markup>> {
     let mut bars = [0; 24];
-    for row in rows {
+    for row in engine.breakdown(rows, Field::Minute, None, 0)? {
         bars[(row.label.parse::<usize>().unwrap_or(1).saturating_sub(1) / 5).min(23)] +=
             row.size() as i64;
     }
     let Some(last) = bars.iter().rposition(|&count| count > 0) else {
-        return Markup::default();
+        return Ok(None);
     };
     let bars = &bars[..if last < 18 { 18 } else { 24 }];
     let (most, width) = (
         bars.iter().copied().max().unwrap_or(1),
         432 / bars.len() as i64,
     );
-    let bar = |(place, &count): (i64, &i64)| {
-        let (x, height) = (4 + place * width, count * 130 / most);
-        let label = (count > 0 && most < 1000 || count == most).then(|| {
-            html!(
-                r#"<text x="{}" y="{}">{}</text>"#,
-                (x + width / 2),
-                (146 - height),
-                count
-            )
-        });
-        let tick = (place % 3 == 2).then(|| {
-            html!(
-                r#"<text x="{}" y="168">{}'</text>"#,
-                (x + width - 8),
-                (place * 5 + 5)
-            )
-        });
-        let title = format!("{}-{}': {count}", place * 5 + 1, place * 5 + 5);
-        html!(
-            r#"<rect x="{}" y="{}" width="{}" height="{}" rx="2"><title>{}</title></rect>{}{}"#,
-            (x + 1),
-            (150 - height),
-            (width - 2),
-            height,
-            title,
-            label.unwrap_or_default(),
-            tick.unwrap_or_default()
-        )
+    let tallest = bars.iter().position(|&count| count == most);
+    let shapes = html! {
+        @for (place, &count) in (0..).zip(bars) {
+            @let (x, height) = (4 + place * width, count * 130 / most);
+            rect x=(x + 1) y=(150 - height) width=(width - 2) height=(height) rx="2" data-count=(count) {
+                title { (place * 5 + 1) "-" (place * 5 + 5) "': " (count) }
+            }
+            // Three digits are wider than a bar.
+            @if count > 0 && most < 100 || tallest == Some(place as usize) { text x=(x + width / 2) y=(146 - height) { (count) } }
+            @if place % 3 == 2 { text x=(x + width - 8) y="168" { (place * 5 + 5) "'" } }
+        }
+        path d="M4 150.5h432" {}
     };
-    figure(
+    let undrawn = left_out([(total - bars.iter().sum::<i64>(), "with no minute")]);
+    Ok(Some(figure(
         "minutes",
         "By minute",
+        &undrawn,
         [440, 174],
-        (0..)
-            .zip(bars)
-            .map(bar)
-            .chain([html!(r#"<path d="M4 150.5h432"/>"#)])
-            .collect(),
-    )
+        shapes,
+    )))
 }
 
 /// Where a zone's words put it on a half pitch 272 wide, with the goal at the top. The first that fits is taken.
 const ZONES: [(&str, [i64; 2]); 14] = [
-    ("left side of the six", [108, 15]),
-    ("right side of the six", [164, 15]),
+    ("left side of the six", [106, 15]),
+    ("right side of the six", [166, 15]),
     ("very close", [136, 13]),
-    ("centre of the box", [136, 46]),
+    ("centre of the box", [136, 66]),
     ("left side", [88, 48]),
     ("right side", [184, 48]),
     ("and long range on the left", [28, 30]),
@@ -86,56 +94,70 @@ const ZONES: [(&str, [i64; 2]); 14] = [
     ("angle on the right", [204, 16]),
     ("left", [52, 104]),
     ("right", [220, 104]),
-    ("outside the box", [136, 98]),
-    ("more than", [136, 150]),
+    ("outside the box", [136, 112]),
+    ("more than", [136, 156]),
 ];
 
-pub(super) fn pitch(rows: &[TableRow]) -> Markup {
-    let mut spots: Vec<([i64; 2], i64, &TableRow)> = Vec::new();
-    for (row, &(_, spot)) in rows.iter().filter_map(|row| {
-        Some((
-            row,
-            ZONES.iter().find(|(words, _)| row.label.contains(words))?,
-        ))
-    }) {
-        match spots.iter_mut().find(|(known, ..)| *known == spot) {
-            Some((_, count, _)) => *count += row.size() as i64,
-            None => spots.push((spot, row.size() as i64, row)),
+struct Spot {
+    place: [i64; 2],
+    count: i64,
+    label: String,
+    query: String,
+}
+
+fn pitch(engine: &Engine, rows: &Rows, total: i64) -> Result<Option<Markup>> {
+    let shots = rows.passing(Filter::kinds([Kind::Goal, Kind::Attempt]));
+    let penalty = Filter::is(Field::Penalty, 1);
+    let penalties = shots.passing(penalty.clone());
+    let mut spots = vec![Spot {
+        place: PENALTY_SPOT,
+        count: engine.count_of(&penalties),
+        label: "penalties".into(),
+        query: Plan::listing(penalties).to_string(),
+    }];
+    for row in engine.breakdown(&shots.passing(penalty.not()), Field::From, None, 0)? {
+        let Some(&(_, place)) = ZONES.iter().find(|(words, _)| row.label.contains(words)) else {
+            continue;
+        };
+        match spots.iter_mut().find(|spot| spot.place == place) {
+            Some(spot) => spot.count += row.size() as i64,
+            None => spots.push(Spot {
+                place,
+                count: row.size() as i64,
+                label: row.label,
+                query: row.query,
+            }),
         }
     }
-    let most = spots.iter().map(|spot| spot.1).max().unwrap_or(1) as f64;
-    let mark = |&([x, y], count, row): &([i64; 2], i64, &TableRow)| {
-        let radius = format!("{:.1}", 7.0 + 11.0 * (count as f64 / most).sqrt());
-        let short = if count < 1000 {
-            count.to_string()
-        } else {
-            format!("{}k", count / 1000)
-        };
-        let url = Url("/", &[("q", &row.query)]).to_string();
-        html!(
-            r#"<a href="{}"><title>{}: {}</title><circle cx="{}" cy="{}" r="{}"/><text x="{}" y="{}">{}</text></a>"#,
-            url,
-            row.label,
-            count,
-            x,
-            y,
-            radius,
-            x,
-            (y + 3),
-            short
-        )
+    spots.retain(|spot| spot.count > 0);
+    let Some(most) = spots.iter().map(|spot| spot.count).max() else {
+        return Ok(None);
     };
-    let lines = html!(
-        r#"<path d="M1 1h270v208H1zM55 1v66h162V1M99 1v22h74V1M107 67a37 37 0 0 0 58 0M99 209a37 37 0 0 1 74 0"/>"#
+    let shapes = html! {
+        path d="M1 1h270v208H1zM55 1v82h162V1M99 1v26h74V1M107 83a37 37 0 0 0 58 0M99 209a37 37 0 0 1 74 0" {}
+        @for Spot { place: [x, y], count, label, query } in &spots {
+            a href=(url("/", &[("q", query)])) {
+                title { (label) ": " (count) }
+                circle cx=(x) cy=(y) r=(format!("{:.1}", 9.0 + 3.5 * (*count as f64 / most as f64).sqrt())) data-count=(count) {}
+                text x=(x) y=(y + 3) { @if *count < 1000 { (count) } @else { (count / 1000) "k" } }
+            }
+        }
+    };
+    let (all_shots, drawn) = (
+        engine.count_of(&shots),
+        spots.iter().map(|spot| spot.count).sum::<i64>(),
     );
-    spots.iter().map(mark).collect::<Markup>().within(|marks| {
-        figure(
-            "pitch",
-            "Shots by zone",
-            [272, 210],
-            html!("{}{}", lines, marks),
-        )
-    })
+    let undrawn = left_out([
+        (all_shots - drawn, "with no zone"),
+        (total - all_shots, "not known as shots"),
+    ]);
+    Ok(Some(figure(
+        "pitch",
+        "Shots by zone",
+        &undrawn,
+        [272, 210],
+        shapes,
+    )))
 }
 
 /// Goals and cards along the match clock, the home side's above the line.
@@ -146,72 +168,77 @@ pub(super) fn timeline(game: &Match) -> Markup {
         90
     };
     let x = |minute: i64| 14 + minute.min(end) * 572 / end;
-    let mut last = [(-99, 0); 2];
-    let mark = |event: &Event| {
-        let (clock, side) = (
-            event
-                .when
-                .clock
-                .filter(|_| event.when.period != Some(Period::Shootout))?,
-            event.gainer().or(event.side)?,
-        );
-        let x = x(clock.minute.into());
-        last[side] = (
-            x,
-            if x - last[side].0 < 12 {
-                (last[side].1 + 1) % 3
-            } else {
-                0
-            },
-        );
-        let y = 62 + (18 + 14 * last[side].1) * if side == Side::Home { -1 } else { 1 };
-        let title = format!(
-            "{clock} {}: {}",
-            game.name_of(event.player).unwrap_or_default(),
-            wording::event(game, event)
-        );
-        Some(match event.kind.is_goal() {
-            true => html!(
-                r#"<circle class="goal" cx="{}" cy="{}" r="6"><title>{}</title></circle>"#,
-                x,
-                y,
-                title
-            ),
-            false => html!(
-                r#"<rect class="{}" x="{}" y="{}" width="8" height="12" rx="1"><title>{}</title></rect>"#,
-                event.kind,
-                (x - 4),
-                (y - 6),
-                title
-            ),
-        })
+    let told = || {
+        game.events
+            .iter()
+            .filter(|event| event.kind.is_goal() || event.kind.is_card())
     };
-    let marks: Markup = game
-        .events
+
+    // A mark takes the first rung on which it touches no other.
+    let mut rungs: [Vec<i64>; 2] = Default::default();
+    let place = |event: &'_ Event| {
+        let clock = event
+            .when
+            .clock
+            .filter(|_| event.when.period != Some(Period::Shootout))?;
+        let (side, x) = (event.gainer().or(event.side)?, x(clock.minute.into()));
+        let rung = rungs[side]
+            .iter()
+            .position(|last| (x - last).abs() >= 13)
+            .unwrap_or(rungs[side].len());
+        match rungs[side].get_mut(rung) {
+            Some(last) => *last = x,
+            None => rungs[side].push(x),
+        }
+        Some((
+            x,
+            (18 + 14 * rung as i64) * if side == Side::Home { -1 } else { 1 },
+        ))
+    };
+    let marks: Vec<(&Event, (i64, i64))> = told()
+        .zip(told().map(place))
+        .filter_map(|(event, place)| Some((event, place?)))
+        .collect();
+    let [above, below] = rungs.map(|rungs| 14 + 14 * rungs.len() as i64);
+
+    let goals = |events: &mut dyn Iterator<Item = &Event>| {
+        events.filter(|event| event.kind.is_goal()).count() as i64
+    };
+    let (listed, drawn) = (
+        goals(&mut told()),
+        goals(&mut marks.iter().map(|mark| mark.0)),
+    );
+    let scored = game
+        .fixture
+        .goals()
+        .map_or(listed, |[home, away]| i64::from(home) + i64::from(away));
+    let cards = (told().count() - marks.len()) as i64 - (listed - drawn);
+    let undrawn = [
+        (listed - drawn, "goal", "with no minute or side"),
+        (scored - listed, "goal", "known only from the score"),
+        (cards, "card", "with no minute of play"),
+    ];
+    let undrawn: Vec<String> = undrawn
         .iter()
-        .filter(|event| event.kind.is_goal() || event.kind.is_card())
-        .filter_map(mark)
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, noun, why)| format!("{} {why}", counted(*count, noun)))
         .collect();
-    let ticks: Markup = (0..=end / 15)
-        .map(|tick| {
-            html!(
-                r#"<text x="{}" y="66">{}'</text>"#,
-                x(tick * 15),
-                (tick * 15)
-            )
-        })
-        .collect();
-    let caption = format!(
+    let shapes = html! {
+        path d={ "M0 " (above - 8) "h600M0 " (above + 8) "h600" } {}
+        @for tick in 0..=end / 15 { text x=(x(tick * 15)) y=(above + 4) { (tick * 15) "'" } }
+        @for (event, (x, rise)) in &marks {
+            @let title = html! { title { (event.when) " " (wording::who(game, event)) ": " (wording::event(game, event)) } };
+            @if event.kind.is_goal() {
+                circle.goal cx=(x) cy=(above + rise) r="6" { (title) }
+            } @else {
+                rect class=(event.kind) x=(x - 4) y=(above + rise - 6) width="8" height="12" rx="1" { (title) }
+            }
+        }
+    };
+    let title = format!(
         "Goals and cards: {} above, {} below",
         game.fixture.team(Side::Home),
         game.fixture.team(Side::Away)
     );
-    marks.within(|marks| {
-        figure(
-            "timeline",
-            &caption,
-            [600, 124],
-            html!(r#"<path d="M0 54h600M0 70h600"/>{}{}"#, ticks, marks),
-        )
-    })
+    html! { @if !marks.is_empty() { (figure("timeline", &title, &undrawn, [600, above + below], shapes)) } }
 }

@@ -6,11 +6,14 @@ mod composing;
 mod conversation;
 mod crashes;
 mod datasets;
+mod derivation;
+mod desk;
 mod doubt;
 mod formats;
 #[path = "../../benches/peers/generate.rs"]
 mod generate;
 mod identity;
+mod losses;
 mod output;
 mod properties;
 mod prose;

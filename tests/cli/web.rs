@@ -2,9 +2,10 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
-use crate::support::Desk;
+use crate::support::{Desk, table};
 
 struct Server {
     process: Child,
@@ -13,11 +14,11 @@ struct Server {
 
 impl Server {
     fn start(desk: &Desk) -> Server {
-        let mut process = desk
-            .command(&["serve", "--port", "0"])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Server::run(desk.command(&["serve", "--port", "0"]))
+    }
+
+    fn run(mut command: Command) -> Server {
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(process.stdout.as_mut().unwrap())
             .read_line(&mut line)
@@ -28,15 +29,27 @@ impl Server {
         }
     }
 
-    fn request(&self, method: &str, target: &str, host: &str) -> (u16, String) {
+    /// The timeout only keeps a fault from hanging the tests.
+    fn send(&self, text: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream
+            .set_read_timeout(Some(Duration::from_secs(60)))
+            .unwrap();
+        stream.write_all(text.as_bytes()).unwrap();
+        stream
+    }
+
+    fn request(&self, method: &str, target: &str, host: &str) -> (u16, String) {
+        let mut stream = self.send("");
         write!(
             stream,
             "{method} {target} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
         )
         .unwrap();
-        let mut reply = String::new();
-        stream.read_to_string(&mut reply).unwrap();
+        let mut reply = Vec::new();
+stream.read_to_end(&mut reply).unwrap();
+// A chunk may end inside a letter.
+let reply = String::from_utf8_lossy(&reply);
         (
             reply[9..12].parse().unwrap(),
             reply.split_once("\r\n\r\n").unwrap().1.into(),
@@ -167,5 +180,149 @@ fn a_table_is_a_grid_and_a_mistake_has_a_kind_and_a_span() {
     assert_eq!(
         crate::support::fields([&error], "kind span valid"),
         [r#"bad_value [16,19] ["home","away"]"#]
+    );
+}
+
+/// The status and the body of the next reply on a kept connection.
+fn next_reply(stream: &mut BufReader<TcpStream>) -> (String, String) {
+    let head: Vec<String> = stream
+        .lines()
+        .map(Result::unwrap)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = head
+        .iter()
+        .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    (
+        head[0].clone(),
+        std::io::read_to_string(stream.take(length.unwrap())).unwrap(),
+    )
+}
+
+#[test]
+fn two_hundred_clients_that_keep_their_connections_get_every_reply() {
+    let desk = Desk::with_league();
+    let server = Server::start(&desk);
+    let all_connected = std::sync::Barrier::new(200);
+    let client = || {
+        let mut stream = BufReader::new(server.send(""));
+        all_connected.wait();
+        for _ in 0..10 {
+            stream
+                .get_mut()
+                .write_all(
+                    b"GET /api/search?q=how+many+matches HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                )
+                .unwrap();
+            let (status, body) = next_reply(&mut stream);
+            assert!(
+                status == "HTTP/1.1 200 OK" && body.contains(r#""value":12,"#),
+                "{status} {body}"
+            );
+        }
+    };
+    std::thread::scope(|scope| (0..200).for_each(|_| _ = scope.spawn(client)));
+}
+
+#[cfg(unix)]
+#[test]
+fn idle_connections_past_the_limit_on_files_shut_nobody_out() {
+    let desk = Desk::with_league();
+    let mut command = Command::new("sh");
+    command
+        .args([
+            "-c",
+            "ulimit -n 256; exec \"$0\" serve --port 0 --index index",
+            crate::support::BINARY,
+        ])
+        .current_dir(desk.path(""));
+    let server = Server::run(command);
+    let idle: Vec<TcpStream> = (0..300).map(|_| server.send("")).collect();
+    assert!(server.get("/?q=how+many+matches").1.contains("12 matches"));
+    drop(idle);
+}
+
+#[test]
+fn stalled_requests_unread_replies_and_a_vast_length_shut_nobody_out() {
+    let desk = Desk::holding(&[&table(1, 0..220)]);
+    let server = Server::start(&desk);
+    let requests = [
+        "GET / HTTP/1.1\r\nHost: local",
+        "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999999\r\n\r\nx",
+        "GET / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999999\r\n\r\nx",
+        "GET /api/search?q=of:events&limit=0 HTTP/1.1\r\nHost: localhost\r\n\r\n",
+    ];
+    let stalled: Vec<TcpStream> = requests
+        .iter()
+        .flat_map(|request| (0..6).map(|_| server.send(request)))
+        .collect();
+    assert!(server.get("/?q=how+many+matches").1.contains("220 matches"));
+    drop(stalled);
+
+    // A long reply comes in chunks, and ends with an empty one.
+    let (status, body) = server.get("/answer.csv?q=of:events");
+    assert!(status == 200 && body.ends_with("\r\n0\r\n\r\n") && body.len() > 1 << 20);
+}
+
+#[test]
+fn a_filter_narrows_the_question_by_as_much_as_it_says() {
+    let desk = Desk::with_all_samples();
+    let server = Server::start(&desk);
+    for question in [
+        "yellow+cards",
+        "kind:yellow_card+show:matches",
+        "matches+with+a+yellow+card",
+    ] {
+        let page = server.get(&format!("/?q={question}")).1;
+        let facets = page.split_once(r#"class="facets""#).unwrap().1;
+        let choices: Vec<&str> = facets.split(r#"<a href="/?"#).skip(1).collect();
+        assert!(choices.len() > 5 && facets.contains("not stated"));
+        for choice in choices {
+            let (link, count) = (
+                choice.split('"').next().unwrap(),
+                choice.split(['<', '>']).nth(5).unwrap(),
+            );
+            let narrowed = server
+                .get(&format!("/api/search?{}", link.replace("&amp;", "&")))
+                .1;
+            let narrowed: serde_json::Value = serde_json::from_str(&narrowed).unwrap();
+            assert_eq!(narrowed["total"].to_string(), count, "{link}");
+        }
+    }
+}
+
+#[test]
+fn a_name_is_completed_whole() {
+    let names = [
+        "Ángel Di María",
+        "Henry Martín",
+        "Harry Kane",
+        "Harry Maguire",
+        "Trent Alexander-Arnold",
+        "Kylian Mbappé",
+    ];
+    let players = names.map(|name| serde_json::json!({"name": name, "team": "Avon"}));
+    let desk = Desk::holding(&[
+        &serde_json::json!({"home": "Avon", "away": "Brent", "players": players}).to_string(),
+    ]);
+    let server = Server::start(&desk);
+    assert_eq!(
+        [
+            "Mbappe",
+            "Harry+K",
+            "Alexander-Ar",
+            "goals+by+Di+Mar",
+            "Di+Hen",
+            "Avon+Kan"
+        ]
+        .map(|typed| server.get(&format!("/api/suggest?q={typed}")).1),
+        [
+            r#"["Kylian Mbappé"]"#,
+            r#"["Harry Kane"]"#,
+            r#"["Trent Alexander-Arnold"]"#,
+            r#"["goals by Ángel Di María"]"#,
+            "[]",
+            r#"["Avon Harry Kane"]"#
+        ]
     );
 }

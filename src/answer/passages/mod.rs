@@ -8,6 +8,9 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tantivy::collector::TopNComputer;
 
+pub(super) use quoting::Excerpt;
+
+use super::pending::HELD;
 use super::{Answer, Page, Shape, wording};
 use crate::engine::{Engine, Row, Test, Truth, respellings};
 use crate::error::Result;
@@ -209,7 +212,7 @@ impl Engine<'_> {
         };
         let mut quoter = quoting::Quoter::new(self, exact);
         for (place, address) in shown.into_iter().enumerate().take(page.end()) {
-            quoter.take(address, false, place >= page.skip)?;
+            quoter.take(address, false, place >= page.skip);
         }
         for (_, address) in loose.into_iter().filter(|_| total < page.end()) {
             if answer.loose < MOST_LOOSE && !quoter.has_shown(address) {
@@ -217,11 +220,12 @@ impl Engine<'_> {
                     address,
                     true,
                     (page.skip..page.end()).contains(&(total + answer.loose)),
-                )?;
+                );
                 answer.loose += 1;
             }
         }
-        answer.passages = quoter.passages;
+        answer.pending.passages = quoter.excerpts.split_off(quoter.excerpts.len().min(HELD));
+        answer.passages = self.quote(&quoter.excerpts)?;
 
         let all = Filter::and([scope].into_iter().chain(prefer.iter().cloned()));
         let asked = in_words(&words) + &super::conditions::in_matches(&all);

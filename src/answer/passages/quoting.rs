@@ -14,12 +14,21 @@ use crate::plan::Filter;
 
 const LONGEST_QUOTE: usize = 900;
 
+/// A passage that is still to be opened.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::answer) struct Excerpt {
+    address: Address,
+    /// For a sentence, whether the one before and the one after may come with it.
+    around: Option<[bool; 2]>,
+    is_loose: bool,
+}
+
 /// Quotes passages in turn, and no sentence twice.
 pub(super) struct Quoter<'e, 'a> {
     engine: &'e Engine<'a>,
     /// The sentences that have been shown, or will be by themselves.
     taken: FxHashSet<Address>,
-    pub passages: Vec<Passage>,
+    pub excerpts: Vec<Excerpt>,
 }
 
 impl<'e, 'a> Quoter<'e, 'a> {
@@ -27,7 +36,7 @@ impl<'e, 'a> Quoter<'e, 'a> {
         Quoter {
             engine,
             taken,
-            passages: Vec::new(),
+            excerpts: Vec::new(),
         }
     }
 
@@ -36,32 +45,40 @@ impl<'e, 'a> Quoter<'e, 'a> {
     }
 
     /// A passage of an earlier page is not quoted, but still takes its neighbours.
-    pub fn take(
-        &mut self,
-        (segment, doc): Address,
-        is_loose: bool,
-        is_on_page: bool,
-    ) -> Result<()> {
+    pub fn take(&mut self, (segment, doc): Address, is_loose: bool, is_on_page: bool) {
         let index = &self.engine.snapshot.segments[usize::from(segment)];
-        let passage = if index.zone(Zone::Passages).contains(&doc) {
+        let around = index.zone(Zone::Passages).contains(&doc).then(|| {
             let own = index.of_match(index.head_of(doc), Zone::Passages);
-            let around = [doc - 1, doc + 1]
-                .map(|near| own.contains(&near) && self.taken.insert((segment, near)));
             self.taken.insert((segment, doc));
-            is_on_page.then(|| self.engine.sentence((segment, doc), around))
-        } else {
-            is_on_page.then(|| self.engine.line((segment, doc)))
-        };
-        self.passages
-            .extend(passage.transpose()?.map(|passage| Passage {
-                is_loose,
-                ..passage
-            }));
-        Ok(())
+            [doc - 1, doc + 1].map(|near| own.contains(&near) && self.taken.insert((segment, near)))
+        });
+        self.excerpts.extend(is_on_page.then_some(Excerpt {
+            address: (segment, doc),
+            around,
+            is_loose,
+        }));
     }
 }
 
 impl Engine<'_> {
+    pub(in crate::answer) fn quote(&self, excerpts: &[Excerpt]) -> Result<Vec<Passage>> {
+        let open = |&Excerpt {
+                        address,
+                        around,
+                        is_loose,
+                    }| {
+            let passage = around.map_or_else(
+                || self.line(address),
+                |around| self.sentence(address, around),
+            )?;
+            Ok(Passage {
+                is_loose,
+                ..passage
+            })
+        };
+        excerpts.iter().map(open).collect()
+    }
+
     fn line(&self, (segment, doc): Address) -> Result<Passage> {
         let (game, origin, quote) = self.snapshot.segments[usize::from(segment)].line(doc)?;
         Ok(Passage {

@@ -368,9 +368,9 @@ impl Place<'_> {
         let does_more = |sense: &Sense| match sense {
             Sense::Deed(deed) => {
                 deed.is_event()
-                    && !deed
+                    && deed
                         .merged(&Deed::of(Filter::kinds([crate::model::Kind::Substitution])))
-                        .is_some()
+                        .is_none()
                     || deed.is_scored
                     || deed.has(Field::Played) && !deed.is_verb
             }

@@ -545,7 +545,7 @@ fn whole(question: &Question, mut clause: Clause, context: &Context) -> Read<Pla
                 Output::Values(Field::Attendance),
             )
         }
-        _ if clause.amount.is_some() && !is_tested || clause.is_bystander() && !is_tested => {
+        _ if (clause.amount.is_some() || clause.is_bystander()) && !is_tested => {
             clause.window = clause.window.or(clause.marks.pick);
             let found = figure(question, &clause, &[])?;
             Plan::figure(found.rows, found.measure)

@@ -327,7 +327,7 @@ impl Question {
                 && !is_afterthought
                 && has_place
                 && !is_counted
-                && !(is_object && !is_ranked)
+                && (is_ranked || !is_object)
                 && !is_window
                 && !describes(at)
                 && (!is_object || phrase.sort() != Some(Field::Match))

@@ -230,12 +230,11 @@ impl Clause {
             || [Field::Opener, Field::Winner, Field::Equaliser]
                 .iter()
                 .any(|&field| deed.has(field));
-        let is_personal = self.person.is_some() && !deed.is_suffered
-            || self
-                .scope
-                .iter()
-                .any(|filter| filter.level() == Level::Player)
-                && !deed.is_suffered;
+        let is_of_player = self
+            .scope
+            .iter()
+            .any(|filter| filter.level() == Level::Player);
+        let is_personal = (self.person.is_some() || is_of_player) && !deed.is_suffered;
         let is_asked = self.role.is_some_and(|role| {
             role.level() >= Level::Player && (role.is_person() || role.level() == Level::Player)
         }) && !(is_one_of_scoreboard && self.marks.extreme.is_none());

@@ -68,7 +68,7 @@ pub(super) fn parse(words: &[Word]) -> Result<Vec<Phrase>, String> {
 }
 
 fn whole(number: f64) -> Option<u32> {
-    (number >= 1.0 && number < 1e6 && number.fract() == 0.0).then_some(number as u32)
+    ((1.0..1e6).contains(&number) && number.fract() == 0.0).then_some(number as u32)
 }
 
 impl<'w> Parser<'w> {

@@ -134,10 +134,13 @@ impl Binder<'_> {
         let marks = &phrase.marks;
         if !matches!(sort, Field::Player | Field::Team) {
             (!matches!(
-                marks.prep,
-                Some(Prep::Before | Prep::After | Prep::Since | Prep::Until)
-            ) && !(marks.prep == Some(Prep::For) && sort == Field::City))
-                .then_some(())?;
+                (marks.prep, sort),
+                (
+                    Some(Prep::Before | Prep::After | Prep::Since | Prep::Until),
+                    _
+                ) | (Some(Prep::For), Field::City)
+            ))
+            .then_some(())?;
             let filter = match (sort, marks.prep) {
                 (Field::Manager, Some(Prep::Against)) => mirrored(&who.filter(sort)),
                 _ => who.filter(sort),

@@ -257,7 +257,7 @@ pub(super) fn places(phrases: &mut Vec<Phrase>) {
 }
 
 /// To win a competition is to finish first in it, and to win a group is to top it.
-pub(super) fn titles(phrases: &mut Vec<Phrase>, context: &Context) {
+pub(super) fn titles(phrases: &mut [Phrase], context: &Context) {
     let won = Filter::is(Field::Result, Verdict::Won as i64);
     let title = || {
         Head::Deed(Deed {

@@ -4,34 +4,37 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Shape};
+use super::add_notes;
+use crate::answer::{Answer, List, Shape};
+use crate::engine::Engine;
+use crate::error::Result;
 use crate::plan::{Field, Plan, Table};
 
 /// Each column is a JSON field's name, or `heading=/a/json/pointer`.
-pub(super) struct Sheet<'a>(pub &'a str);
+pub(crate) struct Sheet<'a>(pub &'a str);
 
-pub(super) const EVENT_COLUMNS: &str = "id match_id=/match/id date=/match/date home=/match/home away=/match/away \
+pub(crate) const EVENT_COLUMNS: &str = "id match_id=/match/id date=/match/date home=/match/home away=/match/away \
     competition=/match/competition kind minute added earliest latest period player team other assist body outcome penalty \
     from placement situation pass reason home_score=/score/0 away_score=/score/1 opener equaliser winner prose_only \
     source=/evidence/0/source record=/evidence/0/record section=/evidence/0/section quote=/evidence/0/quote";
-pub(super) const MATCH_COLUMNS: &str = "id date category competition season stage home away home_known home_score=/score/0 \
+pub(crate) const MATCH_COLUMNS: &str = "id date category competition season stage home away home_known home_score=/score/0 \
     away_score=/score/1 score_basis home_shootout=/shootout/0 away_shootout=/shootout/1 venue city country attendance referee \
     home_manager=/managers/home away_manager=/managers/away complete source=/reports/0/source \
     status neutral leg shootout_winner kick_off";
-pub(super) const PLAYER_COLUMNS: &str = "name team number position role minutes match_id=/match/id date=/match/date \
+pub(crate) const PLAYER_COLUMNS: &str = "name team number position role minutes match_id=/match/id date=/match/date \
     home=/match/home away=/match/away competition=/match/competition";
 const PASSAGE_COLUMNS: &str = "quote source record match_id=/match/id date=/match/date home=/match/home away=/match/away speaker loose";
 
-pub(super) fn cell(value: &Value) -> String {
+pub(crate) fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         // A leading apostrophe keeps a spreadsheet from reading the text as a formula.
         Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{}", super::text::printable(text))
+            format!("'{}", super::printable(text))
         }
-        Value::String(text) => super::text::printable(text),
+        Value::String(text) => super::printable(text),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("; "),
-        other => super::text::json_line(other),
+        other => super::json_line(other),
     }
 }
 
@@ -107,7 +110,7 @@ fn table_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// One object as a header and a row.
-pub(super) fn object(object: &Value, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn object(object: &Value, out: &mut dyn Write) -> io::Result<()> {
     let names: Vec<&str> = object
         .as_object()
         .into_iter()
@@ -117,25 +120,40 @@ pub(super) fn object(object: &Value, out: &mut dyn Write) -> io::Result<()> {
     Sheet(&names.join(" ")).write([object.clone()].into_iter(), out)
 }
 
-/// The part of an answer that is a table.
-pub(crate) fn answer_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
-    let mut json = answer.json();
-    let (columns, rows) = match answer.shape {
-        Shape::Events => (EVENT_COLUMNS, json["events"].take()),
-        Shape::Matches => (MATCH_COLUMNS, json["matches"].take()),
-        Shape::Passages => (PASSAGE_COLUMNS, json["passages"].take()),
-        Shape::Table => return table_csv(answer, out),
-        Shape::Profile => ("section label value query", json["rows"].take()),
-        Shape::Ambiguous => ("name teams years query", json["candidates"].take()),
-        Shape::Names if answer.value.is_array() => (
-            "name",
-            answer
-                .names()
-                .iter()
-                .map(|name| json!({"name": name}))
-                .collect(),
-        ),
-        _ => ("value exact bound text", json!([json])),
+/// The part of an answer that is a table. Returns the answer's notes, for which CSV has no place.
+pub(crate) fn write(engine: &Engine, answer: &Answer, out: &mut dyn Write) -> Result<Vec<String>> {
+    let mut notes = answer.notes.clone();
+    let (columns, key, list) = match answer.shape {
+        Shape::Events => (EVENT_COLUMNS, "events", Some(List::Events)),
+        Shape::Matches => (MATCH_COLUMNS, "matches", Some(List::Matches)),
+        Shape::Passages => (PASSAGE_COLUMNS, "passages", Some(List::Passages)),
+        Shape::Profile => ("section label value query", "rows", None),
+        Shape::Ambiguous => ("name teams years query", "candidates", None),
+        Shape::Table => return Ok(table_csv(answer, out).map(|()| notes)?),
+        Shape::Names if answer.value.is_array() => {
+            let names = answer.names().into_iter().map(|name| json!({"name": name}));
+            return Ok(Sheet("name").write(names, out).map(|()| notes)?);
+        }
+        _ => {
+            return Ok(Sheet("value exact bound text")
+                .write([answer.json()].into_iter(), out)
+                .map(|()| notes)?);
+        }
     };
-    Sheet(columns).write(rows.as_array().into_iter().flatten().cloned(), out)
+    let rows = |answer: &Answer| match answer.json()[key].take() {
+        Value::Array(rows) => rows,
+        _ => Vec::new(),
+    };
+    let mut failure = Ok(());
+    let batches = list
+        .into_iter()
+        .flat_map(|list| engine.batches(answer, list));
+    let rest = batches
+        .map_while(|batch| batch.map_err(|fault| failure = Err(fault)).ok())
+        .flat_map(|mut batch| {
+            add_notes(&mut notes, std::mem::take(&mut batch.notes));
+            rows(&batch)
+        });
+    Sheet(columns).write(rows(answer).into_iter().chain(rest), out)?;
+    failure.map(|()| notes)
 }

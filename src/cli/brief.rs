@@ -1,0 +1,61 @@
+//! The `brief` command.
+
+use std::io::Write;
+
+use serde_json::json;
+
+use super::args::{Common, Format};
+use super::progress::Bar;
+use super::{Status, complain, write_lines};
+use crate::answer::Brief;
+use crate::archive;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::show::sheet::Sheet;
+use crate::show::{json_line, markdown};
+
+pub(super) fn brief(common: &Common, teams: [&str; 2], out: &mut dyn Write) -> Result<Status> {
+    let brief = match archive::reading(&common.index, &Bar::default(), |snapshot| {
+        Engine::new(snapshot).brief(teams)
+    })? {
+        Ok(brief) => brief,
+        Err(reason) => {
+            complain(&reason);
+            return Ok(Status::Unanswered);
+        }
+    };
+    match common.format.unwrap_or_default() {
+        Format::Text => write_lines(&lines(&brief), Format::Text, out)?,
+        Format::Markdown => markdown::brief(&brief, out)?,
+        Format::Html => out.write_all(crate::web::standalone_brief(&brief).as_bytes())?,
+        Format::Json => writeln!(out, "{}", json_line(&json!(brief)))?,
+        Format::Csv => {
+            let rows = brief.sections.iter().flat_map(|section| {
+                section
+                    .lines
+                    .iter()
+                    .map(|line| json!({"section": section.title, "line": line}))
+            });
+            let columns = "section text=/line/text query=/line/query against=/line/against exact=/line/exact covered=/line/covered total=/line/total items=/line/items";
+            Sheet(columns).write(rows, out)?;
+        }
+    }
+    Ok(Status::Answered)
+}
+
+fn lines(brief: &Brief) -> Vec<String> {
+    let mut lines = vec![brief.title.clone(), brief.basis.clone()];
+    for section in &brief.sections {
+        lines.extend([String::new(), section.title.to_uppercase()]);
+        for line in &section.lines {
+            lines.push(format!("  {}", line.text));
+            lines.extend(line.items.iter().map(|item| format!("    {item}")));
+            lines.push(format!(
+                "      {}  [{}]",
+                line.queries().collect::<Vec<_>>().join("  against  "),
+                line.coverage()
+            ));
+        }
+    }
+    lines
+}

@@ -1,0 +1,94 @@
+//! The parameters of a request, and links that change some of them.
+
+use crate::answer::{Answer, Page};
+use crate::engine::Engine;
+use crate::error::{Fault, Result};
+use crate::plan::Filter;
+use crate::query;
+
+#[derive(Clone, Default)]
+pub(super) struct Form(Vec<(String, String)>);
+
+impl Form {
+    pub fn parse(query: Option<String>) -> Form {
+        Form(
+            form_urlencoded::parse(query.unwrap_or_default().as_bytes())
+                .into_owned()
+                .collect(),
+        )
+    }
+
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(move |(own, _)| own == name)
+            .map(|(_, value)| value.as_str())
+    }
+
+    pub fn text(&self, name: &str) -> &str {
+        self.all(name).last().unwrap_or_default()
+    }
+
+    pub fn number(&self, name: &str, usual: usize) -> Result<usize> {
+        let number = |text: &str| {
+            text.parse()
+                .map_err(|_| Fault::Usage(format!("{name} must be a whole number")))
+        };
+        self.all(name).last().map_or(Ok(usual), number)
+    }
+
+    /// The filters that narrow the question, each as it was written.
+    pub fn filters(&self) -> Result<Vec<(&str, Filter)>> {
+        let read = |text| {
+            Ok((
+                text,
+                query::filter(text).ok_or(Fault::Usage(format!("`{text}` is not a filter")))?,
+            ))
+        };
+        self.all("filter").map(read).collect()
+    }
+
+    /// The answer to `q`, after any earlier questions and within any filters.
+    pub fn ask(&self, engine: &Engine, page: Page) -> Result<Answer> {
+        let earlier: Vec<String> = self.all("after").map(String::from).collect();
+        let whole = engine.ask_after(&mut engine.turn_after(&earlier)?, self.text("q"), page)?;
+        engine.narrowed(
+            whole,
+            Filter::and(self.filters()?.into_iter().map(|(_, filter)| filter)),
+            page,
+        )
+    }
+
+    pub fn with(&self, name: &str, value: impl ToString) -> Form {
+        let mut form = self.without("page", None);
+        form.0.push((name.into(), value.to_string()));
+        form
+    }
+
+    /// Without one value of a parameter, or all of them. Any change goes back to the first page.
+    pub fn without(&self, name: &str, value: Option<&str>) -> Form {
+        let is_kept = |(own, held): &&(String, String)| {
+            own != "page" && (own != name || value.is_some_and(|value| value != held))
+        };
+        Form(self.0.iter().filter(is_kept).cloned().collect())
+    }
+
+    pub fn url(&self, path: &str) -> String {
+        format!(
+            "{path}?{}",
+            form_urlencoded::Serializer::new(String::new())
+                .extend_pairs(&self.0)
+                .finish()
+        )
+    }
+}
+
+pub(super) fn url(path: &str, parameters: &[(&str, &str)]) -> String {
+    Form(
+        parameters
+            .iter()
+            .map(|&(name, value)| (name.into(), value.into()))
+            .collect(),
+    )
+    .url(path)
+}
