@@ -54,7 +54,7 @@ class Tools(unittest.TestCase):
         self.assertEqual((answer["value"], answer["exact"], answer["bound"]), (2, False, "at_least"))
         self.assertEqual(answer["reading"], "kind:goal,attempt body:head player:Mitrovic")
         self.assertIn("header misses", answer["events"][0]["quote"])
-        self.assertEqual(self.call("search", query="and at home?", after=["how many goals did Oxley score"])["value"], 5)
+        self.assertEqual(self.call("search", query="and at home?", after=["how many goals did Oxley score"])["value"], 4)
 
     def test_an_error_says_how_to_correct_the_call(self):
         self.assertIn("first_half", self.call("search", fails=True, query="kind:goal period:second"))

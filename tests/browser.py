@@ -128,12 +128,12 @@ class Page(unittest.TestCase):
     def test_filters_keep_the_words_and_come_off_one_by_one(self):
         self.ask("cards after 60'")
         whole = self.text("h1")
-        self.follow(".facets a", "yellow card")
+        self.follow(".facets a", "not stated")
         self.follow(".facets a", "Serbia")
-        self.assertEqual(self.each(".chosen"), ["kind: yellow card ✕", "team: Serbia ✕"])
+        self.assertEqual(self.each(".chosen"), ["competition: not stated ✕", "team: Serbia ✕"])
         self.assertEqual(self.each("#q", "e.value"), ["cards after 60'"])
         self.assertEqual(len(self.each(".events > li")), 3)
-        self.follow(".chosen", "yellow")
+        self.follow(".chosen", "competition")
         self.assertEqual(self.each(".chosen"), ["team: Serbia ✕"])
         self.follow(".chosen")
         self.assertEqual(self.text("h1"), whole)
@@ -159,11 +159,17 @@ class Page(unittest.TestCase):
         self.read("[...document.querySelectorAll('.grid button')].find(e => e.textContent == 'for').click()")
         self.assertEqual(self.each(".grid tbody th"), ["Brindle", "Oxley", "Dunmere", "Cotterham"])
 
+    def test_a_run_is_a_strip_of_results_and_a_comparison_is_side_by_side(self):
+        self.ask("Oxley form")
+        self.assertEqual(self.each(".run .result"), list("WWLDW"))
+        self.ask("compare Oxley and Brindle")
+        self.assertEqual(self.each(".versus thead th") + self.each(".versus tbody tr")[-1:], ["Oxley", "Brindle", "13points12"])
+
     def test_a_follow_up_builds_on_the_question(self):
         self.ask("how many goals did Oxley score")
         self.read("document.querySelector('.follow [name=q]').focus()")
         self.press("and at home?" + ENTER)
-        until(lambda: "5 goals" in self.text("h1"))
+        until(lambda: "4 goals at home" in self.text("h1"))
 
     def test_every_example_in_the_help_is_answered(self):
         self.ask("/help")

@@ -10,7 +10,7 @@ use crate::query::Lexicon;
 
 /// `{team}` and `{against}` are the filters for the team and for its opponents' rows.
 const FOR_EACH_TEAM: [(&str, &[&str]); 5] = [
-    ("Form", &["{team} newest:5", "{team} show:record"]),
+    ("Form", &["{team} newest:{form}", "{team} show:record"]),
     (
         "Scorers and creators",
         &[
@@ -56,7 +56,11 @@ const RUNS: [(&str, f64, Option<usize>); 8] = [
     ("conceded:>0", 4.0, Some(2)),
 ];
 
-const ITEMS: usize = 5;
+const ITEMS: usize = 12;
+const FORM: usize = 5;
+const MEETINGS: usize = 3;
+/// More than this many who share the lead with one each are no news.
+const MOST_TIED: usize = 3;
 
 #[derive(Serialize)]
 pub(crate) struct Brief {
@@ -107,6 +111,9 @@ impl BriefLine {
             .listed_rows()
             .iter()
             .filter(|_| answer.rows.len() > 1);
+        let rows: Vec<String> = rows
+            .map(|row| format!("{} {}", row.label, row.marked_value()))
+            .collect();
         BriefLine {
             text: answer.text.clone(),
             query: answer.reading(),
@@ -115,7 +122,7 @@ impl BriefLine {
             covered: answer.scope.covered,
             total: answer.scope.total,
             items: games
-                .chain(rows.map(|row| format!("{} {}", row.label, row.marked_value())))
+                .chain((!rows.is_empty()).then(|| rows.join(", ")))
                 .collect(),
         }
     }
@@ -141,6 +148,7 @@ pub(super) struct Club {
     pub name: String,
     pub team: String,
     pub against: String,
+    matches: usize,
 }
 
 impl Club {
@@ -148,6 +156,7 @@ impl Club {
         template
             .replace("{team}", &self.team)
             .replace("{against}", &self.against)
+            .replace("{form}", &self.matches.min(FORM).to_string())
     }
 }
 
@@ -207,6 +216,7 @@ impl Engine<'_> {
                 name,
                 team: filter.to_string(),
                 against,
+                matches: answer.total,
             },
             held,
         )))
@@ -239,7 +249,11 @@ impl Engine<'_> {
         let mut answers: Vec<Answer> = queries
             .map(|query| self.line_of(&query))
             .collect::<Result<_>>()?;
-        let tells = |answer: &Answer| answer.is_answered() && (answer.exact || answer.value != 0);
+        let is_a_crowd =
+            |answer: &Answer| answer.rows.len() > MOST_TIED && answer.rows[0].size() <= 1.0;
+        let tells = |answer: &Answer| {
+            answer.is_answered() && (answer.exact || answer.value != 0) && !is_a_crowd(answer)
+        };
         match answers.iter().any(tells) {
             true => answers.retain(tells),
             false => answers.truncate(1),
@@ -280,7 +294,10 @@ impl Engine<'_> {
         );
         let meetings = [
             format!("{met} show:record"),
-            format!("{met} newest:3"),
+            format!(
+                "{met} newest:{}",
+                self.line_of(&met)?.total.clamp(1, MEETINGS)
+            ),
             format!("kind:goal ({met} OR {met_again}) by:player top:1"),
         ];
         let runs = [self.runs(&home)?, self.runs(&away)?]

@@ -58,7 +58,10 @@ fn cast(field: Field, name: &str, noun: &str) -> String {
         Field::Referee => "refereed by",
         Field::Competition => "in the",
         Field::Season | Field::Stage | Field::City | Field::Country | Field::Match => "in",
-        Field::From | Field::Situation | Field::Pass => "from",
+        Field::Situation | Field::Pass => {
+            return format!("from {}", super::wording::with_article(name));
+        }
+        Field::From => "from",
         field => return format!("with {} \"{name}\"", field.noun()),
     };
     format!("{link} {name}")

@@ -565,7 +565,17 @@ impl Speaker<'_> {
             }
             (Shown::Count, _) => self.bounded(format!(
                 "{}{} for {}",
-                counted(figure.0.unwrap_or_default() as i64, &table.keys[0].noun()),
+                match &table.keys[..] {
+                    [key] => counted(figure.0.unwrap_or_default() as i64, &key.noun()),
+                    keys => {
+                        let nouns: Vec<String> = keys.iter().map(|key| key.noun()).collect();
+                        format!(
+                            "{} of {}",
+                            counted(figure.0.unwrap_or_default() as i64, "combination"),
+                            list(&nouns)
+                        )
+                    }
+                },
                 phrases::cuts(table),
                 self.what(measure, true)
             )),
@@ -589,8 +599,29 @@ impl Speaker<'_> {
     }
 
     fn ranking(&self, table: &Table, measure: &Measure) -> String {
-        let (answer, hedge, names) = (self.answer, self.hedge(), self.answer.names());
+        let (answer, hedge) = (self.answer, self.hedge());
         let nouns = |keys: &[Field]| list(&keys.iter().map(|key| key.noun()).collect::<Vec<_>>());
+        // A line with several keys is named by them all, or the figure would seem to be the first one's alone.
+        let is_joint =
+            table.keys.len() > 1 && table.rank().is_some() && answer.rows.len() == answer.total;
+        let joint = answer
+            .rows
+            .iter()
+            .filter(|_| is_joint)
+            .map(|row| format!("{} ({})", row.keys[0], row.keys[1..].join(", ")));
+        let joint: Vec<String> = joint.collect();
+        let names = if is_joint {
+            joint.iter().map(String::as_str).collect()
+        } else {
+            answer.names()
+        };
+        let of_people = table.keys.iter().filter(|key| key.is_person()).count() > 1;
+        let by = match table.rank() {
+            Some(_) if of_people || table.keys.len() > 1 && !is_joint => {
+                format!(", by {}", nouns(&table.keys))
+            }
+            _ => String::new(),
+        };
         let per = table
             .per
             .map(|per| format!(" in one {}", per.noun()))
@@ -611,7 +642,8 @@ impl Speaker<'_> {
             _ if is_league => format!("the table{}", self.rest()),
             true => format!("{}{per}{}", plural(&self.noun()), self.rest()),
             false => self.what(measure, true) + &per,
-        } + &each
+        } + &by
+            + &each
             + &conditions;
         let figure = answer.rows.first().map_or(Figure(None), |row| row.value);
 

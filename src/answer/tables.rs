@@ -118,10 +118,13 @@ impl<'l> Layout<'l, '_> {
         let measures = table.measures();
         let listed = self.in_order(all.clone(), page.end());
         let listed = &listed[page.skip.min(listed.len())..page.end().min(listed.len())];
-        answer.rows = listed
-            .iter()
-            .map(|entry| self.line(entry, !is_compared))
-            .collect::<Result<_>>()?;
+        let line = |entry: &&Entry| {
+            self.engine.step(100);
+            self.line(entry, !is_compared)
+        };
+        answer.rows = self
+            .engine
+            .off_the_clock(|| listed.iter().map(line).collect::<Result<_>>())?;
         if measures.len() == 1 {
             return Ok(figures);
         }

@@ -7,7 +7,7 @@ use crate::error::Result;
 
 /// The rows, whose they are, the part of them, and how that is said of the team.
 const SHARES: [(&str, &str, &str, &str); 14] = [
-    ("of:sides", "{team}", "result:won", "won # of their matches"),
+    ("of:sides", "{team}", "points:3", "won # of their matches"),
     ("of:sides", "{team}", "points:1", "drew # of their matches"),
     (
         "of:sides",
@@ -30,13 +30,13 @@ const SHARES: [(&str, &str, &str, &str); 14] = [
     (
         "of:sides side:home",
         "{team}",
-        "result:won",
+        "points:3",
         "won # of their home matches",
     ),
     (
         "of:sides side:away",
         "{team}",
-        "result:won",
+        "points:3",
         "won # of their away matches",
     ),
     (
@@ -120,9 +120,16 @@ impl Engine<'_> {
                 };
                 let line = BriefLine {
                     text: format!(
-                        "{} {} (of {count}){hedge}, against {} for all teams in the archive.",
+                        "{} {} ({count} in all){hedge}, against {} for all teams in the archive.",
                         club.name,
-                        said.replace('#', &percent(share)),
+                        said.replace(
+                            '#',
+                            &if share == 0.0 {
+                                "none".into()
+                            } else {
+                                percent(share)
+                            }
+                        ),
                         percent(all)
                     ),
                     against: Some(usual.reading()),

@@ -65,6 +65,20 @@ impl Engine<'_> {
         })
     }
 
+    /// Runs the writing out of what was found, which takes as long as the list that was asked for.
+    pub(crate) fn off_the_clock<T>(&self, listing: impl FnOnce() -> T) -> T {
+        const A_DAY: Duration = Duration::from_secs(86_400);
+        let (deadline, start) = (self.budget.deadline.get(), Instant::now());
+        self.budget
+            .deadline
+            .set(deadline.map(|deadline| deadline + A_DAY));
+        let listed = listing();
+        self.budget
+            .deadline
+            .set(deadline.map(|deadline| deadline + start.elapsed()));
+        listed
+    }
+
     /// Counts some work, of about one row a step.
     #[inline]
     pub(crate) fn step(&self, steps: usize) {

@@ -69,6 +69,8 @@ impl Engine<'_> {
             // The stable sort merges the runs that are already in order.
             docs.sort();
             docs.dedup();
+            docs.shrink_to_fit();
+            self.hold(docs.len() / 4);
             docs
         };
         self.snapshot.segments.iter().map(in_segment).collect()

@@ -75,10 +75,10 @@ fn told<Events>(game: &Match<Events>, event: &Event) -> String {
 
 fn row(row: &TableRow) -> Value {
     let cells = row.marked_cells().join(" | ");
-    let figure = if cells.is_empty() {
-        row.marked_value()
-    } else {
-        cells
+    let figure = match row.value.0 {
+        _ if !cells.is_empty() => cells,
+        Some(_) if row.exact => json!(row.value).to_string(),
+        _ => row.marked_value(),
     };
     let place = row
         .rank
@@ -114,6 +114,9 @@ pub(super) fn answer(answer: &Answer, examples: usize) -> Value {
     let advice = match answer.shape {
         Shape::Declined => {
             "Reword it, or write the field syntax (see describe_syntax); lookup_names gives the archive's spellings."
+        }
+        Shape::Passages => {
+            "This is a search of the reports' words. For a figure, write the field syntax (see describe_syntax)."
         }
         Shape::Ambiguous => "Search again with one candidate's query.",
         _ => "",

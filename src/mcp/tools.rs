@@ -63,7 +63,7 @@ pub(super) static ALL: [Tool; 7] = [
             (
                 "limit",
                 Takes::Number,
-                "The most rows to list, up to 200; 10 unless given. It never changes the answer",
+                "The most rows to list: 10 unless given, and at most 200, which 0 means too. It never changes the answer",
             ),
             OFFSET,
             MAX_BYTES,
@@ -276,6 +276,13 @@ fn describe_archive(engine: &Engine, _: &Arguments) -> Result<Value> {
         json!({"filter": choice.filter.to_string(), "matches": choice.figure, "seasons": seasons, "from": dates.first(), "to": dates.last()})
     };
     let competitions = engine.choices(&all, Field::Competition, &Measure::COUNT)?;
+    let positions = engine
+        .choices(
+            &Rows::new(Subject::Appearances, Filter::ALL),
+            Field::Position,
+            &Measure::COUNT,
+        )?
+        .into_iter();
     let in_full = |&listing: &Listing| {
         (
             listing.word(),
@@ -285,7 +292,8 @@ fn describe_archive(engine: &Engine, _: &Arguments) -> Result<Value> {
     Ok(json!({
         "matches": engine.snapshot.count_matches(), "teams": engine.values(Field::Team, &Filter::ALL).len(),
         "sentences_of_prose": engine.snapshot.count(Zone::Passages), "matches_listing_in_full": Listing::ALL.iter().map(in_full).collect::<Value>(),
-        "competition_count": competitions.len(), "competitions": competitions.into_iter().take(MOST_LISTED).map(competition).collect::<Value>(),
+        "appearances_by_position": positions.map(|choice| (choice.label.unwrap_or("not stated".into()), choice.figure)).collect::<Value>(),
+    "competition_count": competitions.len(), "competitions": competitions.into_iter().take(MOST_LISTED).map(competition).collect::<Value>(),
     }))
 }
 

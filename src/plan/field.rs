@@ -241,7 +241,7 @@ fields! {
     Played     "played"     Player Scope Always Flag,   "appearance" "took any part";
     Minutes    "minutes"    Player Scope Always Amount(0, 120), "minutes" "on the pitch, without added time";
 
-    Kind        "kind"         Event Outcome Always   Keyword(words::<Kind>), "kind" "what happened";
+    Kind        "kind"         Event Outcome Always   Keyword(words::<Kind>), "kind" "what happened, where an attempt is a shot that was no goal";
     Minute      "minute"       Event Outcome Always   Amount(0, 150), "minute" "45 for 45+2'";
     Added       "added"        Event Outcome Always   Amount(0, 99), "added time" "2 for 45+2'";
     Clock       "clock"        Event Outcome Always   Clock,  "time" "match time: `clock:>45` includes 45+2'";

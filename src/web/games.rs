@@ -187,7 +187,7 @@ pub(super) fn whole(game: &Match, highlighter: &Highlighter) -> Markup {
         p.faint { a href=(url("/brief", &teams)) { "A brief for this fixture" } }
         (charts::timeline(game))
         ol.events { @for key in game.key_events() { (event(game, key, highlighter, Place::InItsMatch)) } }
-        div.tables { @for side in Side::BOTH { (squad(game, side)) } }
+        @if game.players.iter().any(|player| player.role.is_some()) { div.tables { @for side in Side::BOTH { (squad(game, side)) } } }
         h2 { "Reports" }
         ul.list { @for origin in &game.reports { li { (report_link(Some(&game.id), origin, "")) } } }
     }

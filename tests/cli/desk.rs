@@ -41,7 +41,8 @@ fn every_line_of_a_brief_is_what_its_query_gives() {
         let percent = format!(
             " {}% ",
             answer["value"].as_f64().unwrap_or_default().round()
-        );
+        )
+        .replace(" 0% ", " none ");
         let is_said = line["text"] == answer["text"]
             || line["against"].is_string() && line["text"].as_str().unwrap().contains(&percent);
         assert!(

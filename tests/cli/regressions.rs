@@ -85,3 +85,37 @@ fn an_undated_match_keeps_the_id_that_the_first_release_gave_it() {
     ]);
     assert_eq!(fields(&desk.export("matches"), "id"), ["m-afe02e1892e1"]);
 }
+
+#[test]
+fn two_names_alone_are_compared_on_the_usual_figures() {
+    let desk = Desk::with_league();
+    let cells = |question| {
+        crate::support::fields(
+            desk.ask(question)["rows"].as_array().unwrap(),
+            "label cells",
+        )
+    };
+    assert_eq!(
+        cells("compare Oxley and Brindle"),
+        ["Oxley [6,4,1,1,9,5,4,13]", "Brindle [6,4,0,2,10,6,4,12]"]
+    );
+    assert!(cells("compare Roke and Nock")[0].starts_with("Tansy Roke [6,2,"));
+}
+
+#[test]
+fn a_share_of_a_clubs_goals_is_not_one_of_appearances() {
+    assert_eq!(
+        Desk::with_league().ask("who scored the largest share of his club's goals")["type"],
+        "declined"
+    );
+}
+
+#[test]
+fn a_line_with_two_keys_is_named_by_both() {
+    let desk = Desk::with_league();
+    let text = |query| desk.ask(query)["text"].as_str().unwrap().to_string();
+    assert!(
+        text("kind:goal team:Oxley by:assist,player top:1").starts_with("Wren Ashby (Tansy Roke)")
+    );
+    assert!(text("kind:goal by:assist,player | show:count").contains("combinations of"));
+}

@@ -47,9 +47,9 @@ impl Server {
         )
         .unwrap();
         let mut reply = Vec::new();
-stream.read_to_end(&mut reply).unwrap();
-// A chunk may end inside a letter.
-let reply = String::from_utf8_lossy(&reply);
+        stream.read_to_end(&mut reply).unwrap();
+        // A chunk may end inside a letter.
+        let reply = String::from_utf8_lossy(&reply);
         (
             reply[9..12].parse().unwrap(),
             reply.split_once("\r\n\r\n").unwrap().1.into(),

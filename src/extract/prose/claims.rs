@@ -64,12 +64,32 @@ fn mentions<'a>(
         });
         Mention { at, weight, times }
     };
-    text.people[person]
+    let weighed = text.people[person]
         .mentions
         .iter()
-        .zip(model.weights(Head::Scored, bag))
-        .map(mention)
-        .collect()
+        .zip(model.weights(Head::Scored, bag));
+    let mut mentions: Vec<Mention> = weighed.map(mention).collect();
+    // A time goes to a mention in its own sentence, which is the one that describes the goal.
+    for from in 0..mentions.len() {
+        for (odds, time) in std::mem::take(&mut mentions[from].times) {
+            let is_beside = |at: &usize| {
+                text.tokens[mentions[*at].at].sentence == text.tokens[time.at].sentence
+            };
+            let to = [from, from + 1, from.saturating_sub(1)]
+                .into_iter()
+                .filter(|&at| at < mentions.len())
+                .find(is_beside)
+                .unwrap_or(from);
+            if mentions[to]
+                .times
+                .iter()
+                .all(|(_, held)| held.at != time.at)
+            {
+                mentions[to].times.push((odds, time));
+            }
+        }
+    }
+    mentions
 }
 
 /// For each entry of a live blog that calls a goal, the mention of its scorer and the entry's minute.

@@ -7,9 +7,10 @@ use super::clause::Clause;
 use super::figure::figure;
 use super::question::{Ask, Question};
 use super::{Context, MISFIT, Read, legs, lower, standings};
+use crate::model::Kind;
 use crate::plan::{
-    Comparison, Cut, Field, Filter, Measure, Operand, Operator, Output, Plan, Shown, Sign, Table,
-    Versus,
+    Amount, Columns, Comparison, Cut, Field, Filter, Measure, Operand, Operator, Output, Plan,
+    Rows, Shown, Sign, Subject, Table, Versus,
 };
 
 fn one_leg(phrases: Vec<Phrase>, context: &Context) -> Read<(Question, Clause)> {
@@ -311,5 +312,40 @@ fn than(mut left: Vec<Phrase>, right: &[Phrase], context: &Context) -> Read<Plan
             shown,
             ..Table::new(key, measure)
         }),
+    ))
+}
+
+/// "Compare Messi and Mbappé" names no figure, and so gets the usual ones.
+pub(super) fn all_round(plan: &Plan) -> Option<Plan> {
+    let key = *plan.table()?.keys.first()?;
+    let bare = Table::new(key, Measure::COUNT);
+    plan.rows
+        .filter
+        .compared(key)
+        .filter(|_| plan.table() == Some(&bare))?;
+    let goals = || Filter::kinds([Kind::Goal]);
+    let assists = Measure::Sum(Amount::Own(
+        Rows::new(Subject::Events, goals()).into(),
+        Some(Field::Assist),
+    ));
+    let (subject, columns) = match (key, plan.rows.subject) {
+        (Field::Team, Subject::Matches) => (Subject::Matches, Columns::League),
+        (Field::Player, Subject::Players | Subject::Appearances) => {
+            let measures = vec![
+                Measure::count(goals()),
+                assists,
+                Measure::COUNT,
+                Measure::sum(Field::Minutes),
+            ];
+            (Subject::Appearances, Columns::Measures(measures))
+        }
+        _ => return None,
+    };
+    Some(Plan::new(
+        Rows {
+            subject,
+            ..plan.rows.clone()
+        },
+        Output::Table(Table { columns, ..bare }),
     ))
 }

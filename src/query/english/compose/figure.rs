@@ -284,6 +284,13 @@ fn share(question: &Question, clause: &Clause, is_tested: bool) -> Read<Figure> 
             })
     };
     let Some(head) = of.filter(|&at| phrases[at].is_matter() && !is_tested && !is_part(at)) else {
+        // "The largest share of his club's goals" is no share of appearances.
+        let is_event = |phrase: &Phrase| phrase.deed().is_some_and(|deed| deed.is_event());
+        if of.is_some_and(|at| {
+            phrases[at].head == Head::Noun(Field::Team) && phrases.get(at + 1).is_some_and(is_event)
+        }) {
+            return Err("pressbox cannot rank by a share of each one's own total; ask for one at a time, as in \"what share of Oxley's goals did Roke score\".".into());
+        }
         let test = if clause.is_play() {
             Filter::and(clause.also.clone())
         } else {

@@ -118,7 +118,13 @@ fn misplaced(phrase: &Phrase) -> String {
 /// The plan, if every part of the question has left its mark on it.
 pub(super) fn plan(phrases: Vec<Phrase>, context: &Context) -> Read<Plan> {
     let plan = compose(phrases.clone(), context)?;
-    audit::check(&phrases, &plan, context).map(|()| plan)
+    audit::check(&phrases, &plan, context)?;
+    let names_no_figure = !phrases
+        .iter()
+        .any(|phrase| phrase.is_matter() || matches!(phrase.head, Head::Noun(_)));
+    Ok(compare::all_round(&plan)
+        .filter(|_| names_no_figure)
+        .unwrap_or(plan))
 }
 
 fn compose(mut phrases: Vec<Phrase>, context: &Context) -> Read<Plan> {
