@@ -171,7 +171,9 @@ impl Rule {
             let text = held(*place)?;
             let holds = match test {
                 Test::IsSet => truth(text) != Some(false),
-                Test::Among(values) => values.split(',').any(|value| value == text),
+                Test::Among(values) => values
+                    .split(',')
+                    .any(|value| value.eq_ignore_ascii_case(text)),
                 Test::Holds(word) => text.to_lowercase().contains(word),
             };
             holds.then_some(())?;

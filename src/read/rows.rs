@@ -129,6 +129,9 @@ impl<'a> Rows<'a> {
             gathered.order.push(order);
         } else {
             let report = cells.article(self.order)?;
+            if report.is_blank() && report.fixture.score.is_some() {
+                return Err("it has a score, and does not name both teams".into());
+            }
             self.emit(Ok(report));
         }
         Ok(())
@@ -137,8 +140,9 @@ impl<'a> Rows<'a> {
     fn gathered(&mut self, cells: &Cells, size: usize) -> Result<&mut Gathered, String> {
         self.key.clear();
         for column in MATCH_KEY {
+            let words = cells.id(column).unwrap_or_default().split_whitespace();
             self.key
-                .extend([cells.id(column).unwrap_or_default(), "\0"]);
+                .extend(words.flat_map(|word| [word, " "]).chain(["\0"]));
         }
         let place = match self.places.get(&self.key) {
             Some(&place) => place,

@@ -95,7 +95,7 @@ fn each_list_of_goals_gives_an_own_goal_to_its_players_side() {
         <tr><td class="fhgoal"><ul><li>Al Low 45+2' (pen.)</li><li>Bo Ash 60' (o.g.)</li></ul></td><td class="fagoal"></td></tr></table></div>"#;
     let lists = [
         "key_id,goal_id,tournament_name,match_name,match_date,home_team,away_team,family_name,given_name,player_team_name,minute_regulation,minute_stoppage,own_goal,penalty
-1,G-1,Cup,Avon vs Brent,2020-05-01,1,0,Low,Al,Avon,45,2,0,1\n2,G-2,Cup,Avon vs Brent,2020-05-01,1,0,Bo Ash,not applicable,Brent,60,0,1,0",
+1,G-1,Cup,Avon vs Brent,2020-05-01,1,0,Low,Al,Avon,45,2,0,1\n2,G-2,Cup,Avon\u{a0}vs Brent,2020-05-01,1,0,Bo Ash,not applicable,Brent,60,0,1,0",
         "home_team,away_team,Date,Score,home_goal,away_goal,home_own_goal,home_penalty_goal\nAvon,Brent,2020-05-01,2–0,,,Bo Ash (OG) · 60,Al Low (P) · 45+2",
         "= Cup 2020\nFri May 1\n  Avon  2-0 (1-0)  Brent\n   (Al Low 45+2' (pen.)\n    Bo Ash 60' (o.g.))",
         r#"{"matches": [{"team1": "Avon", "team2": "Brent", "score": {"ft": [2, 0]}, "goals1": [{"name": "Al Low", "minute": 45, "offset": 2, "penalty": true}, {"name": "Bo Ash", "minute": 60, "owngoal": true}]}]}"#,
@@ -420,6 +420,10 @@ fn a_refusal_names_the_columns_and_its_hint_gives_the_right_result() {
 #[test]
 fn what_would_be_misread_is_refused_by_name() {
     let refused = [
+        (
+            "home,away,score\nAvon,,2-1",
+            "line 2: it has a score, and does not name both teams",
+        ),
         (
             "match_id,type,player,team\n1,Goal,Al Low,Avon\n1,Penalty Goal,Al Low,Avon",
             "not known: Penalty Goal",

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::support::ROOT;
 
-const DERIVES: [&str; 15] = [
+const DERIVES: [&str; 21] = [
     "src/read",
     "src/extract",
     "src/reconcile",
@@ -14,10 +14,16 @@ const DERIVES: [&str; 15] = [
     "src/index/bits.rs",
     "src/index/documents.rs",
     "src/index/head.rs",
+    "data/blob-words.txt",
+    "data/clubs.txt",
     "data/columns.txt",
+    "data/common-words.txt",
+    "data/english.txt",
     "data/layouts.txt",
     "data/teams.txt",
     "data/competitions.txt",
+    "data/regions.txt",
+    "data/prose-families.txt",
     "data/prose-model.bin",
     "data/prose-words.txt",
 ];
