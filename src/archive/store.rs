@@ -361,11 +361,13 @@ impl Store {
 
     /// Marks for reconciling the pairs of the accounts with this value in a column, and those linked to them.
     fn touch(&self, column: &str, value: i64) -> Result<()> {
+        // `IN` follows each link once, where a join would follow it for every account that has it.
         let statement = format!(
             "INSERT OR REPLACE INTO touched SELECT pair, (SELECT generation + 1 FROM state) FROM (
             SELECT pair FROM accounts WHERE {column} = ?1 UNION
-            SELECT twin.pair FROM accounts CROSS JOIN links own ON (own.pair, own.account) = (accounts.pair, accounts.id)
-            CROSS JOIN links twin ON twin.link = own.link WHERE accounts.{column} = ?1)"
+            SELECT pair FROM links WHERE link IN (
+                SELECT link FROM accounts CROSS JOIN links own ON (own.pair, own.account) = (accounts.pair, accounts.id)
+                WHERE accounts.{column} = ?1))"
         );
         self.write(&statement, [value]).map(drop)
     }
@@ -470,9 +472,8 @@ impl Store {
 
     /// The other pairs that share a link with this one, and so may hold the same match under other names.
     pub fn twins_of(&self, pair: i64) -> Result<Vec<i64>> {
-        let query =
-            "SELECT DISTINCT twin.pair FROM links own CROSS JOIN links twin ON twin.link = own.link
-            WHERE own.pair = ?1 AND twin.pair != ?1";
+        let query = "SELECT DISTINCT pair FROM links
+            WHERE link IN (SELECT link FROM links WHERE pair = ?1) AND pair != ?1";
         self.column(query, [pair])
     }
 
