@@ -7,9 +7,39 @@ use super::tokens::is_common;
 use crate::model::{Match, Side};
 use crate::names::{fold, teams};
 
-const SAYING: &str = "said says added told admitted insisted explained continued complained argued joked replied \
-    reflected revealed recalled confirmed lamented stressed warned suggested declared remarked observed acknowledged \
-    maintained quipped enthused fumed commented stated reckoned";
+const SAYING: [&str; 31] = [
+    "said",
+    "says",
+    "added",
+    "told",
+    "admitted",
+    "insisted",
+    "explained",
+    "continued",
+    "complained",
+    "argued",
+    "joked",
+    "replied",
+    "reflected",
+    "revealed",
+    "recalled",
+    "confirmed",
+    "lamented",
+    "stressed",
+    "warned",
+    "suggested",
+    "declared",
+    "remarked",
+    "observed",
+    "acknowledged",
+    "maintained",
+    "quipped",
+    "enthused",
+    "fumed",
+    "commented",
+    "stated",
+    "reckoned",
+];
 const ROLES: [&str; 8] = [
     "manager",
     "boss",
@@ -182,9 +212,7 @@ impl<'a> Story<'a, '_> {
 
     fn subject(&self, sentence: &Parted<'a>) -> Option<Subject<'a>> {
         let words = &sentence.outside;
-        let verb = words
-            .iter()
-            .position(|word| SAYING.split_whitespace().any(|verb| verb == word.text))?;
+        let verb = words.iter().position(|word| SAYING.contains(&word.text))?;
         let start_of = |end: usize| (0..end).rfind(|&at| words[at].mark.is_some()).unwrap_or(0);
         match words[verb].mark {
             // "…," said Bruce.
