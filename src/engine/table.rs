@@ -40,8 +40,14 @@ pub(crate) struct Tabulation {
     entries: Vec<Entry>,
     races: Vec<Race>,
     is_ranked: bool,
+    /// Kept, since every line's place asks for it.
+    is_settled: bool,
     /// The lines that a comparison names, before any was cut.
     pub compared: Vec<Entry>,
+}
+
+fn are_sure(entries: &[Entry]) -> bool {
+    entries.iter().all(|entry| entry.truth == Truth::Yes)
 }
 
 /// A number whose order is the figure's.
@@ -100,7 +106,7 @@ impl Tabulation {
 
     /// Whether just these lines are in the table, whatever the reports leave out.
     pub fn is_settled(&self) -> bool {
-        self.entries.iter().all(|entry| entry.truth == Truth::Yes)
+        self.is_settled
     }
 
     pub fn any(&self) -> Truth {
@@ -329,6 +335,7 @@ impl<'e> Engine<'e> {
         }
 
         let mut table_of = Tabulation {
+            is_settled: are_sure(&entries),
             grouping,
             entries,
             races: Vec::new(),
@@ -555,5 +562,6 @@ impl Tabulation {
             entry.truth = entry.truth.min(truths.next().unwrap_or(Truth::No));
             entry.truth != Truth::No
         });
+        self.is_settled = are_sure(&self.entries);
     }
 }

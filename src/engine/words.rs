@@ -5,6 +5,9 @@ use super::lookup::Docs;
 use crate::index::{Search, Segment, Text};
 use crate::plan::{Field, Filter, Words};
 
+/// An open list of postings takes about as much memory as this many rows.
+const ROWS_A_TERM: usize = 80;
+
 /// `None` unless the filter is of words alone, and asks for some.
 fn search(segment: &Segment, text: Text, filter: &Filter) -> Option<Search> {
     let each = |parts: Vec<&Filter>| {
@@ -42,8 +45,11 @@ fn search(segment: &Segment, text: Text, filter: &Filter) -> Option<Search> {
 impl Engine<'_> {
     /// The sentences or the lines that pass a filter. `None` unless it is of words alone, and asks for some.
     pub fn texts_passing(&self, text: Text, filter: &Filter) -> Option<Docs> {
-        let in_segment =
-            |segment: &Segment| Some(segment.found(&search(segment, text, filter)?).collect());
+        let in_segment = |segment: &Segment| {
+            let search = search(segment, text, filter)?;
+            self.hold(search.terms * ROWS_A_TERM);
+            Some(segment.found(&search).inspect(|_| self.step(1)).collect())
+        };
         self.snapshot.segments.iter().map(in_segment).collect()
     }
 

@@ -13,18 +13,33 @@ use crate::names::{stem, words};
 use crate::plan::Words;
 
 /// Which documents of one segment are wanted.
-pub(crate) struct Search(Box<dyn Query>);
+pub(crate) struct Search {
+    query: Box<dyn Query>,
+    /// How many lists of postings it holds open at once.
+    pub terms: usize,
+}
 
 impl Search {
-    fn term(term: Term) -> Search {
-        Search(Box::new(TermQuery::new(term, IndexRecordOption::Basic)))
+    fn new(query: impl Query, terms: usize) -> Search {
+        Search {
+            query: Box::new(query),
+            terms,
+        }
     }
 
-    fn of(mut clauses: Vec<(Occur, Box<dyn Query>)>) -> Search {
+    fn term(term: Term) -> Search {
+        Search::new(TermQuery::new(term, IndexRecordOption::Basic), 1)
+    }
+
+    fn of(mut clauses: Vec<(Occur, Search)>) -> Search {
         match clauses[..] {
-            [] => Search(Box::new(EmptyQuery)),
-            [(Occur::Must | Occur::Should, _)] => Search(clauses.remove(0).1),
-            _ => Search(Box::new(BooleanQuery::new(clauses))),
+            [] => Search::new(EmptyQuery, 0),
+            [(Occur::Must | Occur::Should, _)] => clauses.remove(0).1,
+            _ => {
+                let terms = clauses.iter().map(|(_, part)| part.terms).sum();
+                let clauses = clauses.into_iter().map(|(occur, part)| (occur, part.query));
+                Search::new(BooleanQuery::new(clauses.collect()), terms)
+            }
         }
     }
 
@@ -32,16 +47,16 @@ impl Search {
         Search::of(
             choices
                 .into_iter()
-                .map(|choice| (Occur::Should, choice.0))
+                .map(|choice| (Occur::Should, choice))
                 .collect(),
         )
     }
 
     pub fn all_but(wanted: Vec<Search>, unwanted: Vec<Search>) -> Search {
-        let wanted = wanted.into_iter().map(|part| (Occur::Must, part.0));
+        let wanted = wanted.into_iter().map(|part| (Occur::Must, part));
         Search::of(
             wanted
-                .chain(unwanted.into_iter().map(|part| (Occur::MustNot, part.0)))
+                .chain(unwanted.into_iter().map(|part| (Occur::MustNot, part)))
                 .collect(),
         )
     }
@@ -87,10 +102,10 @@ impl Segment {
                 starting(&root[..kept], &|other| stem(other) == root)
             }
             (Words::Prefix(_), [start]) => starting(start, &|_| true),
-            (Words::Prefix(_), _) => {
+            (Words::Prefix(_), [.., start]) => {
                 let mut query = PhrasePrefixQuery::new(terms());
                 query.set_max_expansions(u32::MAX >> 16);
-                Search(Box::new(query))
+                Search::new(query, folded.len() + starting(start, &|_| true).terms)
             }
             (_, [word]) => Search::term(term(word)),
             _ => {
@@ -98,7 +113,7 @@ impl Segment {
                 if let Words::Phrase { slop, .. } = wanted {
                     query.set_slop((*slop).into());
                 }
-                Search(Box::new(query))
+                Search::new(query, folded.len())
             }
         }
     }
@@ -106,7 +121,7 @@ impl Segment {
     /// The living documents that a search finds, in order.
     pub fn found(&self, search: &Search) -> impl Iterator<Item = u32> + use<'_> {
         let weight = search
-            .0
+            .query
             .weight(EnableScoring::disabled_from_schema(self.reader.schema()));
         let scorer = weight.and_then(|weight| weight.scorer(&self.reader, 1.0));
         self.sound(scorer)

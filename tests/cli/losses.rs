@@ -269,3 +269,14 @@ fn a_query_past_its_budget_is_refused() {
     desk.run(&["search", &parts.join(" ")])
         .fails_with("over its budget of 8 million rows");
 }
+
+#[test]
+fn prefixes_that_stand_for_too_many_words_are_refused() {
+    let lines: String = (0..900)
+        .map(|n| format!("9',Foul by Al Low (Avon) zq{n}.\n"))
+        .collect();
+    let desk = Desk::holding(&[&format!("minute,text\n{lines}8',Foul by Bo Day (Brent).\n")]);
+    assert_eq!(desk.ask("text:zq*")["total"], 900);
+    desk.run(&["search", &["text:zq*"; 300].join(" OR ")])
+        .fails_with("over its budget");
+}
