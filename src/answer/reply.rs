@@ -164,6 +164,8 @@ pub struct Answer {
     pub(crate) behind: usize,
     pub(crate) events: Vec<Cited>,
     pub(crate) matches: Vec<Arc<Match>>,
+    /// What each of `matches` adds to a sum, as "minutes: 90".
+    pub(crate) parts: Vec<String>,
     pub(crate) rows: Vec<TableRow>,
     /// The names of the rows' cells.
     pub(crate) columns: Vec<String>,
@@ -194,6 +196,7 @@ impl Answer {
             behind: 0,
             events: Vec::new(),
             matches: Vec::new(),
+            parts: Vec::new(),
             rows: Vec::new(),
             columns: Vec::new(),
             form: None,

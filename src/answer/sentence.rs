@@ -639,6 +639,20 @@ impl Speaker<'_> {
         .collect();
         let is_league = table.columns == Columns::League;
         let what = match *measure == Measure::COUNT {
+            _ if is_league
+                && let [one, other] = &answer.rows[..]
+                && answer.total == 2
+                && table.keys == [Field::Team]
+                && table.rank().is_none()
+                && !self.rest().contains(&one.label) =>
+            {
+                format!(
+                    "the table for {} and {}{}",
+                    one.label,
+                    other.label,
+                    self.rest()
+                )
+            }
             _ if is_league => format!("the table{}", self.rest()),
             true => format!("{}{per}{}", plural(&self.noun()), self.rest()),
             false => self.what(measure, true) + &per,

@@ -6,9 +6,10 @@ use maud::{Markup, html};
 
 use super::charts;
 use super::form::url;
-use super::html::{highlighted, match_link, player_link, team_link};
-use crate::answer::{Answer, Highlighter, wording};
-use crate::model::{Event, Match, Origin, Side};
+use super::html::{match_link, player_link, team_link};
+use super::quotes::Quoter;
+use crate::answer::{Answer, wording};
+use crate::model::{Event, Match, Side};
 use crate::names::teams;
 use crate::plan::{Field, Filter};
 
@@ -70,35 +71,16 @@ pub(super) fn list(answer: &Answer) -> Markup {
             p.run { @for badge in badges.iter().flatten() { (badge) } span.faint { "oldest first" @if games.len() < answer.behind { ", on this page" } } }
         }
         ul.list {
-            @for (game, badge) in games.iter().zip(&badges) {
+            @for (place, (game, badge)) in games.iter().zip(&badges).enumerate() {
                 li {
                     @if let Some(badge) = badge { (badge) " " }
                     (match_link(&game.id, game.fixture.to_string())) " "
+                    @if let Some(part) = answer.parts.get(place) { b { (part) } " " }
                     span.faint { @if let Some(date) = game.fixture.date { (date) " " } (wording::setting(game)) }
                 }
             }
         }
     }
-}
-
-fn report_link(id: Option<&str>, origin: &Origin, quote: &str) -> Markup {
-    let record = origin.record.as_deref().unwrap_or_default();
-    let form = [
-        ("match", id.unwrap_or_default()),
-        ("source", &origin.source),
-        ("record", record),
-        ("quote", quote),
-    ];
-    html! { a href={ (url("/report", &form)) "#quote" } { (wording::source(origin)) } }
-}
-
-pub(super) fn quotation(
-    id: Option<&str>,
-    origin: &Origin,
-    quote: &str,
-    highlighter: &Highlighter,
-) -> Markup {
-    html! { blockquote { (highlighted(highlighter, quote)) " " cite { (report_link(id, origin, quote)) } } }
 }
 
 /// Where an event stands, which decides whether it names its match and shows a quote.
@@ -108,29 +90,16 @@ enum Place {
     Alone,
 }
 
-pub(super) fn cited<Events>(
-    game: &Match<Events>,
-    happening: &Event,
-    highlighter: &Highlighter,
-) -> Markup {
-    event(game, happening, highlighter, Place::Alone)
+pub(super) fn cited<Events>(game: &Match<Events>, happening: &Event, quoter: &Quoter) -> Markup {
+    event(game, happening, quoter, Place::Alone)
 }
 
-fn event<Events>(
-    game: &Match<Events>,
-    event: &Event,
-    highlighter: &Highlighter,
-    place: Place,
-) -> Markup {
+fn event<Events>(game: &Match<Events>, event: &Event, quoter: &Quoter, place: Place) -> Markup {
     let team = game.team_of(event.side);
-    let quotes = event.evidence.iter().map(|proof| {
-        quotation(
-            Some(&game.id),
-            &game.reports[proof.report as usize],
-            &proof.quote,
-            highlighter,
-        )
-    });
+    let quotes = event
+        .evidence
+        .iter()
+        .map(|proof| quoter.proof(game, event, proof));
     let quotes: Vec<Markup> = quotes.collect();
     let (shown, folded) = quotes.split_at(usize::from(place == Place::Alone).min(quotes.len()));
     html! {
@@ -177,7 +146,7 @@ fn squad(game: &Match, side: Side) -> Markup {
     }
 }
 
-pub(super) fn whole(game: &Match, highlighter: &Highlighter) -> Markup {
+pub(super) fn whole(game: &Match, quoter: &Quoter) -> Markup {
     let teams = [
         ("home", game.fixture.team(Side::Home)),
         ("away", game.fixture.team(Side::Away)),
@@ -186,9 +155,9 @@ pub(super) fn whole(game: &Match, highlighter: &Highlighter) -> Markup {
         p { (wording::particulars(game).join(" · ")) }
         p.faint { a href=(url("/brief", &teams)) { "A brief for this fixture" } }
         (charts::timeline(game))
-        ol.events { @for key in game.key_events() { (event(game, key, highlighter, Place::InItsMatch)) } }
+        ol.events { @for key in game.key_events() { (event(game, key, quoter, Place::InItsMatch)) } }
         @if game.players.iter().any(|player| player.role.is_some()) { div.tables { @for side in Side::BOTH { (squad(game, side)) } } }
         h2 { "Reports" }
-        ul.list { @for origin in &game.reports { li { (report_link(Some(&game.id), origin, "")) } } }
+        ul.list { @for origin in &game.reports { li { (quoter.link(Some(&game.id), origin, "", "")) } } }
     }
 }

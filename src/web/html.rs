@@ -56,6 +56,17 @@ pub(super) fn problem(message: &str) -> Markup {
     html! { pre.problem role="alert" { (message) } }
 }
 
+/// Where to go from a question that had no answer: mended queries, each with its label, and the examples.
+pub(super) fn way_on(mended: &[(&str, String)]) -> Markup {
+    let examples = html! { a href="/help" { "See what you can ask →" } };
+    chips(
+        mended
+            .iter()
+            .map(|(label, query)| ask(query, label))
+            .chain([examples]),
+    )
+}
+
 /// A whole document. No control code in it can turn the text around.
 pub(super) fn document(title: &str, head: Markup, body: Markup) -> String {
     let whole = html! {
@@ -77,6 +88,10 @@ pub(super) fn document(title: &str, head: Markup, body: Markup) -> String {
 }
 
 pub(super) fn page(question: &str, main: Markup) -> String {
+    titled_page(question, question, main)
+}
+
+pub(super) fn titled_page(title: &str, question: &str, main: Markup) -> String {
     let head = html! {
         link rel="stylesheet" href="/page.css";
         script src="/page.js" defer {}
@@ -98,5 +113,5 @@ pub(super) fn page(question: &str, main: Markup) -> String {
         }
         main id="main" tabindex="-1" { (main) }
     };
-    document(question, head, body)
+    document(title, head, body)
 }

@@ -9,6 +9,7 @@ mod form;
 mod games;
 mod help;
 mod html;
+mod quotes;
 mod replies;
 mod report;
 mod results;

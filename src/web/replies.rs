@@ -156,10 +156,14 @@ fn failure(route: &Route, question: &str, fault: &Fault) -> Response {
         _ => StatusCode::SERVICE_UNAVAILABLE,
     };
     let (kind, body) = match fault {
-        _ if route.kind != JSON => (
-            HTML,
-            html::page(question, html::problem(&fault.to_string())),
-        ),
+        _ if route.kind != JSON => {
+            let mended = match fault {
+                Fault::Syntax(mistake) => mistake.mendings(),
+                _ => Vec::new(),
+            };
+            let body = maud::html! { (html::problem(&fault.to_string())) (html::way_on(&mended)) };
+            (HTML, html::page(question, body))
+        }
         Fault::Syntax(mistake) => (JSON, mistake.json().to_string()),
         _ => (JSON, json!({"error": fault.to_string()}).to_string()),
     };

@@ -3,15 +3,41 @@
 use std::cell::Cell;
 
 use maud::{Markup, html};
+use rustc_hash::FxHashMap;
 
 use super::form::Form;
 use super::html::match_link;
+use super::quotes::{headline, legible};
 use crate::answer::wording;
 use crate::engine::Engine;
 use crate::error::{Fault, Result};
-use crate::model::{Origin, Section};
+use crate::model::{Event, Evidence, Match, Origin, Period, Section};
 
-pub(super) fn report(engine: &Engine, form: &Form) -> Result<Markup> {
+/// The report's lines, each once, though one may tell of several events.
+fn lines<'g>(game: &'g Match, origin: &Origin) -> Vec<(&'g Event, &'g Evidence)> {
+    let (mut lines, mut told) = (Vec::new(), FxHashMap::default());
+    for event in &game.events {
+        let own = event.evidence.iter().filter(|proof| {
+            proof.section != Section::Prose && game.reports[proof.report as usize] == *origin
+        });
+        for proof in own {
+            // A line-up's entry is for the whole match. Two like events in a minute are two lines.
+            let is_entry = proof.section == Section::Lineup;
+            let key = (&proof.quote, (!is_entry).then(|| event.when.to_string()));
+            if told
+                .get(&key)
+                .is_none_or(|&kind| !is_entry && kind == event.kind)
+            {
+                told.insert(key, event.kind);
+                lines.push((event, proof));
+            }
+        }
+    }
+    lines
+}
+
+/// The page's title, and the page.
+pub(super) fn report(engine: &Engine, form: &Form) -> Result<(String, Markup)> {
     let given = |name| Some(form.text(name)).filter(|text| !text.is_empty());
     let origin = Origin {
         source: form.text("source").into(),
@@ -31,34 +57,62 @@ pub(super) fn report(engine: &Engine, form: &Form) -> Result<Markup> {
         return Err(Fault::NotHeld("report"));
     }
 
-    let mut lines = Vec::new();
-    for (game, event) in game
+    let headline = headline(&sentences);
+    let title = match (headline, &game) {
+        (Some(headline), _) => headline.into(),
+        (None, Some(game)) => wording::match_title(game),
+        (None, None) => wording::source(&origin),
+    };
+    let body = &sentences[usize::from(headline.is_some())..];
+
+    let lines = game
+        .as_ref()
+        .map(|game| lines(game, &origin))
+        .unwrap_or_default();
+    let is_quoted = |event: &Event, proof: &Evidence| {
+        proof.quote == quote
+            && (proof.section == Section::Lineup
+                || given("at").is_none_or(|minute| minute == event.when.to_string()))
+    };
+    let interval = lines
         .iter()
-        .flat_map(|game| game.events.iter().map(move |event| (game, event)))
-    {
-        let own = event.evidence.iter().filter(|proof| {
-            proof.section != Section::Prose && game.reports[proof.report as usize] == origin
-        });
-        lines.extend(own.map(|proof| (event.when, &proof.quote)));
-    }
+        .position(|(event, _)| event.when.period == Some(Period::SecondHalf));
+    let half_time = game.as_ref().and_then(|game| game.fixture.half_time);
+    let remarks: Vec<&Evidence> = game
+        .iter()
+        .flat_map(|game| {
+            game.remarks
+                .iter()
+                .filter(|remark| game.reports[remark.report as usize] == origin)
+        })
+        .collect();
+
     let anchor = Cell::new(Some("quote"));
     let marked = |text: &str, is_quoted: bool| html! { @if is_quoted { mark id=[anchor.take()] { (text) } } @else { (text) } " " };
-    Ok(html! {
-        h1 {
-            @match &game {
-                Some(game) => (match_link(&game.id, wording::match_title(game))),
-                None => (wording::source(&origin)),
-            }
-        }
-        p.faint { (origin.source) }
+    let page = html! {
+        @if let Some(game) = &game { p { (match_link(&game.id, format!("← {}", wording::match_title(game)))) } }
+        h1 { (marked(&title, headline.is_some_and(|headline| quote.contains(headline)))) }
+        p.faint { (wording::source(&origin)) }
         article {
-            @for paragraph in sentences.chunk_by(|a, b| !b.starts_paragraph && a.kind == b.kind) {
+            @for paragraph in body.chunk_by(|a, b| !b.starts_paragraph && a.kind == b.kind) {
                 p { @for sentence in paragraph { (marked(&sentence.text, quote.contains(&sentence.text))) } }
             }
         }
         @if !lines.is_empty() {
             h2 { "Line by line" }
-            ol.events { @for (when, line) in lines { li { span.minute { (when) } div { (marked(line, line == quote)) } } } }
+            ol.events {
+                @for (place, &(event, proof)) in lines.iter().enumerate() {
+                    @if interval == Some(place) {
+                        li { span.minute { "HT" } div { b { "Half-time" @if let Some([home, away]) = half_time { ", " (home) "-" (away) } } } }
+                    }
+                    li { span.minute { (event.when) } div { (marked(&legible(proof), is_quoted(event, proof))) } }
+                }
+            }
         }
-    })
+        @if !remarks.is_empty() {
+            h2 { "Whistles and other lines" }
+            ul.list { @for remark in remarks { li { (marked(&remark.quote, remark.quote == quote)) } } }
+        }
+    };
+    Ok((title, page))
 }

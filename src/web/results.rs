@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::form::Form;
-use super::html::{ask, chips, match_link, player_link, team_link};
+use super::form::{Form, url};
+use super::html::{ask, chips, match_link, player_link, team_link, way_on};
+use super::quotes::Quoter;
 use super::{charts, facets, games, tables};
 use crate::answer::{Answer, Highlighter, Page, Shape, wording};
 use crate::engine::Engine;
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::plan::{Level, Measure, Output, Plan};
 
 const PAGE_SIZE: usize = 20;
-const MOST_NAMES: usize = 500;
+const NAMES_A_PAGE: usize = 200;
 
 pub(super) fn results(engine: &Engine, form: &Form) -> Result<Markup> {
     let number = form.number("page", 1)?.max(1);
@@ -28,7 +29,10 @@ pub(super) fn results(engine: &Engine, form: &Form) -> Result<Markup> {
         answer.events.truncate(PAGE_SIZE / 4);
     }
 
-    let (answer, highlighter) = (&answer, &Highlighter::new(answer.plan.as_ref()));
+    let (answer, quoter) = (
+        &answer,
+        &Quoter::new(engine, Highlighter::new(answer.plan.as_ref())),
+    );
     let is_explored = |plan: &&Plan| {
         matches!(answer.shape, Shape::Events | Shape::Matches | Shape::Count)
             && answer.behind > 1
@@ -56,7 +60,7 @@ pub(super) fn results(engine: &Engine, form: &Form) -> Result<Markup> {
         @if answer.plan.is_some() {
             p.faint {
                 "Read as " code { (ask(&answer.reading(), answer.reading())) }
-                " · " a href=(form.url("/answer.csv")) download="answer.csv" { "Download CSV" }
+                " · " a href=(csv_of_list(answer).unwrap_or_else(|| form.url("/answer.csv"))) download="answer.csv" { "Download CSV" }
                 " · " a href=(form.url("/answer.md")) download="answer.md" { "Markdown" }
             }
         }
@@ -67,16 +71,17 @@ pub(super) fn results(engine: &Engine, form: &Form) -> Result<Markup> {
             div {
                 @if let Some(pictures) = pictures { (pictures) }
                 (candidates(answer))
-                (names(answer))
+                @if !answer.is_answered() && answer.shape != Shape::Ambiguous { (way_on(&[])) }
+                (names(answer, number))
                 (tables::tables(answer))
                 @match answer.sole_match() {
-                    Some(game) => (games::whole(game, highlighter)),
+                    Some(game) => (games::whole(game, quoter)),
                     None => (games::list(answer)),
                 }
                 @if !answer.events.is_empty() {
-                    ol.events { @for cited in &answer.events { (games::cited(&cited.game, &cited.event, highlighter)) } }
+                    ol.events { @for cited in &answer.events { (games::cited(&cited.game, &cited.event, quoter)) } }
                 }
-                (passages(answer, highlighter))
+                (passages(answer, quoter))
                 (paging(answer, form, page))
             }
             @if let Some(offered) = offered { (offered) }
@@ -126,7 +131,7 @@ fn candidates(answer: &Answer) -> Markup {
     }
 }
 
-fn names(answer: &Answer) -> Markup {
+fn names(answer: &Answer, page: usize) -> Markup {
     let Some(&Output::Values(field)) = answer.plan.as_ref().map(|plan| &plan.output) else {
         return html! {};
     };
@@ -135,14 +140,35 @@ fn names(answer: &Answer) -> Markup {
         _ if field.is_team() => team_link(name),
         _ => html! { span { (name) } },
     };
-    let names = answer.names();
-    html! {
-        (chips(names.iter().copied().take(MOST_NAMES).map(link)))
-        @if names.len() > MOST_NAMES { p.faint { "The CSV has the other " (names.len() - MOST_NAMES) "." } }
-    }
+    let names = answer.names().into_iter();
+    // A short list stays in sight while the pages of what stands behind it turn.
+    let earlier = if names.len() > NAMES_A_PAGE {
+        (page - 1).saturating_mul(NAMES_A_PAGE)
+    } else {
+        0
+    };
+    chips(names.skip(earlier).take(NAMES_A_PAGE).map(link))
 }
 
-fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
+/// A count's own CSV is one row, so this is of the events or matches that it counts.
+fn csv_of_list(answer: &Answer) -> Option<String> {
+    let is_listed = answer.shape == Shape::Count && answer.behind > 0 && answer.stretch.is_none();
+    let plan = answer
+        .plan
+        .as_ref()
+        .filter(|plan| is_listed && plan.table().is_none())?;
+    let output = if plan.rows.subject.level() == Level::Event {
+        Output::Events
+    } else {
+        Output::Matches
+    };
+    Some(url(
+        "/answer.csv",
+        &[("q", &Plan::new(plan.rows.clone(), output).to_string())],
+    ))
+}
+
+fn passages(answer: &Answer, quoter: &Quoter) -> Markup {
     html! {
         ol.list {
             @for passage in &answer.passages {
@@ -151,7 +177,7 @@ fn passages(answer: &Answer, highlighter: &Highlighter) -> Markup {
                     @if let Some(game) = game { p { b { (match_link(&game.id, wording::match_title(game))) } } }
                     @if let Some(name) = &passage.speaker { p.faint { "Quoting " (name) } }
                     @if passage.is_loose { p.faint { "A looser match" } }
-                    (games::quotation(game.map(|game| &*game.id), &passage.origin, &passage.quote, highlighter))
+                    (quoter.passage(game.map(|game| &*game.id), &passage.origin, &passage.quote))
                 }
             }
         }
@@ -169,7 +195,11 @@ fn paging(answer: &Answer, form: &Form, page: Page) -> Markup {
     } else {
         answer.behind
     };
-    let (number, pages) = (page.skip / page.limit + 1, all.div_ceil(page.limit));
+    let pages = match answer.shape {
+        Shape::Names if answer.total > NAMES_A_PAGE => answer.total.div_ceil(NAMES_A_PAGE),
+        _ => all.div_ceil(page.limit),
+    };
+    let number = page.skip / page.limit + 1;
     let link = |to: usize, rel: &str, label: &str| {
         html! {
             @if (1..=pages).contains(&to) { a rel=(rel) href=(form.with("page", to).url("/")) { (label) } }

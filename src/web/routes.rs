@@ -48,7 +48,8 @@ pub(super) static ALL: [Route; 11] = [
         page("", brief::view(engine, form)?, out)
     }),
     route("/report", HTML, |engine, form, out| {
-        page("", report::report(engine, form)?, out)
+        let (title, body) = report::report(engine, form)?;
+        Ok(out.write_all(html::titled_page(&title, "", body).as_bytes())?)
     }),
     route("/brief.html", HTML, brief::download),
     route(

@@ -277,6 +277,7 @@ fn prefixes_that_stand_for_too_many_words_are_refused() {
         .collect();
     let desk = Desk::holding(&[&format!("minute,text\n{lines}8',Foul by Bo Day (Brent).\n")]);
     assert_eq!(desk.ask("text:zq*")["total"], 900);
-    desk.run(&["search", &["text:zq*"; 300].join(" OR ")])
+    let choices: Vec<String> = (0..150).map(|n| format!("(text:zq* text:zq{n})")).collect();
+    desk.run(&["search", &choices.join(" OR ")])
         .fails_with("over its budget");
 }

@@ -326,3 +326,136 @@ fn a_name_is_completed_whole() {
         ]
     );
 }
+
+/// Where the links that start so lead.
+fn links(page: &str, start: &str) -> Vec<String> {
+    let targets = page
+        .split("href=\"")
+        .skip(1)
+        .map(|rest| rest.split(['"', '#']).next().unwrap());
+    targets
+        .filter(|target| target.starts_with(start))
+        .map(|target| target.replace("&amp;", "&"))
+        .collect()
+}
+
+#[test]
+fn a_quote_opens_its_report_at_its_own_minute() {
+    let desk = Desk::holding(&[
+        r#"{"home": "Avon", "away": "Brent", "text": "Avon hold on\n\nIt rained all day.", "commentary": [
+        {"minute": 5, "text": "Foul by Al Low (Avon)."},
+        {"minute": 20, "text": "Penalty conceded by Bo Day (Brent) after a foul in the penalty area."},
+        {"minute": 45, "text": "First Half ends, Avon 0, Brent 0."},
+        {"minute": 70, "text": "Foul by Al Low (Avon)."}]}"#,
+    ]);
+    let server = Server::start(&desk);
+    let page = server.get("/?q=fouls+by+Low").1;
+    assert!(page.contains(">Avon hold on</a>"));
+    let reports = links(&page, "/report");
+    assert_eq!(reports.len(), 2);
+    for (link, minute) in reports.iter().zip([5, 70]) {
+        let report = server.get(link).1;
+        assert!(
+            report.contains(&format!(">{minute}'</span><div><mark id=\"quote\">")),
+            "{report}"
+        );
+        for once in [
+            "<mark",
+            "Penalty conceded",
+            "Half-time",
+            "First Half ends",
+            "<title>Avon hold on",
+            "← Avon",
+        ] {
+            assert_eq!(report.matches(once).count(), 1, "{once}");
+        }
+        assert!(!report.contains(desk.path("in").to_str().unwrap()));
+    }
+}
+
+#[test]
+fn records_and_line_ups_are_set_apart() {
+    let desk = Desk::with_samples();
+    let server = Server::start(&desk);
+    let shows = |question: &str, words: &str| {
+        let page = server.get(&format!("/?q={question}")).1;
+        assert!(
+            page.replace("<mark>", "")
+                .replace("</mark>", "")
+                .contains(words),
+            "{page}"
+        );
+    };
+    shows(
+        "Gudelj+cards",
+        "8 Gudelj · Booked at 13mins · Substituted for Mitrovic at 45' minutes · Booked at 90mins",
+    );
+    shows(
+        "Adair+goals",
+        "kind: goal · minute: 7 · team: Stanmoor Rovers",
+    );
+    shows(
+        "compare+Harwick+and+Ludlow",
+        "The table for Harwick Town and Ludlow Bay",
+    );
+}
+
+#[test]
+fn mistakes_and_declines_lead_somewhere() {
+    let desk = Desk::with_samples();
+    let server = Server::start(&desk);
+    assert_eq!(
+        links(&server.get("/?q=kind:goal+minuet:7").1, "/?q="),
+        ["/?q=kind%3Agoal+minute%3A7"]
+    );
+    assert!(
+        server
+            .get("/?q=how+old+is+Adair")
+            .1
+            .contains("See what you can ask")
+    );
+}
+
+#[test]
+fn what_stands_behind_a_figure_is_all_within_reach() {
+    let desk = Desk::with_samples();
+    let server = Server::start(&desk);
+    let csv = links(
+        &server.get("/?q=how+many+goals+did+Adair+score").1,
+        "/answer.csv",
+    );
+    assert_eq!(server.get(&csv[0]).1.lines().count(), 1 + 3);
+    let minutes = server.get("/?q=how+many+minutes+did+O%27Keane+play").1;
+    assert!(
+        minutes.contains("minutes: 90") && minutes.contains("minutes: 120"),
+        "{minutes}"
+    );
+}
+
+#[test]
+fn a_long_list_of_names_has_pages() {
+    let team = |n: u32| {
+        format!(
+            "Avon{}{}",
+            char::from(b'a' + (n / 26) as u8),
+            char::from(b'a' + (n % 26) as u8)
+        )
+    };
+    let rows: String = (0..125)
+        .map(|n| {
+            format!(
+                "{}-01-01,{},{},1,0\n",
+                1900 + n,
+                team(2 * n),
+                team(2 * n + 1)
+            )
+        })
+        .collect();
+    let desk = Desk::holding(&[&format!(
+        "date,home_team,away_team,home_score,away_score\n{rows}"
+    )]);
+    let server = Server::start(&desk);
+    let last = format!(">{}</a>", team(249));
+    let [first, second] = [1, 2].map(|page| server.get(&format!("/?q=show:team&page={page}")).1);
+    assert!(!first.contains(&last) && second.contains(&last) && second.contains("Page 2 of 2"));
+}

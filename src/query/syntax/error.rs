@@ -117,6 +117,20 @@ impl SyntaxError {
         fitting.min_by_key(|(fit, _)| *fit).map(|(_, word)| word)
     }
 
+    /// The query with the likeliest word in place of the one at fault, or else with each value that could stand there.
+    pub fn mendings(&self) -> Vec<(&str, String)> {
+        let words = match (self.nearest(), &self.mistake) {
+            (Some(word), _) => std::slice::from_ref(word),
+            (None, Mistake::BadValue { .. } | Mistake::BadChoice { .. }) => &self.valid,
+            _ => &[],
+        };
+        let (before, after) = (&self.query[..self.span.start], &self.query[self.span.end..]);
+        let words = words.iter().filter(|word| !word.contains(' '));
+        words
+            .map(|word| (word.as_str(), format!("{before}{word}{after}")))
+            .collect()
+    }
+
     pub fn json(&self) -> serde_json::Value {
         serde_json::json!({
             "error": self.to_string(),
