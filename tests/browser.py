@@ -108,7 +108,7 @@ class Page(unittest.TestCase):
 
     def test_a_script_in_a_report_stays_text(self):
         self.ask("floodlights")
-        for follow in ("cite a", "h1 a", None):
+        for follow in ("cite a", "main > p a", None):
             self.assertIn("<img src=x", self.text("main"))
             self.assertEqual(self.read("document.querySelectorAll('main script, main img').length"), 0)
             self.assertNotEqual(self.read("document.title"), "ran")
