@@ -1,38 +1,12 @@
 //! Answers that are a number, and one number set against another.
 
-use std::ops::Range;
-
+use super::reply::marked;
 use super::{Answer, Figure, Finding, Page, Shape, TableRow, drill, phrases};
 use crate::engine::{Cell, Doubts, Engine, Row, Truth};
 use crate::error::Result;
 use crate::plan::{Field, Level, Measure, Operand, Plan, Versus};
 
 impl Engine<'_> {
-    /// What the matches at some places in the list add to a sum.
-    fn parts(&self, plan: &Plan, sum: &Measure, rows: &[Row], places: Range<usize>) -> Vec<String> {
-        let games = rows.chunk_by(|a, b| a.block() == b.block());
-        let mut games: Vec<&[Row]> = games
-            .filter(|game| game.iter().any(|row| row.is_shown()))
-            .collect();
-        games.sort_by_cached_key(|game| self.segment(game[0]).match_order(game[0].head));
-
-        let name = phrases::measured(sum, &plan.rows, true);
-        let part = |game: &&[Row]| {
-            let cell = self.measure(game, sum, &mut Doubts::default());
-            format!(
-                "{name}: {}{}",
-                if cell.is_exact() { "" } else { "~" },
-                Figure(cell.shown)
-            )
-        };
-        games
-            .get(places)
-            .unwrap_or_default()
-            .iter()
-            .map(part)
-            .collect()
-    }
-
     pub(super) fn figures(
         &self,
         plan: &Plan,
@@ -58,15 +32,25 @@ impl Engine<'_> {
                 self.cite(&mut answer, &run, as_events, page)?;
                 answer.stretch = self.stretch(plan, &run);
             }
+            None if !as_events
+                && matches!(measures[0], Measure::Sum(_))
+                && measures[0] != Measure::COUNT =>
+            {
+                let name = phrases::measured(&measures[0], &plan.rows, true);
+                let part = |game: &[Row]| {
+                    let cell = self.measure(game, &measures[0], &mut Doubts::default());
+                    format!(
+                        "{name}: {}",
+                        marked(Figure(cell.shown), cell.is_exact(), cell.bound())
+                    )
+                };
+                answer.parts = self
+                    .cite_matches(&mut answer, rows, page)?
+                    .into_iter()
+                    .map(part)
+                    .collect();
+            }
             None => self.cite(&mut answer, rows, as_events, page)?,
-        }
-        if matches!(measures[0], Measure::Sum(_)) && measures[0] != Measure::COUNT && !as_events {
-            answer.parts = self.parts(
-                plan,
-                &measures[0],
-                rows,
-                page.skip..page.skip.saturating_add(answer.matches.len()),
-            );
         }
         answer.total = answer.behind;
         if measures[0] == Measure::COUNT && as_events {

@@ -22,6 +22,47 @@ impl Engine<'_> {
     }
 
     /// Attaches a page of the events or matches that the shown rows are.
+    /// How many matches have a cited row, and the rows of each in order, as far as the page's end.
+    fn by_match<'r>(
+        &self,
+        rows: &'r [Row],
+        is_cited: impl Fn(&Row) -> bool,
+        page: Page,
+    ) -> (usize, Vec<&'r [Row]>) {
+        let runs = rows
+            .chunk_by(|a, b| a.block() == b.block())
+            .filter(|run| run.iter().any(&is_cited));
+        let mut runs: Vec<_> = runs
+            .map(|run| (self.segment(run[0]).match_order(run[0].head), run))
+            .collect();
+        let count = runs.len();
+        if page.end() < count {
+            runs.select_nth_unstable_by_key(page.end(), |(order, _)| *order);
+            runs.truncate(page.end());
+        }
+        runs.sort_unstable_by_key(|(order, _)| *order);
+        (count, runs.into_iter().map(|(_, run)| run).collect())
+    }
+
+    /// Returns the rows of each match that the answer now holds.
+    pub(super) fn cite_matches<'r>(
+        &self,
+        answer: &mut Answer,
+        rows: &'r [Row],
+        page: Page,
+    ) -> Result<Vec<&'r [Row]>> {
+        let (count, runs) = self.by_match(rows, |row| row.is_shown(), page);
+        let mut runs = runs.into_iter().skip(page.skip);
+        let held: Vec<&[Row]> = runs.by_ref().take(MATCHES_HELD).collect();
+        answer.behind = count;
+        answer.matches = held
+            .iter()
+            .map(|run| self.game(run[0]))
+            .collect::<Result<_>>()?;
+        answer.pending.matches = runs.map(|run| run[0]).collect();
+        Ok(held)
+    }
+
     pub(super) fn cite(
         &self,
         answer: &mut Answer,
@@ -29,41 +70,19 @@ impl Engine<'_> {
         as_events: bool,
         page: Page,
     ) -> Result<()> {
-        let is_cited = |row: &&Row| row.is_shown() && (row.form == Form::Listed || !as_events);
-        let runs = rows
-            .chunk_by(|a, b| a.block() == b.block())
-            .filter(|run| run.iter().any(|row| is_cited(&row)));
-        let mut runs: Vec<_> = runs
-            .map(|run| (self.segment(run[0]).match_order(run[0].head), run))
-            .collect();
-        answer.behind = if as_events {
-            rows.iter().filter(is_cited).count()
-        } else {
-            runs.len()
-        };
-        if page.end() < runs.len() {
-            runs.select_nth_unstable_by_key(page.end(), |(order, _)| *order);
-            runs.truncate(page.end());
-        }
-        runs.sort_unstable_by_key(|(order, _)| *order);
-        let runs = runs.into_iter().map(|(_, run)| run);
         if !as_events {
-            let mut games = runs.skip(page.skip).map(|run| run[0]);
-            answer.matches = games
-                .by_ref()
-                .take(MATCHES_HELD)
-                .map(|row| self.game(row))
-                .collect::<Result<_>>()?;
-            answer.pending.matches = games.collect();
-            return Ok(());
+            return self.cite_matches(answer, rows, page).map(drop);
         }
+        let is_cited = |row: &&Row| row.is_shown() && row.form == Form::Listed;
+        let (_, runs) = self.by_match(rows, |row| is_cited(&row), page);
+        answer.behind = rows.iter().filter(is_cited).count();
 
         if let unlisted @ 1.. = rows.iter().filter(|row| row.is_shown()).count() - answer.behind {
             answer.notes.push(format!(
                 "{unlisted} of these are known only from the score."
             ));
         }
-        let in_order = runs.flat_map(|run| {
+        let in_order = runs.into_iter().flat_map(|run| {
             let mut run: Vec<Row> = run.iter().filter(is_cited).copied().collect();
             run.sort_by_cached_key(|&row| self.place_of(row));
             run

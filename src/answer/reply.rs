@@ -83,7 +83,7 @@ fn figures<S: serde::Serializer>(cells: &[Cell], serializer: S) -> Result<S::Ok,
 }
 
 /// A figure for a reader, marked where it is not exact: "≥3", "≤3" or "~3".
-fn marked(figure: Figure, is_exact: bool, bound: Option<Bound>) -> String {
+pub(super) fn marked(figure: Figure, is_exact: bool, bound: Option<Bound>) -> String {
     match bound {
         _ if figure.0.is_none() && is_exact => "-".into(),
         _ if figure.0.is_none() || is_exact => figure.to_string(),

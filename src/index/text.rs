@@ -105,7 +105,9 @@ impl Segment {
             (Words::Prefix(_), [.., start]) => {
                 let mut query = PhrasePrefixQuery::new(terms());
                 query.set_max_expansions(u32::MAX >> 16);
-                Search::new(query, folded.len() + starting(start, &|_| true).terms)
+                let mut terms = folded.len();
+                self.each_word(text, start, &mut |_, _| terms += 1);
+                Search::new(query, terms)
             }
             (_, [word]) => Search::term(term(word)),
             _ => {
