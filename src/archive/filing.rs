@@ -70,7 +70,10 @@ impl Packed {
                 .into_iter()
                 .flat_map(u32::to_le_bytes)
                 .collect(),
-            account: blob::pack(&account)?,
+            account: match account.lines == 0 && !account.sentences.is_empty() {
+                true => blob::pack_prose(&account)?,
+                false => blob::pack(&account)?,
+            },
             filing: Filing::of(account, aliases),
         })
     }

@@ -29,7 +29,7 @@ use crate::names::{Aliases, hash};
 use crate::read::ReadOptions;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
-const DERIVATION: u32 = 6;
+const DERIVATION: u32 = 7;
 
 /// Whether an index may be replaced by one that holds less.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,7 +11,7 @@ use crate::index::{Location, Snapshot, Stamp, Writer, blob};
 use crate::names::Aliases;
 use crate::reconcile::reconcile;
 
-/// A thread takes this many groups at a time, so that neighbours share a segment and a small addition makes only one.
+/// A thread takes up to this many groups at a time, so that neighbours share a segment and a small addition makes only one.
 const GROUPS_A_BATCH: usize = 250;
 
 pub(super) fn publish(
@@ -45,7 +45,8 @@ pub(super) fn publish(
         }
         progress.begin("indexing", groups.len() as u64);
         let next = AtomicUsize::new(0);
-        let batches: Vec<_> = groups.chunks(GROUPS_A_BATCH).collect();
+        let count = groups.len().div_ceil(GROUPS_A_BATCH).max(1);
+        let batches: Vec<_> = groups.chunks(groups.len().div_ceil(count).max(1)).collect();
         on_all_cores(batches.len(), || {
             let mut feeder = writer.feeder();
             for pairs in std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)))

@@ -28,6 +28,7 @@ struct Remark<'a> {
     clock: Option<Clock>,
     /// Who came on.
     name: &'a str,
+    text: &'a str,
 }
 
 struct Entry<'a> {
@@ -130,6 +131,20 @@ fn entries(mut text: &str) -> Vec<Entry<'_>> {
     entries
 }
 
+/// The quote of one entry with its glued parts set apart, or `None` if it is no such quote.
+pub(crate) fn unglued(quote: &str) -> Option<String> {
+    let entry = entries(quote).pop().filter(|entry| entry.quote == quote)?;
+    let remark = |remark: &Remark| match remark.clock {
+        Some(clock) if remark.text.starts_with(REPLACED) => {
+            format!(" · {REPLACED} {} at {clock}", remark.name)
+        }
+        _ if remark.kind == Kind::Substitution => format!(" {})", remark.text),
+        _ => format!(" · {}", remark.text),
+    };
+    let remarks: String = entry.remarks.iter().map(remark).collect();
+    Some(format!("{} {}{remarks}", entry.number, entry.name))
+}
+
 /// The name at the start of `text`, and the rest.
 fn name(text: &str) -> (&str, &str) {
     let ends = |&(at, c): &(usize, char)| {
@@ -171,6 +186,7 @@ fn remark(text: &str) -> Option<(Remark<'_>, &str)> {
                 kind,
                 clock,
                 name: "",
+                text: &text[..text.len() - rest.len()],
             },
             rest,
         ));
@@ -191,6 +207,7 @@ fn remark(text: &str) -> Option<(Remark<'_>, &str)> {
             kind: Kind::Substitution,
             clock: Some(clock),
             name,
+            text: &text[..text.len() - rest.len()],
         },
         rest,
     ))
@@ -277,4 +294,27 @@ fn bring_on(telling: &mut Telling, name: &str, side: Side) -> Option<PlayerId> {
     }
     telling.players[place].role = Some(Role::Substitute);
     PlayerId::new(place)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_numbered_entry_is_unglued() {
+        let quotes = [
+            "4ReedSent off at 12mins",
+            "7Venn(Ash - 61'",
+            "Booked: Reed 12, Venn 40",
+        ];
+        let expected = [
+            Some("4 Reed · Sent off at 12mins"),
+            Some("7 Venn (Ash - 61')"),
+            None,
+        ];
+        assert_eq!(
+            quotes.map(unglued),
+            expected.map(|text| text.map(String::from))
+        );
+    }
 }

@@ -81,7 +81,7 @@ impl<'a> Page<'a> {
         for (at, &line) in lines.iter().enumerate() {
             let in_zone = zone.as_ref().is_some_and(|zone| zone.contains(&at));
             let (clock, rest) = timed(line);
-            let is_label = rest.split_whitespace().count() <= 3
+            let is_label = rest.split_whitespace().nth(3).is_none()
                 && !rest.ends_with(['.', '!'])
                 && !is_commentary(rest);
             if clock.is_some() && is_label {
@@ -135,19 +135,22 @@ fn lineups_heading(text: &str) -> Option<(usize, usize)> {
     ["Line-ups", "Lineups", "Line-Ups", "Lineup, Bookings"]
         .iter()
         .find_map(|heading| {
-            text.match_indices(heading).take(20).find_map(|(start, _)| {
-                let (rest_of_line, below) = text[start + heading.len()..].split_once('\n')?;
-                let opening = below
-                    .lines()
-                    .filter(|line| !line.trim().is_empty())
-                    .skip(1)
-                    .take(2);
-                let numbered = opening.map(str::trim).any(|line| {
-                    line.starts_with("Formation") || line.starts_with(|c: char| c.is_ascii_digit())
-                });
-                (numbered && (heading.contains(',') || rest_of_line.trim().is_empty()))
-                    .then_some((start, text.len() - below.len()))
-            })
+            memchr::memmem::find_iter(text.as_bytes(), heading)
+                .take(20)
+                .find_map(|start| {
+                    let (rest_of_line, below) = text[start + heading.len()..].split_once('\n')?;
+                    let opening = below
+                        .lines()
+                        .filter(|line| !line.trim().is_empty())
+                        .skip(1)
+                        .take(2);
+                    let numbered = opening.map(str::trim).any(|line| {
+                        line.starts_with("Formation")
+                            || line.starts_with(|c: char| c.is_ascii_digit())
+                    });
+                    (numbered && (heading.contains(',') || rest_of_line.trim().is_empty()))
+                        .then_some((start, text.len() - below.len()))
+                })
         })
 }
 

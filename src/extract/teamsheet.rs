@@ -70,7 +70,7 @@ fn is_eleven(text: &str) -> bool {
     };
     items(&text[..text.floor_char_boundary(800)])
         .take(10)
-        .filter(is_name)
+        .take_while(is_name)
         .count()
         == 10
 }
@@ -117,11 +117,16 @@ fn bare_heading(line: &str, names: [&str; 2]) -> Option<(usize, Option<Side>)> {
         .then_some(heading)
 }
 
-/// The labels that open a sentence and have no colon: "Subs not used Ash, Ince."
+/// The labels that have no colon, and open a sentence or have a capital: "Subs not used Ash, Ince Booked Reed."
 fn bare_labels(line: &str) -> impl Iterator<Item = (usize, usize, Part)> {
-    let starts = [0]
-        .into_iter()
-        .chain(line.match_indices(". ").take(50).map(|(at, _)| at + 2));
+    let words = line.match_indices(' ').take(500).map(|(at, _)| at + 1);
+    let may_open = |&at: &usize| {
+        line[..at].ends_with(". ")
+            || ["Booked", "Sent off"]
+                .iter()
+                .any(|card| line[at..].starts_with(card))
+    };
+    let starts = [0].into_iter().chain(words.filter(may_open));
     starts.filter_map(|start| {
         let (label, part) = LABELS.iter().find(|(label, _)| {
             line[start..]
@@ -218,7 +223,7 @@ pub(super) fn read(sheet: &str, scorers: &[(Side, String)], fixture: &mut Fixtur
                 }
             }
             (Part::Listed(kind), _) => lists.push((kind, side, text, quote)),
-            // Where a page has lost its labels, names with minutes can only be goals if they add up to the score.
+            // Where a page has lost its labels, players with minutes can only be goals if they add up to the score.
             (Part::Unlabelled, _)
                 if text.starts_with(char::is_alphabetic)
                     && text.contains(|c: char| c.is_ascii_digit()) =>
@@ -227,14 +232,14 @@ pub(super) fn read(sheet: &str, scorers: &[(Side, String)], fixture: &mut Fixtur
                     .score
                     .zip(side)
                     .map(|(score, side)| usize::from(score[side]));
-                if goals
-                    == Some(
-                        timed_names(text)
-                            .iter()
-                            .filter(|entry| entry.clock.is_some())
-                            .count(),
-                    )
-                {
+                let mut entries = timed_names(text);
+                entries.retain(|entry| entry.clock.is_some());
+                let is_listed = |entry: &TimedName| {
+                    let name = fold(&entry.name);
+                    let is_it = |player: &Player| likeness(&name, &fold(&player.name)).is_some();
+                    entry.own_goal || telling.players.iter().any(is_it)
+                };
+                if goals == Some(entries.len()) && entries.iter().any(is_listed) {
                     lists.push((Kind::Goal, side, text, quote));
                 }
             }
@@ -358,7 +363,7 @@ fn timed_names(mut text: &str) -> Vec<TimedName> {
         {
             "og" => marked.own_goal = true,
             "pen" | "p" if word != "P" => marked.penalty = true,
-            "" | "min" | "mins" | "none" | "and" => {}
+            "" | "min" | "mins" | "none" | "and" | "sub" => {}
             _ if words.len() < 8 => words.push(word.trim_end_matches('.')),
             _ => {}
         }

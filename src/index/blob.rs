@@ -46,8 +46,17 @@ pub(crate) fn decompress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     })
 }
 
+fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    postcard::to_extend(value, Vec::with_capacity(16 << 10)).map_err(io::Error::other)
+}
+
 pub(crate) fn pack(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    compress(&postcard::to_extend(value, Vec::with_capacity(16 << 10)).map_err(io::Error::other)?)
+    compress(&encode(value)?)
+}
+
+/// For a value that is mostly prose, which the dictionary does little for and only slows.
+pub(crate) fn pack_prose(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    compress_plainly(&encode(value)?)
 }
 
 pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {

@@ -23,6 +23,10 @@ pub(crate) fn fold_word(word: &str, folded: &mut String) {
         .strip_suffix(['s', 'S'])
         .and_then(|stem| stem.strip_suffix(APOSTROPHES));
     folded.clear();
+    if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        folded.push_str(word);
+        return folded.make_ascii_lowercase();
+    }
     fold_into(stem.unwrap_or(word), folded);
     folded.retain(|c| c != ' ');
 }

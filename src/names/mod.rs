@@ -14,7 +14,7 @@ pub(crate) use fold::{
     clean, differs_by_doubling, fold, fold_word, hash, stem, tidy, typo_distance, word_indices,
     words,
 };
-pub(crate) use people::{Likeness, likeness, person_key};
+pub(crate) use people::{Likeness, is_misspelt, likeness, person_key};
 pub(crate) use stages::{Round, category_of, edition_name, season_name};
 pub(crate) use zones::local_date;
 

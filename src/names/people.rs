@@ -24,6 +24,24 @@ pub(crate) enum Likeness {
     SharedName,
 }
 
+/// Whether a folded word of a name is another with one letter astray or, if it is long, with its letters out of order.
+pub(crate) fn is_misspelt(typed: &str, word: &str) -> bool {
+    let letters = |word: &str| {
+        let mut letters = word.as_bytes().to_vec();
+        letters.sort_unstable();
+        letters
+    };
+    let is_jumbled = || {
+        typed.len() > 6
+            && typed.len() == word.len()
+            && typed.as_bytes().last() == word.as_bytes().last()
+            && letters(typed) == letters(word)
+    };
+    typed.len() > 4
+        && typed.as_bytes().first() == word.as_bytes().first()
+        && (typo_distance(typed, word) == Some(1) || is_jumbled())
+}
+
 /// Compares two folded names.
 pub(crate) fn likeness(a: &str, b: &str) -> Option<Likeness> {
     let letters = |name| str::bytes(name).filter(|&b| b != b' ');
@@ -46,12 +64,7 @@ pub(crate) fn likeness(a: &str, b: &str) -> Option<Likeness> {
     }
     let cut_short =
         |s: &str, l: &str| s.len().min(l.len()) > 2 && (s.starts_with(l) || l.starts_with(s));
-    let one_slip = |s: &str, l: &str| {
-        s.len() > 4
-            && s.as_bytes().first() == l.as_bytes().first()
-            && typo_distance(s, l) == Some(1)
-    };
-    if all_fit(&|s, l| s == l || one_slip(s, l) || short.len() > 1 && cut_short(s, l)) {
+    if all_fit(&|s, l| s == l || is_misspelt(s, l) || short.len() > 1 && cut_short(s, l)) {
         return Some(Likeness::Respelt);
     }
     let only_first_names = |word: &&str| short[0] == *word && long[0] == *word;

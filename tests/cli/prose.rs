@@ -215,6 +215,77 @@ fn officials_victims_and_opponents_are_given_nothing() {
     );
 }
 
+fn events_of(text: &str) -> Vec<String> {
+    let report = json!({"home": "Avon", "away": "Brent", "text": text});
+    let desk = Desk::holding(&[&report.to_string()]);
+    fields(&desk.export("events"), "kind player")
+}
+
+#[test]
+fn a_card_goes_to_the_player_who_is_shown_it() {
+    let text = "Avon and Brent drew 0-0. Walter Okoro dismissed rumours of a rift. Ida Kestrel had booked rooms for the night. \
+        It ended with Alan Birch booking Dunn. A claim for handball by Rex Howe dismissed at once did not help. \
+        Jude Farrow, playing in place of the injured Ollie Venn, was sent off. \
+        When he tripped Kit Marlow, a second booking looked certain. They were trying to get Dario Sant sent off. \
+        Tomas Verity was dismissed from the touchline. Leo Nash: Wasn't sent off for an elbow.\n\
+        The captain, Tom Reed, was sent off for a lunge. Avon had Sam Hale booked late on, and Ned Cray booked twice. \
+        Reed had been tripped by Abe Moss who was booked.";
+    let mut cards = events_of(text);
+    cards.sort();
+    let expected = [
+        "red_card Tom Reed",
+        "yellow_card Abe Moss",
+        "yellow_card Ned Cray",
+        "yellow_card Sam Hale",
+    ];
+    assert_eq!(cards, expected);
+}
+
+#[test]
+fn a_name_is_parted_from_the_words_around_it() {
+    for (sentence, name) in [
+        ("Hurricane Kit Marlow was sent off.", "Kit Marlow"),
+        ("Strikers Kit Marlow was sent off.", "Kit Marlow"),
+        (
+            "Fans queue at the Wharf Kit Marlow was sent off.",
+            "Kit Marlow",
+        ),
+        ("Then Sam Best was sent off.", "Sam Best"),
+        (
+            "Then Marlow was sent off. They crowd round Marlow Avon held on.",
+            "Marlow",
+        ),
+        ("So were Rex Howe & Marlow sent off.", "Marlow"),
+        (
+            "Rex Howe shot wide. They crowd round Rex Howe Marlow was sent off.",
+            "Marlow",
+        ),
+        (
+            "They crowd round Kit Harrowby Haworrby was sent off.",
+            "Kit Harrowby",
+        ),
+        (
+            "The roar of the Marlow Insurance grew. Then Marlow was sent off.",
+            "Marlow",
+        ),
+        (
+            "Then Ana Funes Ruiz was sent off, and Funes fumed.",
+            "Ana Funes Ruiz",
+        ),
+    ] {
+        let text = format!("Avon and Brent drew 0-0 on a wet night.\n{sentence}");
+        assert_eq!(events_of(&text), [format!("red_card {name}")], "{sentence}");
+    }
+}
+
+#[test]
+fn a_sheets_own_words_are_no_names() {
+    let text = "Avon beat Brent 1-0.\n\
+        Avon: Ash, Bell, Cole, Dunn, Eady (sub Lamb 66), Ford, Gale, Hart, Ince, Judd, Kerr. Subs not used Moss, Nash Booked Ford\n\
+        Letters Received (15)";
+    assert_eq!(events_of(text), ["substitution Lamb", "yellow_card Ford"]);
+}
+
 #[test]
 fn a_team_sheet_needs_no_colons() {
     let text = "Avon Rovers Athletic Wanderers drew with Brent.\n\

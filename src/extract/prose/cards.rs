@@ -3,45 +3,102 @@
 use super::SentenceKind;
 use super::cues::{has, own_words};
 use super::entities::Text;
+use super::features::phrase_of;
 use super::times::Time;
+use super::tokens::{Class, Token};
 use crate::model::{Body, Event, Kind, Outcome, Section};
+
+/// The words that can follow "Reed booked" when it is Reed who was.
+const AFTER_A_CARD: [&str; 36] = [
+    "for",
+    "in",
+    "inside",
+    "within",
+    "on",
+    "at",
+    "with",
+    "by",
+    "after",
+    "before",
+    "during",
+    "following",
+    "as",
+    "when",
+    "while",
+    "and",
+    "but",
+    "to",
+    "late",
+    "later",
+    "early",
+    "earlier",
+    "midway",
+    "deep",
+    "just",
+    "soon",
+    "moments",
+    "minutes",
+    "seconds",
+    "twice",
+    "too",
+    "again",
+    "near",
+    "towards",
+    "around",
+    "only",
+];
 
 /// "A foul on Reed", "a challenge from Reed": what follows is not said of him, unless by "who".
 fn is_victim(text: &Text, at: usize) -> bool {
     matches!(
         text.word(at.wrapping_sub(1)),
-        "on" | "from" | "to" | "back" | "down" | "fouling"
+        "on" | "from" | "by" | "to" | "back" | "down" | "fouling"
     ) && text.word(at + 2) != "who"
-        && text.word(at + 1) != "'s"
+        && !matches!(text.word(at + 1), "'s" | "who" | "being")
 }
 
-/// "Reed booked Ash", "Reed sent off the goalkeeper", "Reed dismissed it".
+/// "Ash, in place of Reed, was sent off", "when he tripped Reed, a booking followed": the comma ends Reed's clause.
+fn ends_clause(text: &Text, at: usize) -> bool {
+    let is_set_off = text.word(phrase_of(text, at).0.wrapping_sub(1)) == ",";
+    text.word(at + 1) == ","
+        && match text.word(at + 2) {
+            "was" | "is" | "had" | "saw" | "received" | "picked" => !is_set_off,
+            next => matches!(next, "a" | "the" | "his"),
+        }
+}
+
+/// "Reed booked Ash", "Reed sent off the goalkeeper", "Reed dismissed reports". Whatever cannot start a phrase of
+/// time, place or cause is taken for an object.
 fn gives_card(text: &Text, at: usize) -> bool {
     let Some(verb) =
         (at + 1..at + 4).find(|&near| !matches!(text.word(near), "," | "also" | "then" | "had"))
     else {
         return false;
     };
-    let object = verb + if text.word(verb) == "sent" { 2 } else { 1 };
-    let is_object = text.person_at(object).is_some()
-        || text.team_at(object).is_some()
-        || matches!(
-            text.word(object),
-            "the"
-                | "it"
-                | "a"
-                | "both"
-                | "his"
-                | "that"
-                | "any"
-                | "suggestions"
-                | "claims"
-                | "talk"
-        );
+    let next = verb + if text.word(verb) == "sent" { 2 } else { 1 };
+    let is_object = |token: &Token| match token.class {
+        Class::Person(_) | Class::Team(_) => true,
+        Class::Word => !AFTER_A_CARD.contains(&&*token.word) && !token.word.ends_with("ly"),
+        _ => false,
+    };
     matches!(
         text.word(verb),
-        "booked" | "sent" | "dismissed" | "cautioned"
-    ) && is_object
+        "booked" | "booking" | "sent" | "dismissed" | "cautioned"
+    ) && text.span_of(at).contains(&next)
+        && is_object(&text.tokens[next])
+}
+
+/// "Reed's side", "Reed was sent from the touchline".
+fn is_manager(text: &Text, person: usize) -> bool {
+    let own = &text.people[person];
+    own.side.is_none()
+        && own.mentions.iter().any(|&at| {
+            text.word(at + 1) == "'s" && matches!(text.word(at + 2), "side" | "men" | "players")
+                || has(
+                    &own_words(text, at)[1],
+                    &[" from the touchline ", " to the stand", " technical area "],
+                )
+        })
 }
 
 /// Without such words, a "dismissal" is a manager's.
@@ -61,7 +118,8 @@ fn tells_of_sending_off(text: &Text) -> bool {
 
 /// A person's cards, each once, and the misses that are timed closely enough to be matched with commentary.
 pub(super) fn cards_and_misses(text: &Text, person: usize, times: &[Time]) -> Vec<Event> {
-    const UNREAL: [&str; 16] = [
+    const UNREAL: [&str; 17] = [
+        " trying to get ",
         " should ",
         " could ",
         " might ",
@@ -88,6 +146,7 @@ pub(super) fn cards_and_misses(text: &Text, person: usize, times: &[Time]) -> Ve
             && !text.tokens[at].in_quotes
             && text.sentence_of(at).kind == SentenceKind::Body
             && !is_victim(text, at)
+            && !ends_clause(text, at)
     }) {
         let span = text.span_of(at);
         let has_cue = |near: usize| {
@@ -218,7 +277,9 @@ pub(super) fn cards_and_misses(text: &Text, person: usize, times: &[Time]) -> Ve
             &after,
             &[" ago ", " earlier this ", " who had been ", " waiting to "],
         ) || has(&before, &[" have ", " failure ", " since "]);
-        if kind != Kind::Attempt && (has(&clause, &UNREAL) || is_sacking || is_elsewhere) {
+        if kind != Kind::Attempt
+            && (has(&clause, &UNREAL) || is_sacking || is_elsewhere || is_manager(text, person))
+        {
             continue;
         }
         let mut event = Event {

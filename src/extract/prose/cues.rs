@@ -182,7 +182,7 @@ pub(super) fn own_words(text: &Text, at: usize) -> [String; 2] {
         .last()
         .unwrap_or(at);
     [start..at, at + 1..end + 1].map(|words| {
-        words.fold(" ".to_string(), |phrase, near| {
+        words.fold(String::with_capacity(160) + " ", |phrase, near| {
             phrase + text.word(near) + " "
         })
     })
@@ -238,16 +238,11 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
     ];
     let how = &after[..clause
         .iter()
+        .filter(|word| after.contains(*word))
         .filter_map(|word| after.find(word))
         .min()
         .map_or(after.len(), |end| end + 1)];
-    let leads_in = |nouns: &[&str]| {
-        nouns.iter().any(|noun| {
-            ["from", "by"]
-                .iter()
-                .any(|link| before.ends_with(&format!(" {noun} {link} ")))
-        })
-    };
+    let leads_in = |phrases: [&str; 2]| phrases.iter().any(|phrase| before.ends_with(phrase));
     let is_miss = is_miss(&after);
     if !is_miss
         && (has(
@@ -261,7 +256,7 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
                 " heading ",
                 " nodding ",
             ],
-        ) || leads_in(&["header"]))
+        ) || leads_in([" header from ", " header by "]))
     {
         goal.body = Some(Body::Head);
     }
@@ -284,7 +279,8 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
     );
     goal.penalty = !is_miss
         && !is_area
-        && (has(how, &[" penalty ", " from the spot ", " spot kick "]) || leads_in(&["penalty"]));
+        && (has(how, &[" penalty ", " from the spot ", " spot kick "])
+            || leads_in([" penalty from ", " penalty by "]));
     goal.body = goal.body.filter(|_| !goal.penalty);
     goal.state.opener = has(
         &after,

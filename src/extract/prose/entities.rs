@@ -2,17 +2,15 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::names::{Named, PARTICLES};
-use super::roll::{Roll, is_place_word};
+use super::names::Named;
+use super::parting::leading_name;
+use super::roll::Roll;
 use super::tokens::{Class, Token};
-use super::{Sentence, SentenceKind, gazetteer};
+use super::{Sentence, SentenceKind, people};
 use crate::model::{Fixture, Name, Score, Side};
-use crate::names::{fold, tidy};
+use crate::names::fold;
 
-/// More names than a match report has. Later ones are passed over, which keeps the work in line with the text.
-const MOST_PEOPLE: usize = 200;
+/// Later ones are passed over, which keeps the work in line with the text.
 const MOST_MENTIONS: usize = 60;
 
 pub(super) struct Team {
@@ -41,43 +39,6 @@ pub(super) struct Text<'a> {
     pub has_ratings: bool,
 }
 
-/// What the start of a run of names is, and how many words that takes.
-fn leading_name(words: &[Token], roll: &Roll) -> (Class, usize) {
-    if let Some((team, length)) = roll.leading(words) {
-        return (Class::Team(team), length);
-    }
-    let is_nickname =
-        |word: &str| gazetteer::listing(word).is_some_and(|listing| !listing.nicknamed.is_empty());
-    let first = &*words[0].word;
-    let is_demonym = is_nickname(first)
-        || ["man", "men", "woman"]
-            .iter()
-            .any(|ending| first.strip_suffix(ending).is_some_and(is_nickname));
-    if let Some(last) = words.iter().rposition(|token| is_place_word(&token.word)) {
-        let is_whole = last + 1 == words.len()
-            || roll.leading(&words[last + 1..]).is_none() && words.len() - last < 3;
-        (Class::Place, if is_whole { words.len() } else { last + 1 })
-    } else if words.len() == 2
-        && matches!(first, "south" | "north" | "central" | "west" | "east")
-        && is_nickname(&words[1].word)
-    {
-        (Class::Place, 2)
-    } else if is_demonym && words.len() != 2
-        || words.len() == 3 && is_nickname(&format!("{first}s"))
-    {
-        (Class::Place, 1)
-    } else if words.len() >= 4
-        && words.iter().all(Token::is_capitalised)
-        && !words.iter().any(|token| PARTICLES.contains(&&*token.word))
-    {
-        // A caption's last name can run into the next sentence's first.
-        (Class::Person(usize::MAX), 2)
-    } else {
-        let until_team = (2..words.len()).find(|&at| roll.leading(&words[at..]).is_some());
-        (Class::Person(usize::MAX), until_team.unwrap_or(words.len()))
-    }
-}
-
 impl<'a> Text<'a> {
     /// `found` are teams that no table knows.
     pub fn read(named: &Named<'a>, known: &Fixture, found: &[Name]) -> Text<'a> {
@@ -90,7 +51,7 @@ impl<'a> Text<'a> {
             done = run.end;
             let mut rest = &words[run.clone()];
             while let [first, ..] = rest {
-                let (class, length) = leading_name(rest, &roll);
+                let (class, length) = leading_name(named, run.end - rest.len()..run.end, &roll);
                 let typed = named.spelling(&rest[..length]);
                 let word = if length == 1 {
                     first.word.clone()
@@ -102,7 +63,7 @@ impl<'a> Text<'a> {
                     word,
                     class,
                     family: 0,
-                    ..first.clone()
+                    ..*first
                 });
                 rest = &rest[length..];
             }
@@ -131,106 +92,25 @@ impl<'a> Text<'a> {
         let has_ratings = sentences
             .iter()
             .any(|sentence| sentence.kind == SentenceKind::Ratings);
+        let person = |name| Person {
+            name,
+            mentions: Vec::new(),
+            side: None,
+            listed_under: None,
+        };
         let mut text = Text {
+            people: people::gather(&mut tokens)
+                .into_iter()
+                .map(person)
+                .collect(),
             sentences,
             tokens,
             spans,
             teams: roll.teams,
-            people: Vec::new(),
             has_ratings,
         };
-        text.gather_people();
         text.list_mentions();
         text
-    }
-
-    /// Decides which names are one person: "Diouf" is the "Mame Biram Diouf" who is named most.
-    fn gather_people(&mut self) {
-        let mut forms: Vec<(Name, &str, usize)> = Vec::new();
-        let mut places: FxHashMap<Name, usize> = FxHashMap::default();
-        for token in self
-            .tokens
-            .iter()
-            .filter(|token| matches!(token.class, Class::Person(_)))
-        {
-            if let Some(&place) = places.get(&token.word) {
-                forms[place].2 += 1;
-                // A name is kept as it is written outside a shout.
-                if !forms[place].1.contains(char::is_lowercase) {
-                    forms[place].1 = token.typed;
-                }
-            } else if forms.len() < 2 * MOST_PEOPLE {
-                places.insert(token.word.clone(), forms.len());
-                forms.push((token.word.clone(), token.typed, 1));
-            }
-        }
-        let is_full = |typed: &str| {
-            typed
-                .split(' ')
-                .filter(|word| !PARTICLES.contains(&&*word.to_lowercase()))
-                .count()
-                > 1
-        };
-        forms.sort_by_key(|(word, typed, count)| {
-            (
-                !typed.contains(char::is_lowercase),
-                !is_full(typed),
-                std::cmp::Reverse(*count),
-                word.len(),
-            )
-        });
-        let mut folded: Vec<Name> = Vec::new();
-        places.clear();
-        for (word, typed, count) in forms {
-            let ends = |long: &str, short: &str| {
-                long.strip_suffix(short)
-                    .is_some_and(|rest| rest.ends_with(' '))
-            };
-            let same = folded
-                .iter()
-                .position(|known| ends(known, &word) || is_full(typed) && ends(&word, known));
-            let first_name = || {
-                folded.iter().position(|known| {
-                    !is_full(typed)
-                        && known
-                            .strip_prefix(&*word)
-                            .is_some_and(|rest| rest.starts_with(' '))
-                })
-            };
-            let mistyped = || {
-                let is_near = |known: &Name| {
-                    known.rsplit(' ').next().is_some_and(|surname| {
-                        surname.get(..1) == word.get(..1)
-                            && strsim::osa_distance(surname, &word) == 1
-                    })
-                };
-                (count == 1 && word.len() > 6 && !is_full(typed))
-                    .then(|| folded.iter().position(is_near))?
-            };
-            let person = same
-                .or_else(first_name)
-                .or_else(mistyped)
-                .unwrap_or(folded.len());
-            if person == folded.len() && person < MOST_PEOPLE {
-                folded.push(word.clone());
-                self.people.push(Person {
-                    name: tidy(typed).unwrap_or_default(),
-                    mentions: Vec::new(),
-                    side: None,
-                    listed_under: None,
-                });
-            }
-            places.extend((person < MOST_PEOPLE).then_some((word, person)));
-        }
-        for token in self
-            .tokens
-            .iter_mut()
-            .filter(|token| matches!(token.class, Class::Person(_)))
-        {
-            token.class = places
-                .get(&token.word)
-                .map_or(Class::Place, |&person| Class::Person(person));
-        }
     }
 
     fn list_mentions(&mut self) {
@@ -369,6 +249,7 @@ impl<'a> Text<'a> {
     }
 
     /// The folded word at a place, or nothing past either end.
+    #[inline]
     pub fn word(&self, at: usize) -> &str {
         self.tokens.get(at).map_or("", |token| &token.word)
     }

@@ -13,6 +13,8 @@ mod gazetteer;
 mod model;
 mod names;
 mod outcome;
+mod parting;
+mod people;
 mod roll;
 mod roundup;
 mod rulings;
@@ -106,7 +108,7 @@ pub(crate) fn read(sentences: &[Sentence], setting: Setting) -> Option<Stories> 
     let is_report = if has_teams || timeline.is_some() {
         f32::MAX
     } else {
-        model.odds(Head::IsReport, &as_report(&text, model))
+        odds_of_report(&text, model)
     };
     if is_report < IS_REPORT {
         return None;
@@ -245,6 +247,14 @@ fn with_teams_found<'a>(named: &Named<'a>, known: &Fixture, model: &Model) -> Te
     } else {
         Text::read(named, known, &found)
     }
+}
+
+/// Looking for scorers is slow, and most reports are plain without them.
+fn odds_of_report(text: &Text, model: &Model) -> f32 {
+    let plain = features::report(text, 0, times::find(text).len());
+    Some(model.odds(Head::IsReport, &plain))
+        .filter(|&odds| odds > WITHOUT_SCORE)
+        .unwrap_or_else(|| model.odds(Head::IsReport, &as_report(text, model)))
 }
 
 fn as_report(text: &Text, model: &Model) -> features::Bag {

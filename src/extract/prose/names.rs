@@ -31,19 +31,26 @@ pub(super) const CLUB_OPENERS: [&str; 16] = [
     "club",
 ];
 
+/// Common words that are surnames after a given name.
+const SURNAMES_TOO: [&str; 5] = ["best", "given", "little", "march", "may"];
+
 /// A text's tokens, and the runs of them that are names.
 pub(super) struct Named<'a> {
     pub sentences: &'a [Sentence],
     pub tokens: Vec<Token<'a>>,
     pub runs: Vec<Range<usize>>,
+    /// The runs as they are spelt.
+    pub wholes: FxHashSet<&'a str>,
 }
 
 impl<'a> Named<'a> {
     pub fn read(sentences: &'a [Sentence]) -> Named<'a> {
         let tokens = join_listed(sentences, tokens::tokens(sentences));
         let runs = runs(sentences, &tokens);
+        let whole = |run: &Range<usize>| spelling(sentences, &tokens[run.clone()]);
         Named {
             sentences,
+            wholes: runs.iter().map(whole).collect(),
             tokens,
             runs,
         }
@@ -60,9 +67,8 @@ fn spelling<'a>(sentences: &'a [Sentence], run: &[Token]) -> &'a str {
 }
 
 /// Makes one token of each listed name of several words, since "New", "and" and "Three" are no names alone.
-fn join_listed<'a>(sentences: &'a [Sentence], words: Vec<Token<'a>>) -> Vec<Token<'a>> {
-    let mut joined = Vec::with_capacity(words.len());
-    let mut at = 0;
+fn join_listed<'a>(sentences: &'a [Sentence], mut words: Vec<Token<'a>>) -> Vec<Token<'a>> {
+    let (mut at, mut kept) = (0, 0);
     while let Some(first) = words.get(at) {
         let mut longest = None;
         if first.typed.starts_with(char::is_uppercase) && gazetteer::opens_a_name(&first.word) {
@@ -83,18 +89,15 @@ fn join_listed<'a>(sentences: &'a [Sentence], words: Vec<Token<'a>>) -> Vec<Toke
             }
         }
         let length = longest.as_ref().map_or(1, |(length, _)| *length);
-        joined.push(match longest {
-            Some((_, word)) => Token {
-                typed: spelling(sentences, &words[at..at + length]),
-                word,
-                class: Class::Word,
-                ..first.clone()
-            },
-            None => first.clone(),
-        });
-        at += length;
+        if let Some((_, word)) = longest {
+            words[at].typed = spelling(sentences, &words[at..at + length]);
+            (words[at].word, words[at].class) = (word, Class::Word);
+        }
+        words.swap(kept, at);
+        (at, kept) = (at + length, kept + 1);
     }
-    joined
+    words.truncate(kept);
+    words
 }
 
 /// "Receives", "Battles". Surnames such as "Stones" are told by their capitals in mid-sentence.
@@ -104,6 +107,12 @@ fn is_inflected(word: &str) -> bool {
             word.strip_suffix(ending)
                 .is_some_and(|stem| stem.len() > 3 && is_english(stem))
         })
+}
+
+/// "Wasn't", "We'll".
+fn is_contraction(typed: &str) -> bool {
+    let ending = typed.rsplit_once(['\'', '’']).map(|(_, ending)| ending);
+    matches!(ending, Some("t" | "ll" | "ve" | "re" | "d" | "m"))
 }
 
 /// How much a word's capital letter says.
@@ -116,7 +125,7 @@ enum Capital {
     SaysNothing,
 }
 
-fn capitals(sentences: &[Sentence], tokens: &[Token]) -> Vec<Capital> {
+fn capitals(sentences: &[Sentence], tokens: &[Token]) -> Vec<Option<Capital>> {
     let mut capitals = Vec::with_capacity(tokens.len());
     for words in tokens.chunk_by(|a, b| a.sentence == b.sentence) {
         let is_caption = sentences[words[0].sentence].kind == SentenceKind::Caption;
@@ -132,6 +141,9 @@ fn capitals(sentences: &[Sentence], tokens: &[Token]) -> Vec<Capital> {
             && words[1..].iter().any(is_ordinary)
             && is_caption;
         capitals.extend((0..words.len()).map(|at| {
+            if !words[at].is_capitalised() {
+                return None;
+            }
             let shouts = |near: usize| words.get(near).is_some_and(Token::is_shouted);
             let is_shout = shouts(at)
                 && (shouts(at.wrapping_sub(1))
@@ -139,7 +151,7 @@ fn capitals(sentences: &[Sentence], tokens: &[Token]) -> Vec<Capital> {
                     || at == 0
                     || words[at].typed.len() > 4);
             if is_title || is_shout {
-                Capital::SaysNothing
+                Some(Capital::SaysNothing)
             } else if at == 0
                 || matches!(&*words[at - 1].word, "\"" | ":" | "-")
                 || at < 4
@@ -147,9 +159,9 @@ fn capitals(sentences: &[Sentence], tokens: &[Token]) -> Vec<Capital> {
                     && words[0].class != Class::Mark
                 || is_caption && words[at].is_capitalised() && is_inflected(&words[at].word)
             {
-                Capital::Opens
+                Some(Capital::Opens)
             } else {
-                Capital::Marks
+                Some(Capital::Marks)
             }
         }));
     }
@@ -159,30 +171,33 @@ fn capitals(sentences: &[Sentence], tokens: &[Token]) -> Vec<Capital> {
 /// Runs of capitalised words, without the ordinary words that only start a sentence.
 fn runs(sentences: &[Sentence], tokens: &[Token]) -> Vec<Range<usize>> {
     let capitals = capitals(sentences, tokens);
-    let mut lower: FxHashSet<&str> = FxHashSet::default();
     let mut seen: FxHashMap<&str, Capital> = FxHashMap::default();
-    for (token, &capital) in tokens.iter().zip(&capitals) {
-        if token.typed.starts_with(char::is_lowercase) {
-            lower.insert(&token.word);
-        } else if capital == Capital::Marks {
-            seen.insert(&token.word, capital);
-        } else if capital == Capital::Opens {
-            seen.entry(&token.word).or_insert(capital);
+    for (token, capital) in tokens.iter().zip(&capitals) {
+        match capital {
+            Some(Capital::Marks) => _ = seen.insert(&token.word, Capital::Marks),
+            Some(Capital::Opens) => _ = seen.entry(&token.word).or_insert(Capital::Opens),
+            _ => {}
         }
     }
+    let small = tokens
+        .iter()
+        .filter(|token| token.typed.starts_with(char::is_lowercase));
+    let lower: FxHashSet<&str> = small
+        .map(|token| &*token.word)
+        .filter(|word| seen.contains_key(word))
+        .collect();
     let is_name = |at: usize| {
         let token = &tokens[at];
-        if !token.is_capitalised() {
+        let Some(capital) = capitals[at].filter(|_| !is_contraction(token.typed)) else {
             return false;
-        }
+        };
         let word = &*token.word;
         if gazetteer::listing(word).is_some() {
-            let is_everyday =
-                capitals[at] != Capital::Marks && matches!(word, "nice" | "young boys");
+            let is_everyday = capital != Capital::Marks && matches!(word, "nice" | "young boys");
             return !is_everyday
                 && (word != "us"
                     || token.typed.contains('.')
-                    || capitals[at] == Capital::Marks && token.is_shouted());
+                    || capital == Capital::Marks && token.is_shouted());
         }
         let looks_ordinary = || {
             let next = tokens
@@ -198,24 +213,28 @@ fn runs(sentences: &[Sentence], tokens: &[Token]) -> Vec<Range<usize>> {
                     .iter()
                     .any(|ending| word.len() > 5 && word.ends_with(ending))
         };
-        !is_common(word)
-            && match (capitals[at], seen.get(word)) {
-                (_, Some(Capital::Marks)) => true,
-                (Capital::SaysNothing, None) => false,
-                _ => !looks_ordinary(),
-            }
+        // "Sam Best's goal".
+        let is_surname = capital == Capital::Marks
+            && SURNAMES_TOO.contains(&word)
+            && tokens[at - 1].is_capitalised()
+            && !is_common(&tokens[at - 1].word);
+        is_surname
+            || !is_common(word)
+                && match (capital, seen.get(word)) {
+                    (_, Some(Capital::Marks)) => true,
+                    (Capital::SaysNothing, None) => false,
+                    _ => !looks_ordinary(),
+                }
     };
     let mut runs = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
         let start = at;
         while at < tokens.len() && at - start < 8 && tokens[at].sentence == tokens[start].sentence {
-            let particles = tokens[at..]
-                .iter()
-                .take(2)
-                .take_while(|token| PARTICLES.contains(&token.typed))
-                .count();
-            if at + particles >= tokens.len()
+            let capital = capitals[at..].iter().take(3).position(Option::is_some);
+            let Some(particles) = capital else { break };
+            let is_particle = |token: &Token| PARTICLES.contains(&token.typed);
+            if !tokens[at..at + particles].iter().all(is_particle)
                 || tokens[at + particles].sentence != tokens[start].sentence
                 || !is_name(at + particles)
             {

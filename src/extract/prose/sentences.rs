@@ -115,6 +115,7 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
         let (mut rest, ratings) = paragraph.split_at(
             ["Player ratings", "Player Ratings", "PLAYER RATINGS"]
                 .iter()
+                .filter(|mark| paragraph.contains(*mark))
                 .find_map(|mark| paragraph.find(mark))
                 .unwrap_or(paragraph.len()),
         );
@@ -133,8 +134,11 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
 fn doubled(text: &str) -> Option<(&str, &str, &str)> {
     const OPENING: usize = 20;
     let bytes = text.as_bytes();
-    let starts: Vec<usize> = (0..bytes.len().min(8 * LONGEST))
-        .filter(|&at| (at == 0 || bytes[at - 1] == b' ') && !bytes[at].is_ascii_lowercase())
+    let spaces = memchr::memchr_iter(b' ', bytes).map(|at| at + 1);
+    let words = [0].into_iter().chain(spaces);
+    let starts: Vec<usize> = words
+        .take_while(|&at| at < bytes.len().min(8 * LONGEST))
+        .filter(|&at| !bytes[at].is_ascii_lowercase())
         .collect();
     starts.iter().enumerate().find_map(|(place, &start)| {
         let opening = bytes.get(start..start + OPENING)?;
@@ -165,10 +169,7 @@ impl Splitter {
         while !text.is_empty() {
             // The segmenter looks ahead without limit, so it is shown a window at a time.
             let window = &text[..text.floor_char_boundary(LONGEST)];
-            let mut bounds = window
-                .split_sentence_bound_indices()
-                .map(|(at, sentence)| at + sentence.len());
-            let end = bounds
+            let end = sentence_ends(window)
                 .find(|&end| !ends_in_abbreviation(&window[..end]))
                 .unwrap_or(window.len());
             let end = if end == window.len() && end < text.len() {
@@ -186,10 +187,8 @@ impl Splitter {
         if !text.contains(char::is_alphanumeric) {
             return;
         }
-        let marks = text
-            .as_bytes()
-            .windows(3)
-            .filter(|three| matches!(three, [b'(', b'0'..=b'9', b')']))
+        let marks = memchr::memchr_iter(b'(', text.as_bytes())
+            .filter(|&at| matches!(text.as_bytes()[at + 1..], [b'0'..=b'9', b')', ..]))
             .count();
         let is_finished = text
             .trim_end_matches(['"', '”', '’', '\'', ')'])
@@ -216,6 +215,20 @@ impl Splitter {
             entry: None,
         });
     }
+}
+
+/// Where Unicode ends sentences. Its rules are slow, and look back no further than the word before a stop, so they
+/// are started at that word.
+fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
+    let may_stop = |c: char| match c {
+        '.' | '!' | '?' | '\n' | '\r' => true,
+        '‘' | '’' | '“' | '”' | '–' | '£' => false,
+        _ => !c.is_ascii() && !c.is_alphabetic(),
+    };
+    let stop = text.find(may_stop).unwrap_or(text.len());
+    let start = text[..stop].rfind(' ').unwrap_or(0);
+    let bounds = text[start..].split_sentence_bound_indices();
+    bounds.map(move |(at, sentence)| start + at + sentence.len())
 }
 
 fn ends_in_abbreviation(text: &str) -> bool {
@@ -248,4 +261,25 @@ fn seam(text: &str) -> Option<usize> {
                 _ => false,
             }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_to_the_first_stop_moves_no_end() {
+        let pieces: Vec<&str> = "a|Reed|U|é|Ø|3| | | |.|.|!|?|…|。|”|’|\"|(|)|,|;|–|£|\n|\r|\u{301}|\u{2029}|\u{85}|\u{200d}"
+            .split('|')
+            .collect();
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..20_000 {
+            let text: String = (0..random.usize(1..14))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
+            let bounds = text.split_sentence_bound_indices();
+            let ends: Vec<usize> = bounds.map(|(at, sentence)| at + sentence.len()).collect();
+            assert_eq!(sentence_ends(&text).collect::<Vec<_>>(), ends, "{text:?}");
+        }
+    }
 }

@@ -1,5 +1,8 @@
 //! Who speaks each sentence of a report. A speaker who cannot be told is left unknown.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::sentences::{Sentence, SentenceKind};
@@ -134,15 +137,15 @@ struct Story<'a, 'g> {
 
 impl<'a> Story<'a, '_> {
     fn is_club(&self, word: &str) -> bool {
-        let folded = fold(word);
+        static CLUBS: LazyLock<FxHashSet<String>> =
+            LazyLock::new(|| teams::single_words().collect());
         let is_playing = |game: &Match| {
             Side::BOTH
                 .iter()
                 .any(|&side| game.fixture.team(side).split(' ').any(|own| own == word))
         };
         self.game.is_some_and(is_playing)
-            || teams::known(word).is_some()
-            || !teams::nicknamed(&folded).is_empty()
+            || CLUBS.contains(&fold(word))
             || matches!(word, "Sky" | "Sports" | "BBC")
     }
 

@@ -42,7 +42,9 @@ fn following(text: &Text, at: usize) -> String {
         .filter(|word| !matches!(*word, "the" | "a"));
     words
         .take(6)
-        .fold(String::new(), |phrase, word| phrase + word + " ")
+        .fold(String::with_capacity(64), |phrase, word| {
+            phrase + word + " "
+        })
 }
 
 /// What follows the first of the phrases that `text` starts with.
@@ -62,19 +64,21 @@ pub(super) fn find(text: &Text) -> Vec<Time> {
     let mut times: Vec<Time> = Vec::new();
     for at in 0..text.tokens.len() {
         // "Later" counts from the last minute given, if that was close by.
-        let anchor = times.iter().rev().take(4).find_map(|time| {
-            time.when
-                .clock
-                .filter(|_| text.tokens[time.at].sentence + 2 >= text.tokens[at].sentence)
-        });
+        let anchor = || {
+            times.iter().rev().take(4).find_map(|time| {
+                time.when
+                    .clock
+                    .filter(|_| text.tokens[time.at].sentence + 2 >= text.tokens[at].sentence)
+            })
+        };
         let is_part = times.last().is_some_and(|last| {
             last.at + 7 > at && text.tokens[last.at].sentence == text.tokens[at].sentence
         });
         let found = match text.tokens[at].class {
-            Class::Number(count) => counted(text, at, count.into(), anchor),
+            Class::Number(count) => counted(text, at, count.into(), anchor()),
             Class::Ordinal(nth) if text.word(at + 1) == "minute" => ordinal(text, at, nth.into()),
             _ if text.word(at) == "a" && text.word(at + 1) == "minute" => {
-                counted(text, at, 1, anchor)
+                counted(text, at, 1, anchor())
             }
             _ if is_part => None,
             _ => worded(text, at),
@@ -294,9 +298,12 @@ fn worded(text: &Text, at: usize) -> Option<(When, Form)> {
         return None;
     }
     let after = following(text, at);
-    let whole = format!("{} {after}", text.word(at));
     match text.word(at) {
-        _ if stoppage(&whole).is_some() => minute(stoppage(&whole)?, 0, Form::Stoppage),
+        word @ ("first" | "second" | "stoppage" | "injury")
+            if let Some(end) = stoppage(&[word, " ", &after].concat()) =>
+        {
+            minute(end, 0, Form::Stoppage)
+        }
         "in" | "into" | "deep" if stoppage(&after).is_some() => {
             minute(stoppage(&after)?, 0, Form::Stoppage)
         }

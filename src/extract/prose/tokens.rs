@@ -1,9 +1,10 @@
 //! Sentences as words, numbers, scores and marks.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::SmolStr;
+use smol_str::{SmolStr, StrExt};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Sentence;
@@ -88,6 +89,83 @@ static FAMILIES: LazyLock<FxHashMap<String, u32>> = LazyLock::new(|| {
     families
 });
 
+const NUMBERS: [(&str, &str, u16); 27] = [
+    ("one", "first", 1),
+    ("two", "second", 2),
+    ("three", "third", 3),
+    ("four", "fourth", 4),
+    ("five", "fifth", 5),
+    ("six", "sixth", 6),
+    ("seven", "seventh", 7),
+    ("eight", "eighth", 8),
+    ("nine", "ninth", 9),
+    ("ten", "tenth", 10),
+    ("eleven", "eleventh", 11),
+    ("twelve", "twelfth", 12),
+    ("thirteen", "thirteenth", 13),
+    ("fourteen", "fourteenth", 14),
+    ("fifteen", "fifteenth", 15),
+    ("sixteen", "sixteenth", 16),
+    ("seventeen", "seventeenth", 17),
+    ("eighteen", "eighteenth", 18),
+    ("nineteen", "nineteenth", 19),
+    ("twenty", "twentieth", 20),
+    ("thirty", "thirtieth", 30),
+    ("forty", "fortieth", 40),
+    ("fifty", "fiftieth", 50),
+    ("sixty", "sixtieth", 60),
+    ("seventy", "seventieth", 70),
+    ("eighty", "eightieth", 80),
+    ("ninety", "ninetieth", 90),
+];
+
+/// What the tables say of a word.
+#[derive(Clone, Copy)]
+struct Meaning {
+    shape: u32,
+    family: u32,
+    class: Class,
+}
+
+/// All the tables in one, so that a token takes one look-up.
+static MEANINGS: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
+    let plain = FAMILIES
+        .keys()
+        .map(String::as_str)
+        .chain(ALIKE.keys().copied());
+    let numbers = NUMBERS.iter().flat_map(|&(count, order, value)| {
+        [
+            (count, Class::Number(value)),
+            (order, Class::Ordinal(value)),
+        ]
+    });
+    let scores = ["goalless", "scoreless"].map(|word| (word, Class::Score([0, 0])));
+    let meaning = |(word, class)| {
+        let shape = hash(usual_word(word)) as u32;
+        let family = FAMILIES.get(word).copied().unwrap_or_default();
+        (
+            word,
+            Meaning {
+                shape,
+                family,
+                class,
+            },
+        )
+    };
+    let words = plain.map(|word| (word, Class::Word));
+    words.chain(numbers).chain(scores).map(meaning).collect()
+});
+
+impl Meaning {
+    fn of(word: &str) -> Meaning {
+        MEANINGS.get(word).copied().unwrap_or_else(|| Meaning {
+            shape: hash(word) as u32,
+            family: 0,
+            class: figure(word).unwrap_or(Class::Word),
+        })
+    }
+}
+
 pub(super) fn family(name: &str) -> u32 {
     hash(name) as u32
 }
@@ -97,89 +175,44 @@ pub(super) fn usual_word(word: &str) -> &str {
 }
 
 pub(super) fn is_common(word: &str) -> bool {
-    COMMON.contains(word) || COMMON.contains(&*word.to_ascii_lowercase())
+    COMMON.contains(word)
+        || word.bytes().any(|byte| byte.is_ascii_uppercase())
+            && COMMON.contains(&*word.to_ascii_lowercase_smolstr())
 }
 
-fn number_word(word: &str) -> Option<Class> {
-    const UNITS: [(&str, &str, u16); 27] = [
-        ("one", "first", 1),
-        ("two", "second", 2),
-        ("three", "third", 3),
-        ("four", "fourth", 4),
-        ("five", "fifth", 5),
-        ("six", "sixth", 6),
-        ("seven", "seventh", 7),
-        ("eight", "eighth", 8),
-        ("nine", "ninth", 9),
-        ("ten", "tenth", 10),
-        ("eleven", "eleventh", 11),
-        ("twelve", "twelfth", 12),
-        ("thirteen", "thirteenth", 13),
-        ("fourteen", "fourteenth", 14),
-        ("fifteen", "fifteenth", 15),
-        ("sixteen", "sixteenth", 16),
-        ("seventeen", "seventeenth", 17),
-        ("eighteen", "eighteenth", 18),
-        ("nineteen", "nineteenth", 19),
-        ("twenty", "twentieth", 20),
-        ("thirty", "thirtieth", 30),
-        ("forty", "fortieth", 40),
-        ("fifty", "fiftieth", 50),
-        ("sixty", "sixtieth", 60),
-        ("seventy", "seventieth", 70),
-        ("eighty", "eightieth", 80),
-        ("ninety", "ninetieth", 90),
-    ];
-    match word.as_bytes().first()? {
-        b's' if word == "scoreless" => Some(Class::Score([0, 0])),
-        b'0'..=b'9' => {
-            let (digits, suffix) =
-                word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
-            let value = digits.parse().ok()?;
-            [
-                ("", Class::Number(value)),
-                ("st", Class::Ordinal(value)),
-                ("nd", Class::Ordinal(value)),
-                ("rd", Class::Ordinal(value)),
-                ("th", Class::Ordinal(value)),
-            ]
-            .into_iter()
-            .find_map(|(ending, class)| (ending == suffix).then_some(class))
-        }
-        b'e' | b'f' | b'n' | b'o' | b's' | b't' => {
-            UNITS.iter().find_map(|&(count, order, value)| {
-                if word == count {
-                    Some(Class::Number(value))
-                } else {
-                    (word == order).then_some(Class::Ordinal(value))
-                }
-            })
-        }
-        b'g' if word == "goalless" => Some(Class::Score([0, 0])),
+/// "12" or "12th".
+fn figure(word: &str) -> Option<Class> {
+    let (digits, ending) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
+    let value = digits.parse().ok()?;
+    match ending {
+        "" => Some(Class::Number(value)),
+        "st" | "nd" | "rd" | "th" => Some(Class::Ordinal(value)),
         _ => None,
     }
 }
 
 pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let bytes: usize = sentences.iter().map(|sentence| sentence.text.len()).sum();
+    let mut tokens: Vec<Token> = Vec::with_capacity(bytes / 4);
     let (mut folded, mut in_quotes) = (String::new(), false);
     for (place, sentence) in sentences.iter().enumerate() {
         let text = sentence.text.as_str();
         in_quotes &= !sentence.starts_paragraph && sentence.runs_on;
         let mut done = 0;
-        let push =
-            |tokens: &mut Vec<_>, offset: usize, end: usize, word: &str, class, in_quotes| {
-                tokens.push(Token {
-                    typed: &text[offset..end],
-                    word: word.into(),
-                    shape: hash(usual_word(word)) as u32,
-                    family: FAMILIES.get(word).copied().unwrap_or_default(),
-                    class,
-                    sentence: place,
-                    offset,
-                    in_quotes,
-                });
-            };
+        let token = |span: Range<usize>, word: &str, meaning: Meaning, in_quotes| Token {
+            offset: span.start,
+            typed: &text[span],
+            word: word.into(),
+            shape: meaning.shape,
+            family: meaning.family,
+            class: meaning.class,
+            sentence: place,
+            in_quotes,
+        };
+        let mark_at = |span, name: &str, in_quotes| Token {
+            class: Class::Mark,
+            ..token(span, name, Meaning::of(name), in_quotes)
+        };
         for (at, typed) in text.unicode_word_indices().chain([(text.len(), "")]) {
             let gap = &text[done..at];
             for (within, mark) in gap.char_indices() {
@@ -196,14 +229,8 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                     ',' | ':' | ';' | '(' | ')' | '+' | '.' => &gap[within..=within],
                     _ => continue,
                 };
-                push(
-                    &mut tokens,
-                    done + within,
-                    done + within + mark.len_utf8(),
-                    name,
-                    Class::Mark,
-                    in_quotes,
-                );
+                let start = done + within;
+                tokens.push(mark_at(start..start + mark.len_utf8(), name, in_quotes));
             }
             done = at + typed.len();
             let stem = ["'s", "’s", "'S", "’S"]
@@ -211,6 +238,7 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 .find_map(|ending| typed.strip_suffix(ending))
                 .unwrap_or(typed);
             fold_word(stem, &mut folded);
+            let meaning = Meaning::of(&folded);
             let before = tokens.last().filter(|last| last.sentence == place);
             let class = match (before.map(|last| (&*last.word, last.class)), &*folded) {
                 (Some(("only" | "lone" | "solitary" | "sole", _)), "goal" | "strike") => {
@@ -218,7 +246,7 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 }
                 (Some((_, Class::Number(_))), "nil") if gap == "-" => Class::Number(0),
                 (Some((_, Class::Number(goals))), "all") if gap == "-" => Class::Number(goals),
-                _ => number_word(&folded).unwrap_or(Class::Word),
+                _ => meaning.class,
             };
             // "2 - 0" is a score too.
             let is_spaced = matches!(gap, " - " | " – ")
@@ -292,17 +320,15 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                         format!("{} {folded}", last.word).into(),
                     );
                 }
-                _ => push(&mut tokens, at, at + stem.len(), &folded, class, in_quotes),
+                _ => tokens.push(token(
+                    at..at + stem.len(),
+                    &folded,
+                    Meaning { class, ..meaning },
+                    in_quotes,
+                )),
             }
             if stem.len() < typed.len() {
-                push(
-                    &mut tokens,
-                    at + stem.len(),
-                    done,
-                    "'s",
-                    Class::Mark,
-                    in_quotes,
-                );
+                tokens.push(mark_at(at + stem.len()..done, "'s", in_quotes));
             }
         }
     }

@@ -37,6 +37,7 @@ fn magnitude(count: usize) -> u32 {
 }
 
 /// A token as it is seen from the mention at `from`.
+#[inline]
 fn shape(text: &Text, at: usize, from: usize) -> u32 {
     let (token, own) = (&text.tokens[at], text.tokens[from].class);
     match token.class {
