@@ -638,20 +638,16 @@ impl Speaker<'_> {
         .map(|said| format!(", {said}"))
         .collect();
         let is_league = table.columns == Columns::League;
+        let is_compared = self.plan.rows.filter.compared(table.keys[0]).is_some();
         let what = match *measure == Measure::COUNT {
             _ if is_league
-                && let [one, other] = &answer.rows[..]
-                && answer.total == 2
+                && is_compared
                 && table.keys == [Field::Team]
-                && table.rank().is_none()
-                && !self.rest().contains(&one.label) =>
+                && table.cuts.is_empty()
+                && answer.rows.len() == answer.total =>
             {
-                format!(
-                    "the table for {} and {}{}",
-                    one.label,
-                    other.label,
-                    self.rest()
-                )
+                let teams: Vec<&str> = answer.rows.iter().map(|row| &*row.label).collect();
+                format!("the table for {}{}", some_of(&teams), self.rest())
             }
             _ if is_league => format!("the table{}", self.rest()),
             true => format!("{}{per}{}", plural(&self.noun()), self.rest()),
@@ -694,10 +690,7 @@ impl Speaker<'_> {
                         } else {
                             ""
                         };
-                        let among = match self.plan.rows.filter.compared(table.keys[0]) {
-                            Some(_) => " of those named",
-                            None => "",
-                        };
+                        let among = if is_compared { " of those named" } else { "" };
                         format!(
                             "{against}{names}: the {} {what}{among}, with {figure}{apiece}{hedge}",
                             extreme[usize::from(end == End::Bottom)]

@@ -10,7 +10,7 @@ use super::form::url;
 use super::html::highlighted;
 use crate::answer::{Highlighter, wording};
 use crate::engine::Engine;
-use crate::extract::Sentence;
+use crate::extract::{Sentence, lineup};
 use crate::model::{Event, Evidence, Match, Origin, Section};
 
 const LONGEST_HEADLINE: usize = 140;
@@ -27,11 +27,12 @@ pub(super) fn headline(sentences: &[Sentence]) -> Option<&str> {
 
 /// A quote with a record's fields, or the glued parts of a line-up, set apart.
 pub(super) fn legible(proof: &Evidence) -> String {
-    match proof.section {
-        Section::Lineup => unglued(&proof.quote),
-        Section::Data => fields(&proof.quote).unwrap_or_else(|| proof.quote.clone()),
-        _ => proof.quote.clone(),
-    }
+    let parted = match proof.section {
+        Section::Lineup => lineup::unglued(&proof.quote),
+        Section::Data => fields(&proof.quote),
+        _ => None,
+    };
+    parted.unwrap_or_else(|| proof.quote.clone())
 }
 
 fn fields(record: &str) -> Option<String> {
@@ -41,20 +42,6 @@ fn fields(record: &str) -> Option<String> {
         _ => format!("{name}: {value}"),
     };
     Some(record.iter().map(field).collect::<Vec<_>>().join(" · "))
-}
-
-fn unglued(entry: &str) -> String {
-    let name = entry.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let mut text = format!("{} {name}", &entry[..entry.len() - name.len()]);
-    for remark in ["Booked at", "Dismissed at", "Substituted for"] {
-        text = text.replace(remark, &format!(" · {remark} "));
-    }
-    // "Mitrovicat 45'minutes"
-    for digit in 0..10 {
-        text = text.replace(&format!("at {digit}"), &format!(" at {digit}"));
-    }
-    let text = text.replace("'minutes", "' minutes");
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Shows the quotes of one answer.

@@ -141,12 +141,8 @@ fn names(answer: &Answer, page: usize) -> Markup {
         _ => html! { span { (name) } },
     };
     let names = answer.names().into_iter();
-    // A short list stays in sight while the pages of what stands behind it turn.
-    let earlier = if names.len() > NAMES_A_PAGE {
-        (page - 1).saturating_mul(NAMES_A_PAGE)
-    } else {
-        0
-    };
+    // The last of the names stay in sight while the pages of what stands behind them turn.
+    let earlier = (page - 1).min(names.len().saturating_sub(1) / NAMES_A_PAGE) * NAMES_A_PAGE;
     chips(names.skip(earlier).take(NAMES_A_PAGE).map(link))
 }
 
@@ -195,10 +191,12 @@ fn paging(answer: &Answer, form: &Form, page: Page) -> Markup {
     } else {
         answer.behind
     };
-    let pages = match answer.shape {
-        Shape::Names if answer.total > NAMES_A_PAGE => answer.total.div_ceil(NAMES_A_PAGE),
-        _ => all.div_ceil(page.limit),
+    let names = if answer.shape == Shape::Names {
+        answer.total
+    } else {
+        0
     };
+    let pages = all.div_ceil(page.limit).max(names.div_ceil(NAMES_A_PAGE));
     let number = page.skip / page.limit + 1;
     let link = |to: usize, rel: &str, label: &str| {
         html! {

@@ -388,7 +388,7 @@ fn records_and_line_ups_are_set_apart() {
     };
     shows(
         "Gudelj+cards",
-        "8 Gudelj · Booked at 13mins · Substituted for Mitrovic at 45' minutes · Booked at 90mins",
+        "8 Gudelj · Booked at 13mins · Substituted for Mitrovic at 45' · Booked at 90mins",
     );
     shows(
         "Adair+goals",
@@ -397,6 +397,10 @@ fn records_and_line_ups_are_set_apart() {
     shows(
         "compare+Harwick+and+Ludlow",
         "The table for Harwick Town and Ludlow Bay",
+    );
+    shows(
+        "compare+Harwick,+Ludlow+and+Stanmoor",
+        "The table for Stanmoor Rovers, Harwick Town and Ludlow Bay",
     );
 }
 
@@ -456,6 +460,8 @@ fn a_long_list_of_names_has_pages() {
     )]);
     let server = Server::start(&desk);
     let last = format!(">{}</a>", team(249));
-    let [first, second] = [1, 2].map(|page| server.get(&format!("/?q=show:team&page={page}")).1);
-    assert!(!first.contains(&last) && second.contains(&last) && second.contains("Page 2 of 2"));
+    let [first, second, seventh] =
+        [1, 2, 7].map(|page| server.get(&format!("/?q=show:team&page={page}")).1);
+    assert!(!first.contains(&last) && second.contains(&last) && second.contains("Page 2 of 7"));
+    assert!(seventh.contains("Page 7 of 7") && seventh.contains("2024-01-01"));
 }
