@@ -1,32 +1,66 @@
 //! How each reader's time and memory grow with its input, on ordinary and hostile shapes, and how fast prose is read.
 //!
-//!     cargo bench --bench readers -- [FOLDER OF PROSE]
+//!     cargo bench --bench readers              the shapes
+//!     cargo bench --bench readers -- FOLDER    the prose in that folder
 
 #[path = "peers/measure.rs"]
 mod measure;
 
-use std::error::Error;
 use std::path::Path;
+use std::process::Command;
 
 /// A name, how the file starts, and its nth piece.
 type Shape = (&'static str, &'static str, fn(usize) -> String);
 
 const SMALL: usize = 1 << 20;
+const RUNS: usize = 15;
 
 fn index(path: &Path) -> std::io::Result<(f64, f64)> {
     measure::index(path, tempfile::tempdir()?.path())
 }
 
-/// Seconds until the reports are extracted and stored, which is when the search index is begun.
-fn read_and_stored(path: &Path) -> std::io::Result<f64> {
+/// Seconds until the reports are extracted and stored, which is when the search index is begun, and until it is
+/// committed. A run that makes no goal of the prose fails.
+fn stored_and_indexed(path: &Path) -> std::io::Result<[f64; 2]> {
     let (archive, start) = (tempfile::tempdir()?, std::time::Instant::now());
-    std::thread::scope(|scope| {
+    let times = std::thread::scope(|scope| {
         let run = scope.spawn(|| measure::index(path, archive.path()));
         while !archive.path().join("pressbox.tantivy").exists() && !run.is_finished() {
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
-        Ok(start.elapsed().as_secs_f64())
-    })
+        let stored = start.elapsed().as_secs_f64();
+        std::io::Result::Ok([stored, run.join().expect("a run does not panic")?.0])
+    })?;
+    let answer = Command::new(env!("CARGO_BIN_EXE_pressbox"))
+        .args(["search", "kind:goal", "--format", "json", "--index"])
+        .arg(archive.path())
+        .output()?;
+    let answer: serde_json::Value = serde_json::from_slice(&answer.stdout)?;
+    match answer["total"].as_u64() {
+        Some(1..) => Ok(times),
+        _ => Err(std::io::Error::other("no goal was found in the prose")),
+    }
+}
+
+fn prose(folder: &Path) -> std::io::Result<()> {
+    let files = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let sizes = files.filter_map(|entry| Some(entry.metadata().ok()?.len()));
+    let megabytes = sizes.sum::<u64>() as f64 / 1e6;
+    let runs = (0..RUNS).map(|_| stored_and_indexed(folder));
+    let runs: Vec<[f64; 2]> = runs.collect::<Result<_, _>>()?;
+    println!(
+        "{megabytes:.1} MB of prose, in MB a second: the median of {RUNS} runs, and their range"
+    );
+    for (step, name) in ["read, extracted and stored", "to a committed index"]
+        .iter()
+        .enumerate()
+    {
+        let mut speeds: Vec<f64> = runs.iter().map(|run| megabytes / run[step]).collect();
+        speeds.sort_by(f64::total_cmp);
+        let [least, median, most] = [0, RUNS / 2, RUNS - 1].map(|place| speeds[place]);
+        println!("{name}: {median:.1} ({least:.1} to {most:.1})");
+    }
+    Ok(())
 }
 
 fn name(number: usize) -> String {
@@ -44,7 +78,7 @@ fn day(number: usize) -> String {
     )
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn shapes() -> std::io::Result<()> {
     let result = "Avon 2-1 Brent\n";
     let shapes: [Shape; 17] = [
         ("prose", result, |n| {
@@ -194,27 +228,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             large.1
         );
     }
-    if let Some(folder) = std::env::args()
-        .skip(1)
-        .find(|argument| argument != "--bench")
-    {
-        let files = walkdir::WalkDir::new(&folder)
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| entry.metadata().ok());
-        let (megabytes, (seconds, _)) = (
-            files.map(|file| file.len()).sum::<u64>() as f64 / 1e6,
-            index(folder.as_ref())?,
-        );
-        let reading = read_and_stored(folder.as_ref())?;
-        println!(
-            "\n{megabytes:.1} MB of prose: read, extracted and stored at {:.1} MB a second",
-            megabytes / reading
-        );
-        println!(
-            "to a committed index at {:.1} MB a second",
-            megabytes / seconds
-        );
-    }
     Ok(())
+}
+
+fn main() -> std::io::Result<()> {
+    let mut arguments = std::env::args().skip(1);
+    match arguments.find(|argument| argument != "--bench") {
+        Some(folder) => prose(folder.as_ref()),
+        None => shapes(),
+    }
 }
