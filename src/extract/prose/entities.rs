@@ -71,6 +71,9 @@ impl<'a> Text<'a> {
         tokens.extend_from_slice(&words[done..]);
         // "Avon 4, Brent 0".
         for at in 3..tokens.len() {
+            if !matches!(tokens[at].class, Class::Number(_)) {
+                continue;
+            }
             let first = at - 3 - usize::from(at > 3 && tokens[at - 2].word == ",");
             if let [
                 Class::Team(_),

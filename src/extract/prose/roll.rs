@@ -1,6 +1,7 @@
 //! The teams of a text, and the names that each goes by there.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
 use super::entities::Team;
 use super::gazetteer;
@@ -49,12 +50,9 @@ pub(super) fn is_place_word(word: &str) -> bool {
     WORDS.contains(word)
 }
 
-fn joined(words: &[Token]) -> String {
-    words
-        .iter()
-        .map(|token| &*token.word)
-        .collect::<Vec<_>>()
-        .join(" ")
+fn joined(words: &[Token]) -> SmolStr {
+    let spaced = words.iter().flat_map(|token| [" ", &*token.word]);
+    spaced.skip(1).collect()
 }
 
 #[derive(Default)]
@@ -227,7 +225,7 @@ impl Roll {
         let first = &*words[0].word;
         let longer = (2..=words.len().min(4))
             .rev()
-            .find_map(|length| Some((*self.names.get(&joined(&words[..length]))?, length)));
+            .find_map(|length| Some((*self.names.get(&*joined(&words[..length]))?, length)));
         let nicknamed = || {
             let teams = gazetteer::listing(first)?.nicknamed.iter();
             teams.filter_map(|team| self.listed.get(team)).min()

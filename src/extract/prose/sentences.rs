@@ -134,12 +134,14 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
 fn doubled(text: &str) -> Option<(&str, &str, &str)> {
     const OPENING: usize = 20;
     let bytes = text.as_bytes();
-    let spaces = memchr::memchr_iter(b' ', bytes).map(|at| at + 1);
-    let words = [0].into_iter().chain(spaces);
-    let starts: Vec<usize> = words
-        .take_while(|&at| at < bytes.len().min(8 * LONGEST))
-        .filter(|&at| !bytes[at].is_ascii_lowercase())
-        .collect();
+    // Spaces fall too irregularly to branch on, so both tests are always made.
+    let is_start = |pair: &[u8]| (pair[0] == b' ') & !pair[1].is_ascii_lowercase();
+    let pairs = bytes.windows(2).take(8 * LONGEST - 1).enumerate();
+    let later = pairs
+        .filter(|(_, pair)| is_start(pair))
+        .map(|(at, _)| at + 1);
+    let mut starts = Vec::from_iter((!bytes.first()?.is_ascii_lowercase()).then_some(0));
+    later.for_each(|at| starts.push(at));
     starts.iter().enumerate().find_map(|(place, &start)| {
         let opening = bytes.get(start..start + OPENING)?;
         let later = starts[place + 1..]
@@ -221,11 +223,16 @@ impl Splitter {
 /// are started at that word.
 fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
     let may_stop = |c: char| match c {
-        '.' | '!' | '?' | '\n' | '\r' => true,
+        '\n' | '\r' => true,
         '‘' | '’' | '“' | '”' | '–' | '£' => false,
         _ => !c.is_ascii() && !c.is_alphabetic(),
     };
-    let stop = text.find(may_stop).unwrap_or(text.len());
+    let dot = memchr::memchr3(b'.', b'!', b'?', text.as_bytes()).unwrap_or(text.len());
+    let stop = match &text[..dot] {
+        plain if plain.is_ascii() => memchr::memchr2(b'\n', b'\r', plain.as_bytes()),
+        other => other.find(may_stop),
+    };
+    let stop = stop.unwrap_or(dot);
     let start = text[..stop].rfind(' ').unwrap_or(0);
     let bounds = text[start..].split_sentence_bound_indices();
     bounds.map(move |(at, sentence)| start + at + sentence.len())

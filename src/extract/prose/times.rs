@@ -1,5 +1,7 @@
 //! Match time as people write it. A vague time gives bounds, never a minute.
 
+use std::cell::LazyCell;
+
 use super::entities::Text;
 use super::tokens::Class;
 use crate::model::{Clock, Period, When};
@@ -59,8 +61,9 @@ fn starts(text: &str, phrases: &[&str]) -> bool {
 }
 
 pub(super) fn find(text: &Text) -> Vec<Time> {
-    let has_extra_time =
-        (0..text.tokens.len()).any(|at| text.word(at) == "extra" && text.word(at + 1) == "time");
+    let has_extra_time = LazyCell::new(|| {
+        (0..text.tokens.len()).any(|at| text.word(at) == "extra" && text.word(at + 1) == "time")
+    });
     let mut times: Vec<Time> = Vec::new();
     for at in 0..text.tokens.len() {
         // "Later" counts from the last minute given, if that was close by.
@@ -89,7 +92,8 @@ pub(super) fn find(text: &Text) -> Vec<Time> {
         if let Some(Clock {
             minute: minute @ 91..=104,
             ..
-        }) = when.clock.filter(|_| !has_extra_time)
+        }) = when.clock
+            && !*has_extra_time
         {
             when = When::at(Clock {
                 minute: 90,

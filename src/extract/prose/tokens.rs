@@ -194,7 +194,7 @@ fn figure(word: &str) -> Option<Class> {
 pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
     let bytes: usize = sentences.iter().map(|sentence| sentence.text.len()).sum();
     let mut tokens: Vec<Token> = Vec::with_capacity(bytes / 4);
-    let (mut folded, mut in_quotes) = (String::new(), false);
+    let (mut spare, mut in_quotes) = (String::new(), false);
     for (place, sentence) in sentences.iter().enumerate() {
         let text = sentence.text.as_str();
         in_quotes &= !sentence.starts_paragraph && sentence.runs_on;
@@ -233,14 +233,19 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 tokens.push(mark_at(start..start + mark.len_utf8(), name, in_quotes));
             }
             done = at + typed.len();
-            let stem = ["'s", "’s", "'S", "’S"]
-                .iter()
-                .find_map(|ending| typed.strip_suffix(ending))
-                .unwrap_or(typed);
-            fold_word(stem, &mut folded);
-            let meaning = Meaning::of(&folded);
+            let (stem, folded) = if typed.bytes().all(|byte| byte.is_ascii_lowercase()) {
+                (typed, typed)
+            } else {
+                let stem = ["'s", "’s", "'S", "’S"]
+                    .iter()
+                    .find_map(|ending| typed.strip_suffix(ending))
+                    .unwrap_or(typed);
+                fold_word(stem, &mut spare);
+                (stem, spare.as_str())
+            };
+            let meaning = Meaning::of(folded);
             let before = tokens.last().filter(|last| last.sentence == place);
-            let class = match (before.map(|last| (&*last.word, last.class)), &*folded) {
+            let class = match (before.map(|last| (&*last.word, last.class)), folded) {
                 (Some(("only" | "lone" | "solitary" | "sole", _)), "goal" | "strike") => {
                     Class::Score([1, 0])
                 }
@@ -267,9 +272,7 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                         },
                     ),
                     Class::Number(away @ 0..15),
-                ) if stem.len() < 3 && last.typed.len() < 3
-                    || matches!(&*folded, "nil" | "all") =>
-                {
+                ) if stem.len() < 3 && last.typed.len() < 3 || matches!(folded, "nil" | "all") => {
                     let Class::Number(home) = last.class else {
                         continue;
                     };
@@ -309,11 +312,11 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 (Some(last), Class::Word)
                     if last.is_capitalised()
                         && !is_common(&last.word)
-                        && !matches!(&*folded, "born" | "based" | "bound" | "led")
+                        && !matches!(folded, "born" | "based" | "bound" | "led")
                         && (stem.starts_with(char::is_uppercase)
                             || stem.len() < 6
-                                && !is_common(&folded)
-                                && !(stem.len() > 3 && is_english(&folded) || folded == "hot")) =>
+                                && !is_common(folded)
+                                && !(stem.len() > 3 && is_english(folded) || folded == "hot")) =>
                 {
                     (last.typed, last.word) = (
                         &text[last.offset..at + stem.len()],
@@ -322,7 +325,7 @@ pub(super) fn tokens(sentences: &[Sentence]) -> Vec<Token<'_>> {
                 }
                 _ => tokens.push(token(
                     at..at + stem.len(),
-                    &folded,
+                    folded,
                     Meaning { class, ..meaning },
                     in_quotes,
                 )),
