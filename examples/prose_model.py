@@ -7,6 +7,7 @@
 
 For `held-out`, each suite is cut in two by publisher, or by season where it has one publisher. A model is trained
 without each half and scored on it, and the counts are added. FOLDER is for working files; its models are used again.
+The suite `guardian` is `prose` without Sky's reports, so it has no headlines and seldom a line-up.
 """
 
 import collections
@@ -88,6 +89,30 @@ def train(shared, folder, more, model, without):
     subprocess.run([BUILT / "examples/train", model, *sets, *more], check=True)
 
 
+def season_of(game):
+    return int(game["date"][:4]) - (game["date"][5:7] < "07")
+
+
+def right_sides(league, archive, held, same_name):
+    """The truth gives no sides. A scorer's club is the one in most of the matches in which he scored that season."""
+    name = lambda goal: goal["player"] if isinstance(goal["player"], str) else goal["player"][0]
+    clubs = collections.defaultdict(collections.Counter)
+    for game in league:
+        for scorer in set(map(name, game["events"])):
+            clubs[scorer, season_of(game)].update([game["home"], game["away"]])
+    held, verdicts = {(game["date"], game["home"]): game for game in held}, []
+    for match in archive.matches():
+        game = held.get((match["date"], match["home"]))
+        for goal in (event for event in match["events"] if game and event["kind"] == "goal"):
+            scorer = next((own for own in map(name, game["events"]) if same_name(own, goal["player"])), None)
+            played = clubs[scorer, season_of(game)]
+            lead = played[game["home"]] - played[game["away"]]
+            if abs(lead) > 1:
+                verdicts.append(goal["team"] and goal["team"] == game["home" if lead > 0 else "away"])
+    given = [verdict for verdict in verdicts if verdict is not None]
+    return {"sides_given": (len(given), len(verdicts)), "sides_right": (sum(given), len(given))}
+
+
 def main():
     command, shared, folder = sys.argv[1], *map(pathlib.Path, sys.argv[2:4])
     sys.path.insert(0, str(shared))
@@ -105,15 +130,23 @@ def main():
             list(pool.map(lambda half: train(shared, folder, extras[half], models[half], half), (0, 1)))
     suites = json.loads((shared / "suites.json").read_text(encoding="utf-8"))
     miss = (lambda text: print("   ", text)) if "-v" in sys.argv else (lambda text: None)
-    for name in [word for word in sys.argv[4:] if not word.startswith("-")] or [*TRAINED_ON, "bare"]:
+    for name in [word for word in sys.argv[4:] if not word.startswith("-")] or [*TRAINED_ON, "bare", "guardian"]:
         totals = collections.defaultdict(lambda: [0, 0])
+        suite = "prose" if name == "guardian" else name
+        inputs, known = [shared / "corpus" / suite], truths(shared, suite)
+        if name == "guardian":
+            inputs = sorted(inputs[0].glob("guardian-*"))
+            known = [truth | {"reports": [r for r in truth["reports"] if r[0].startswith(name)]} for truth in known]
         for half, model in enumerate(models):
             os.environ["PRESSBOX_MODEL"] = str(model)
             with tempfile.TemporaryDirectory() as index:
-                archive = score.Archive(BUILT / "pressbox", index, [shared / "corpus" / name])
-                held = [truth for truth in truths(shared, name) if half_of(name, truth) == half]
+                archive = score.Archive(BUILT / "pressbox", index, inputs)
+                held = [truth for truth in known if truth["reports"] and half_of(suite, truth) == half]
                 held = [truth for truth in held if "--unread" not in sys.argv or is_unread(truth)]
-                for figure, (count, of) in score.score_extraction(lambda: archive, held, suites[name], miss).items():
+                figures = score.score_extraction(lambda: archive, held, suites[suite], miss)
+                if suite == "prose":
+                    figures |= right_sides(known, archive, held, score.same_name)
+                for figure, (count, of) in figures.items():
                     totals[figure] = [totals[figure][0] + count, totals[figure][1] + of]
         print(f"{name}: " + ", ".join(f"{figure} {count / of:.1%} ({count}/{of})" for figure, (count, of) in totals.items() if of))
 

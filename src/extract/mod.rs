@@ -13,7 +13,7 @@ mod teamsheet;
 
 pub(crate) use account::{Account, Telling, Trust};
 pub(crate) use pages::bind_pages;
-pub(crate) use prose::{Scorer, Sentence, SentenceKind, Sighting};
+pub(crate) use prose::{Scorer, Sentence, SentenceKind, Sighting, settled_side};
 
 use crate::model::{Coverage, Fixture, Listing, Section, Side, Status};
 use crate::names::{Competition, category_of, edition_name, teams};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::cast::Cast;
 use super::events::Ledger;
-use crate::extract::{Scorer, Sighting};
+use crate::extract::{Scorer, Sighting, settled_side};
 use crate::model::{Body, Event, Evidence, Kind, Listing, PlayerId, Score, Section, Side, When};
 
 /// The log-odds that a report's silence about a player stands for.
@@ -12,8 +12,6 @@ const UNMENTIONED: f32 = -3.0;
 /// The log-odds that a goal needs when the score has room for it, and when no score is known.
 const WITH_SCORE: f32 = -1.4;
 const WITHOUT_SCORE: f32 = 0.5;
-/// The log-odds at which prose settles a player's team.
-const SIDE_SETTLED: f32 = 1.5;
 /// What a minute adds to a sentence as the proof of a goal.
 const TIMED: f32 = 1.5;
 const MOST_QUOTES: usize = 6;
@@ -137,15 +135,10 @@ fn side_of(goal: &Event, case: &Case, cast: &Cast, score: Option<Score>) -> Opti
             side
         }
     });
-    let by_words = (case.home.abs() > SIDE_SETTLED).then_some(if case.home > 0.0 {
-        Side::Home
-    } else {
-        Side::Away
-    });
     cast.players[goal.player?.place()]
         .side
         .or(by_score)
-        .or(by_words)
+        .or(settled_side(case.home))
 }
 
 /// When one side has all its goals, those of no known side are the other's.

@@ -200,8 +200,7 @@ fn officials_victims_and_opponents_are_given_nothing() {
         Kit Marlow went close after 30 minutes. Marlow scored the second, picking up Rex Howe's sloppy pass and firing home.\n\
         The referee, Alan Birch, booked Jude Farrow. Appeals for a penalty after a challenge on Ollie Venn were dismissed.\n\
         Brent have not won since Walter Okoro's dismissal.";
-    let desk =
-        Desk::holding(&[&json!({"home": "Avon", "away": "Brent", "text": text}).to_string()]);
+    let desk = desk_of(text);
     let events = desk.export("events");
     assert_eq!(
         fields(&events, "kind player team assist"),
@@ -216,9 +215,7 @@ fn officials_victims_and_opponents_are_given_nothing() {
 }
 
 fn events_of(text: &str) -> Vec<String> {
-    let report = json!({"home": "Avon", "away": "Brent", "text": text});
-    let desk = Desk::holding(&[&report.to_string()]);
-    fields(&desk.export("events"), "kind player")
+    fields(&desk_of(text).export("events"), "kind player")
 }
 
 #[test]
@@ -313,4 +310,74 @@ fn a_team_sheet_needs_no_colons() {
         fields(&desk.export("events"), "kind player")[..],
         ["substitution Lamb", "yellow_card Reed"]
     );
+}
+
+fn desk_of(text: &str) -> Desk {
+    Desk::holding(&[&json!({"home": "Avon", "away": "Brent", "text": text}).to_string()])
+}
+
+#[test]
+fn a_report_that_never_gives_its_result_has_no_score() {
+    let opening = "It rained all day. The manager had asked for patience. The crowd had little. Avon pressed. Brent sat deep.";
+    let score = |last: &str| {
+        fields(
+            &desk_of(&format!("{opening} {last}")).export("matches"),
+            "score",
+        )
+    };
+    for last in [
+        "Avon should have made it 3-0 before the end.",
+        "Brent had the better chances at 1-1.",
+        "“We could have won 2-0,” the manager said.",
+        "Avon had a 3-1 win over Chelsea to thank for their place.",
+        "Avon had managed a 2-0 win at Brent in October.",
+    ] {
+        assert_eq!(score(last), ["null"], "{last}");
+    }
+    assert_eq!(score("In the end Avon beat Brent 2-0."), ["[2,0]"]);
+}
+
+#[test]
+fn a_penalty_is_not_the_spot_a_claim_or_a_miss() {
+    for (sentence, penalty) in [
+        ("Kit Marlow scored a penalty in the 70th minute.", true),
+        (
+            "Kit Marlow met a cross on the penalty spot and scored in the 70th minute.",
+            false,
+        ),
+        (
+            "Kit Marlow demanded a penalty, got up and scored in the 70th minute.",
+            false,
+        ),
+        (
+            "Kit Marlow made up for his penalty miss by scoring in the 70th minute.",
+            false,
+        ),
+    ] {
+        let desk = desk_of(&format!(
+            "Avon beat Brent 1-0 with a goal from Kit Marlow. {sentence}"
+        ));
+        let expected = format!("Kit Marlow {penalty}");
+        assert_eq!(
+            fields(&desk.export("events"), "player penalty"),
+            [expected],
+            "{sentence}"
+        );
+    }
+}
+
+#[test]
+fn two_teams_ratings_are_never_one_teams() {
+    let rated = |names: &str| names.replace(' ', " (6), ") + " (6)";
+    let avon = rated("Ash Bell Cole Dunn Eady Ford Gale Hart Ince Judd Kerr");
+    let brent = rated("Oake Pike Quin Reed Sant Tull Upson Venn Webb Yeo Zane");
+    let team_of_venn = |heading: &str| {
+        let desk = desk_of(&format!(
+            "Avon and Brent drew 0-0. Venn was sent off.\nPlayer ratings Avon: {avon} Subs: Moss {heading} {brent}"
+        ));
+        fields(&desk.export("events"), "player team")
+    };
+    assert_eq!(team_of_venn("Brent:"), ["Venn Brent"]);
+    assert_eq!(team_of_venn("(5) Avon:"), ["Venn null"]);
+    assert_eq!(team_of_venn("(5),"), ["Venn null"]);
 }

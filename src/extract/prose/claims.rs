@@ -20,12 +20,18 @@ const TELLS_OF_GOAL: f32 = 1.0;
 const PLAIN: f32 = 1.5;
 /// A player with worse odds than this is not worth setting beside other reports.
 const HOPELESS: f32 = -3.0;
+/// The log-odds at which words settle a player's team. Just short of it, one side in seven is wrong.
 const SIDE_SETTLED: f32 = 2.5;
 const MOST_MENTIONS: usize = 8;
 /// What a live blog's call of a goal adds to its scorer's case, and takes from those whom no call names.
 const CALLED: f32 = 2.0;
 /// The log-odds of what a set phrase says.
 const SET_WORDS: f32 = 1.0;
+
+/// A player's side, if the log-odds that it is the home side are clear enough.
+pub(crate) fn settled_side(home: f32) -> Option<Side> {
+    (home.abs() > SIDE_SETTLED).then_some(if home > 0.0 { Side::Home } else { Side::Away })
+}
 
 /// A mention of a likely scorer: its place, what it adds to the case, and its likeliest times with their odds.
 struct Mention<'a> {
@@ -188,13 +194,7 @@ pub(super) fn tell(text: &Text, model: &Model) -> Telling {
         } else {
             model.odds(Head::HomePlayer, &features::side(text, place))
         };
-        let side = person
-            .side
-            .or((home.abs() > SIDE_SETTLED).then_some(if home > 0.0 {
-                Side::Home
-            } else {
-                Side::Away
-            }));
+        let side = person.side.or(settled_side(home));
         others
             .iter_mut()
             .for_each(|event| (event.player, event.side) = (Some(id), side));

@@ -36,6 +36,32 @@ const OTHER_SPORTS: [&str; 10] = [
     "lacrosse",
 ];
 
+/// "Penalty" as a place, as a kick that another takes, or as one that was never given or never went in.
+const NO_PENALTY_SCORED: &[&str] = &[
+    " penalty area ",
+    " penalty box ",
+    " edge of the penalty ",
+    " near the penalty ",
+    " on the penalty spot ",
+    " around the penalty spot ",
+    " won a penalty ",
+    " won the penalty ",
+    " winning the penalty ",
+    " winning a penalty ",
+    " conced",
+    " for a penalty ",
+    " demanded a penalty ",
+    " wanted a penalty ",
+    " claimed a penalty ",
+    " denied a penalty ",
+    " had a penalty ",
+    " penalty appeal",
+    " penalty claim",
+    " penalty shout",
+    " penalty miss ",
+    " penalty shoot",
+];
+
 pub(super) fn count_play(text: &Text) -> usize {
     static SHAPES: LazyLock<Vec<u32>> = LazyLock::new(|| {
         OF_PLAY
@@ -260,25 +286,8 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
     {
         goal.body = Some(Body::Head);
     }
-    let is_area = has(
-        &after,
-        &[
-            " penalty area ",
-            " penalty box ",
-            " near the penalty spot ",
-            " won a penalty ",
-            " won the penalty ",
-            " winning the penalty ",
-            " winning a penalty ",
-            " for a penalty ",
-            " conced",
-            " edge of the penalty ",
-            " penalty shoot",
-            " from near the penalty ",
-        ],
-    );
     goal.penalty = !is_miss
-        && !is_area
+        && !has(&after, NO_PENALTY_SCORED)
         && (has(how, &[" penalty ", " from the spot ", " spot kick "])
             || leads_in([" penalty from ", " penalty by "]));
     goal.body = goal.body.filter(|_| !goal.penalty);

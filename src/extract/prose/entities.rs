@@ -12,6 +12,8 @@ use crate::names::fold;
 
 /// Later ones are passed over, which keeps the work in line with the text.
 const MOST_MENTIONS: usize = 60;
+/// More players than a team fields in a match.
+const MOST_RATED: usize = 18;
 
 pub(super) struct Team {
     pub name: Name,
@@ -113,6 +115,7 @@ impl<'a> Text<'a> {
             has_ratings,
         };
         text.list_mentions();
+        text.drop_merged_ratings();
         text
     }
 
@@ -182,6 +185,28 @@ impl<'a> Text<'a> {
         self.teams
             .iter_mut()
             .for_each(|team| team.mentions.truncate(2 * MOST_MENTIONS));
+    }
+
+    /// Where the second heading is missing or wrong, both teams' ratings are under one, and none can be trusted.
+    fn drop_merged_ratings(&mut self) {
+        // A blog's team sheet has the unused substitutes too.
+        if !self.has_ratings
+            || self
+                .sentences
+                .iter()
+                .any(|sentence| sentence.entry.is_some())
+        {
+            return;
+        }
+        let mut rated = vec![0; self.teams.len()];
+        for team in self.people.iter().filter_map(|person| person.listed_under) {
+            rated[team] += 1;
+        }
+        for person in &mut self.people {
+            person
+                .listed_under
+                .take_if(|team| rated[*team] > MOST_RATED);
+        }
     }
 
     /// Says which two teams played. If the first was at home, "the hosts" and "the visitors" name them too.

@@ -28,6 +28,7 @@ mod training;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use claims::settled_side;
 pub(crate) use sentences::{Sentence, SentenceKind, sentences};
 #[cfg(feature = "train")]
 pub use training::train;

@@ -15,6 +15,9 @@ use crate::model::{Fixture, Score, Side};
 const TEAM_PLAYED: f32 = -1.5;
 const SCORE_IS_FINAL: f32 = -0.5;
 const WINNER_SETTLED: f32 = 1.0;
+/// What a score needs instead if it comes after the opening, or in a sentence that names an earlier day.
+const LATE_IS_FINAL: f32 = 1.5;
+const RECALLED_IS_FINAL: f32 = 4.5;
 /// How far the best pair of teams, or the best score, must be ahead of the next.
 const CLEAR: f32 = 0.7;
 /// The most that one statement of the result adds.
@@ -24,9 +27,9 @@ const MISMATCH: f32 = 8.0;
 /// What a score gains if the likely scorers' goals add up to it.
 const ADDS_UP: f32 = 2.0;
 /// A goal between these log-odds is too unsure for the score to be counted.
-const UNSURE: std::ops::Range<f32> = -0.5..0.0;
+const UNSURE: std::ops::Range<f32> = -1.6..1.0;
 /// How far a counted score must be ahead of the next way to share its goals.
-const COUNT_CLEAR: f32 = 2.0;
+const COUNT_CLEAR: f32 = 3.0;
 /// The log-odds of a team that the rest of the report names.
 const GIVEN: f32 = 50.0;
 /// A report gives its result in this many sentences, or never plainly.
@@ -212,6 +215,19 @@ fn home_lead(telling: &Telling) -> f32 {
     telling.scorers.iter().filter_map(lead).sum()
 }
 
+/// A report may never give its result, and then the likeliest of its scores is another match's.
+fn odds_needed(text: &Text, score: usize) -> f32 {
+    let is_called_final = (score.saturating_sub(4)..score)
+        .any(|at| [text.word(at), text.word(at + 1)] == ["final", "score"]);
+    if rulings::looks_back(text, score) {
+        RECALLED_IS_FINAL
+    } else if text.tokens[score].sentence >= OPENING && !is_called_final {
+        LATE_IS_FINAL
+    } else {
+        SCORE_IS_FINAL
+    }
+}
+
 /// The final score, with its log-odds.
 pub(super) fn score(
     text: &Text,
@@ -266,7 +282,7 @@ pub(super) fn score(
     let scores = text
         .scores()
         .into_iter()
-        .filter(|&score| rulings::is_of_play(text, score));
+        .filter(|&score| rulings::as_result(text, score).next().is_some());
     let (odds, score) = clear_best(scores.map(|score| (odds(score), score)).collect(), CLEAR)?;
     let home_won = if score[0] == score[1] {
         f32::MAX
@@ -278,7 +294,8 @@ pub(super) fn score(
             + said.clamp(-8.0, 8.0)
             + 2.0 * home_lead(telling)
     };
-    (odds > SCORE_IS_FINAL && home_won.abs() > WINNER_SETTLED)
+    (rulings::as_result(text, score).any(|at| odds > odds_needed(text, at))
+        && home_won.abs() > WINNER_SETTLED)
         .then_some((turned(score, home_won), odds.min(home_won.abs())))
 }
 

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::gazetteer;
 use super::names::{Named, PARTICLES};
 use super::roll::{Roll, is_place_word};
 use super::tokens::{Class, Token};
+use super::{SentenceKind, gazetteer};
 use crate::names::{is_english, is_misspelt};
 
 /// Whose name it is, is settled once all are known.
@@ -44,7 +44,7 @@ pub(super) fn leading_name(named: &Named, run: Range<usize>, roll: &Roll) -> (Cl
             words.len() - if words.len() > 2 { 2 } else { 0 },
         )
     } else {
-        (PERSON, person_length(named, words, roll))
+        (PERSON, person_length(named, run, roll))
     }
 }
 
@@ -55,7 +55,14 @@ fn is_ground(named: &Named, run: &Range<usize>) -> bool {
 }
 
 /// A caption's last name can run into the next sentence's first word.
-fn person_length(named: &Named, words: &[Token], roll: &Roll) -> usize {
+fn person_length(named: &Named, run: Range<usize>, roll: &Roll) -> usize {
+    let words = &named.tokens[run.clone()];
+    // "Subs: Lamb Brent: Oake (6)".
+    let heads_ratings = named.sentences[words[0].sentence].kind == SentenceKind::Ratings
+        && named
+            .tokens
+            .get(run.end)
+            .is_some_and(|next| next.word == ":");
     let is_particle = |token: &Token| PARTICLES.contains(&&*token.word);
     let stands_alone = |length: usize| named.wholes.contains(named.spelling(&words[..length]));
     let follows_a_mark = |at: usize| {
@@ -73,7 +80,7 @@ fn person_length(named: &Named, words: &[Token], roll: &Roll) -> usize {
     let starts_another = |at: usize| match (at, roll.leading(&words[at..])) {
         _ if follows_a_mark(at) => true,
         // A surname can be a team's name, so it is parted only from a name that needs none.
-        (1, team) => team.is_some_and(|(team, _)| team < 2) && stands_alone(1),
+        (1, team) => team.is_some_and(|(team, _)| team < 2) && (heads_ratings || stands_alone(1)),
         (_, team) => team.is_some() || at == 2 && ends_with_second(),
     };
     (1..words.len())

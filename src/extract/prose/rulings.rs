@@ -2,10 +2,12 @@
 
 use super::entities::Text;
 use super::tokens::Class;
-use crate::model::{Fixture, Score, Status};
+use crate::model::{Fixture, Score, Status, month_named};
 
 /// A ruling is the news, so it is in the headline or the opening.
 const OPENING: usize = 2;
+/// How many words can part a score from the day that it belongs to.
+const REACH: usize = 14;
 
 fn is_awarded(text: &Text, at: usize) -> bool {
     let before = |back: usize| text.word(at.wrapping_sub(back));
@@ -35,10 +37,66 @@ pub(super) fn tells_of_play(text: &Text, at: usize) -> bool {
     !is_apart && !matches!(before, "agg" | "aggregate") && !is_awarded(text, at)
 }
 
-/// Whether any mention of this score, with the higher figure first, can be of the match's play.
-pub(super) fn is_of_play(text: &Text, score: Score) -> bool {
-    let is_it = |class| matches!(class, Class::Score([a, b]) if [a.max(b), a.min(b)] == score);
-    (0..text.tokens.len()).any(|at| is_it(text.tokens[at].class) && tells_of_play(text, at))
+/// The mentions of this score, with the higher figure first, that can be of the match's result.
+pub(super) fn as_result(text: &Text, score: Score) -> impl Iterator<Item = usize> {
+    let is_it = move |class| matches!(class, Class::Score([a, b]) if [a.max(b), a.min(b)] == score);
+    (0..text.tokens.len()).filter(move |&at| {
+        is_it(text.tokens[at].class)
+            && tells_of_play(text, at)
+            && !is_against_others(text, at)
+            && !is_passing(text, at)
+    })
+}
+
+/// "A 3-1 win over Cray", where Cray are not playing.
+fn is_against_others(text: &Text, at: usize) -> bool {
+    let end = text.span_of(at).end;
+    let link = (at + 1..end)
+        .take(3)
+        .find(|&near| matches!(text.word(near), "against" | "over" | "with" | "to" | "by"));
+    let team = link
+        .filter(|link| link + 1 < end)
+        .and_then(|link| text.team_at(link + 1));
+    team.is_some_and(|team| text.teams[team].side.is_none())
+}
+
+/// Whether the score at this token is one on the way to the result, or only somebody's talk: "made it 2-0", "at 1-1".
+fn is_passing(text: &Text, at: usize) -> bool {
+    let before = |back: usize| text.word(at.wrapping_sub(back));
+    let is_made = before(1) == "it" && matches!(before(2), "make" | "makes" | "made" | "making");
+    let is_state = matches!(
+        before(1),
+        "at" | "from" | "leading" | "trailing" | "led" | "trailed"
+    ) || matches!(
+        text.word(at + 1),
+        "up" | "down" | "ahead" | "behind" | "lead" | "leads"
+    );
+    text.tokens[at].in_quotes || is_made || is_state
+}
+
+/// Whether the words around this token name an earlier time: "in October", "last season", "the reverse fixture".
+pub(super) fn looks_back(text: &Text, at: usize) -> bool {
+    let is_month = |word: &str| month_named(word).is_some();
+    let mut around = text.span_of(at).filter(|near| near.abs_diff(at) <= REACH);
+    around.any(|near| {
+        let next = text.word(near + 1);
+        let is_year = || {
+            matches!(
+                text.tokens.get(near + 1).map(|next| next.class),
+                Some(Class::Number(1900..))
+            )
+        };
+        match text.word(near) {
+            "in" => is_month(next) || is_year(),
+            "last" => {
+                is_month(next)
+                    || next.ends_with("day")
+                    || matches!(next, "week" | "weekend" | "month" | "season" | "year")
+            }
+            "reverse" => next == "fixture",
+            word => matches!(word, "ago" | "previous"),
+        }
+    })
 }
 
 /// "Awarded 3-0 to Avon", "Avon were awarded a 3-0 win", "the league awarded Avon a 3-0 win".
