@@ -149,6 +149,7 @@ impl Engine<'_> {
         match plan.output {
             Output::YesNo => {
                 answer.value = (answer.total > 0).into();
+                answer.tally = Some(cell);
                 // One proof is enough for a yes.
                 cell = if cell.low > 0.0 {
                     Cell::exactly(1.0)

@@ -160,6 +160,8 @@ pub struct Answer {
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) notes: Vec<String>,
     pub(crate) total: usize,
+    /// The count behind a yes or no, which can be less sure than a yes.
+    pub(super) tally: Option<Cell>,
     /// How many events or matches stand behind the answer, of which a page is held here.
     pub(crate) behind: usize,
     pub(crate) events: Vec<Cited>,
@@ -193,6 +195,7 @@ impl Answer {
             candidates: Vec::new(),
             notes: Vec::new(),
             total: 0,
+            tally: None,
             behind: 0,
             events: Vec::new(),
             matches: Vec::new(),

@@ -261,7 +261,10 @@ impl Engine<'_> {
         };
         let cell = match (&table.shown, found.sole(), found.common_value()) {
             (Shown::Count, ..) => answered(Shape::Count, found.count()),
-            (Shown::YesNo, ..) => answered(Shape::YesNo, Cell::of_truth(found.any())),
+            (Shown::YesNo, ..) => {
+                answer.tally = Some(found.count());
+                answered(Shape::YesNo, Cell::of_truth(found.any()))
+            }
             (Shown::Leader(name), ..) => answered(Shape::YesNo, layout.leads_alone(name)),
             (Shown::Rank, Some(entry), _) => answered(Shape::Count, found.place(entry)),
             (Shown::Value, _, Some(value)) => answered(Shape::Count, value),

@@ -381,3 +381,23 @@ fn two_teams_ratings_are_never_one_teams() {
     assert_eq!(team_of_venn("(5) Avon:"), ["Venn null"]);
     assert_eq!(team_of_venn("(5),"), ["Venn null"]);
 }
+
+#[test]
+fn a_sure_yes_does_not_make_its_count_sure() {
+    let desk = Desk::holding(&[REPORT]);
+    for (question, text) in [
+        (
+            "was Jude Farrow sent off",
+            "Yes: Jude Farrow received at least 1 red card.",
+        ),
+        (
+            "kind:red_card by:player | value:>0 show:yes_no",
+            "Yes: 1 player with more than 0 for red cards, as far as the reports show.",
+        ),
+        ("did Kit Marlow score", "Yes: Kit Marlow scored 2 goals."),
+    ] {
+        let answer = desk.ask(question);
+        assert_eq!(answer["text"], text);
+        assert_eq!(fields([&answer], "value exact bound"), ["true true null"]);
+    }
+}

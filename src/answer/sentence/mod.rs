@@ -18,6 +18,9 @@ struct Speaker<'s> {
     answer: &'s Answer,
     /// The fields that the rows are named or grouped by.
     shown: Vec<Field>,
+    /// How sure the figure in the sentence is.
+    is_exact: bool,
+    bound: Option<Bound>,
 }
 
 pub(super) fn sentence(plan: &Plan, answer: &Answer) -> String {
@@ -26,10 +29,16 @@ pub(super) fn sentence(plan: &Plan, answer: &Answer) -> String {
         Output::Table(table) => table.keys.clone(),
         _ => Vec::new(),
     };
+    let (is_exact, bound) = match answer.tally {
+        Some(tally) if answer.exact && answer.total > 0 => (tally.is_exact(), tally.bound()),
+        _ => (answer.exact, answer.bound),
+    };
     let speaker = Speaker {
         plan,
         answer,
         shown,
+        is_exact,
+        bound,
     };
     let text = match (&plan.versus, &plan.output) {
         (None, _) if let Some(told) = speaker.told() => told,
@@ -48,7 +57,7 @@ pub(super) fn sentence(plan: &Plan, answer: &Answer) -> String {
 
 impl Speaker<'_> {
     fn hedge(&self) -> &'static str {
-        if self.answer.exact {
+        if self.is_exact {
             ""
         } else {
             ", as far as the reports show"
@@ -57,7 +66,7 @@ impl Speaker<'_> {
 
     /// Words that start with a figure, with the way that it can err.
     fn bounded(&self, words: String) -> String {
-        match self.answer.bound {
+        match self.bound {
             Some(Bound::AtLeast) => format!("at least {words}"),
             Some(Bound::AtMost) => format!("at most {words}"),
             None => words + self.hedge(),
@@ -67,7 +76,7 @@ impl Speaker<'_> {
     /// The answer with a subject and a verb, where the plan has them.
     fn told(&self) -> Option<String> {
         let (answer, rows) = (self.answer, &self.plan.rows);
-        let sign = match answer.bound {
+        let sign = match self.bound {
             Some(Bound::AtLeast) => "at least ",
             Some(Bound::AtMost) => "at most ",
             None => "",
@@ -266,7 +275,7 @@ impl Speaker<'_> {
     fn figures(&self, measures: &[Measure]) -> String {
         let (answer, figure) = (self.answer, Figure(self.answer.value.as_f64()));
         match measures {
-            [measure] if figure.0 == Some(0.0) && !answer.exact => {
+            [measure] if figure.0 == Some(0.0) && !self.is_exact => {
                 format!("no {}{}", self.what(measure, true), self.hedge())
             }
             [Measure::Sum(Amount::Passing(Filter::And(none)))]
@@ -428,7 +437,7 @@ impl Speaker<'_> {
                 format!("{}: the {noun} for {}", answer.value, self.things())
             }
             13.. => {
-                let at_least = if answer.bound == Some(Bound::AtLeast) {
+                let at_least = if self.bound == Some(Bound::AtLeast) {
                     "at least "
                 } else {
                     ""
