@@ -30,6 +30,10 @@ impl Bits {
         self.get(word) != 0
     }
 
+    pub(crate) const fn mask(self) -> u64 {
+        ((1 << self.width) - 1) << self.shift
+    }
+
     /// A value written by `put_option`.
     #[inline]
     pub(crate) fn option(self, word: u64) -> Option<u64> {
@@ -106,7 +110,7 @@ pub(crate) mod side {
     // link: the two sides hold the halves of a hash of the match's id
     layout!(PARENT; HALF_KEY 32,);
     // more
-    layout!(Bits::NONE; LEAD_AT_LEAST 7, LEAD_AT_MOST 8, SCORED_FIRST 2, LISTED_GOALS 7, HALF_TIME 7, HAS_TOTALS 1,);
+    layout!(Bits::NONE; LEAD_AT_LEAST 7, LEAD_AT_MOST 8, SCORED_FIRST 2, LISTED_GOALS 7, HALF_TIME 7,);
 }
 
 /// `facts` is a hash of the person.

@@ -11,7 +11,7 @@ use tantivy::{SegmentMeta, TantivyDocument};
 
 use super::plugin::{BLOBS, ROWS, file};
 use super::rows::{Row, RowWriter};
-use super::schema::{Class, Partition, TAG, TERM, Tag, Text};
+use super::schema::{Class, Contents, Partition, TAG, TERM, Tag, Text};
 use crate::error::Result;
 
 /// A piece of a waiting document. Packed, these take a small part of the room of tantivy's own documents.
@@ -109,10 +109,12 @@ impl SegmentBuilder {
     }
 
     pub(crate) fn add_text(&mut self, field: Text, text: &str) {
+        self.rows.contents.add(Contents::of_text(field));
         self.add(Piece::Text(field, text));
     }
 
     pub(crate) fn add_term(&mut self, class: Class, word: &str) {
+        self.rows.contents.add(Contents::of_class(class));
         let place = match self.waiting.term_places.entry(
             [class.letter().encode_utf8(&mut [0; 4]), word]
                 .into_iter()

@@ -13,7 +13,7 @@ use super::bits::{PARENT, event, player};
 use super::builder::SegmentBuilder;
 use super::parent::{add_parent, add_side};
 use super::rows::Row;
-use super::schema::{Class, Flag, Partition};
+use super::schema::{Class, Contents, Flag, Partition};
 use super::{reports, sentences};
 
 /// Adds one match's documents to a segment.
@@ -24,6 +24,7 @@ pub(super) struct Block<'a> {
 
 impl Block<'_> {
     pub(crate) fn flag(&mut self, flag: Flag) {
+        self.builder.rows.contents.add(Contents::of_flag(flag));
         self.builder.add_term(Class::Flag, flag.word());
     }
 

@@ -73,6 +73,10 @@ pub(super) fn add_parent(block: &mut Block, game: &Match) -> io::Result<()> {
             game.notes.iter().any(|note| note.doubt.is_some()),
         ),
         (Flag::Suspect, is_suspect),
+        (
+            Flag::BoxScore,
+            fixture.half_time.is_some() || fixture.totals.iter().any(|totals| !totals.is_empty()),
+        ),
         (Flag::MaybeLate, fixture.may_be_dated_late()),
         (Flag::Neutral, fixture.neutral == Some(true)),
     ];
@@ -215,7 +219,6 @@ pub(super) fn add_side(block: &mut Block, game: &Match, of: Side) -> io::Result<
     let more = side::LEAD_AT_LEAST.put(lead)
         | side::LEAD_AT_MOST.put_option(most_lead)
         | side::SCORED_FIRST.put_option(scored_first)
-        | side::HAS_TOTALS.put(!game.fixture.totals[of].is_empty())
         | side::HALF_TIME.put_option(game.fixture.half_time.map(|score| score[of]))
         | side::LISTED_GOALS.put(listed_goals(game, of) as u64);
     let name = game.fixture.team(of);

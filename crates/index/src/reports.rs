@@ -120,14 +120,15 @@ impl Segment {
             return feeds;
         }
         let place = (self.event_of_line(line)).map(|event| self.event_facts(event).place());
-        let opened = self.excerpt(self.parent_of(line), place.as_slice());
-        let (Ok((game, events)), Ok((.., quote))) = (opened, self.line(line)) else {
+        let parent = self.parent_of(line);
+        let opened = self.excerpt(parent, place.as_slice());
+        let (Ok((game, events)), Ok((_, own))) = (opened, self.lines(parent, &[line])) else {
             return Vec::new();
         };
         let lines = events
             .first()
             .map_or(&game.remarks[..], |told| &told.evidence);
-        let same = lines.iter().filter(|line| line.quote == quote);
+        let same = lines.iter().filter(|line| line.quote == own[0].1);
         same.map(|line| reports.start + line.report).collect()
     }
 }

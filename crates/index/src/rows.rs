@@ -1,7 +1,7 @@
 //! pressbox's own files in each segment: a row of fixed width for each document, and the blobs that rows point to.
 //!
 //! ```text
-//! labels | rows | one more word for each parent and side | where the rows start, and where each partition does
+//! labels | rows | one more word for each parent and side | where the rows start, where each partition does, and the contents
 //! ```
 //!
 //! tantivy's fast fields would hold the same, but it chooses their codec, and for rows in partitions it chooses one that
@@ -11,15 +11,15 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tantivy::HasLen;
 use tantivy::directory::{FileSlice, OwnedBytes, TerminatingWrite, WritePtr};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Class, Partition};
+use super::schema::{Class, Contents, Partition};
 
 const WIDTH: usize = 20;
-const FOOTER: usize = 8 * (2 + Partition::COUNT);
+const FOOTER: usize = 8 * (3 + Partition::COUNT);
 
 /// [`bits`](super::bits) says what `facts` and `link` hold.
 #[derive(Clone, Copy, Default)]
@@ -52,10 +52,45 @@ impl Row {
 }
 
 /// A document's names in full, and where its blob is.
-#[derive(Serialize, Deserialize)]
-struct Labels<Names> {
+#[derive(Serialize)]
+struct Labels<'l> {
     blob: Range<usize>,
-    names: Names,
+    names: &'l [(Class, &'l str)],
+}
+
+/// The names in a document's labels that are still to be read.
+pub(super) struct Names<'l> {
+    rest: &'l [u8],
+    pub count: usize,
+}
+
+#[inline]
+fn varint(bytes: &mut &[u8]) -> Option<usize> {
+    let mut number = 0;
+    for shift in (0..usize::BITS).step_by(7) {
+        let &byte = bytes.split_off_first()?;
+        number |= usize::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
+impl<'l> Names<'l> {
+    /// The next name of a class, if there is one. `None` if the labels are damaged.
+    #[inline]
+    pub(super) fn next_of(&mut self, class: Class) -> Option<Option<&'l str>> {
+        while self.count > 0 {
+            self.count -= 1;
+            let (of, length) = (varint(&mut self.rest)?, varint(&mut self.rest)?);
+            let name = self.rest.split_off(..length)?;
+            if of == class as usize {
+                return std::str::from_utf8(name).ok().map(Some);
+            }
+        }
+        Some(None)
+    }
 }
 
 pub(super) struct RowWriter {
@@ -67,6 +102,7 @@ pub(super) struct RowWriter {
     known: FxHashMap<u64, u32>,
     partitions: [Vec<[u8; WIDTH]>; Partition::COUNT],
     more: Vec<[u8; 8]>,
+    pub contents: Contents,
 }
 
 impl RowWriter {
@@ -79,6 +115,7 @@ impl RowWriter {
             known: FxHashMap::default(),
             partitions: Default::default(),
             more: Vec::new(),
+            contents: Contents::default(),
         }
     }
 
@@ -138,6 +175,7 @@ impl RowWriter {
         starts
             .into_iter()
             .try_for_each(|start| self.file.write_all(&(start as u64).to_le_bytes()))?;
+        self.file.write_all(&self.contents.0.to_le_bytes())?;
         self.blobs.terminate()?;
         self.file.terminate()
     }
@@ -149,6 +187,7 @@ pub(super) struct Rows {
     rows: OwnedBytes,
     more: OwnedBytes,
     partitions: [u32; Partition::COUNT + 1],
+    pub contents: Contents,
 }
 
 impl Rows {
@@ -175,6 +214,7 @@ impl Rows {
             rows,
             more,
             partitions: starts.map(|start| start as u32),
+            contents: Contents(start(2 + Partition::COUNT) as u64),
         })
     }
 
@@ -214,43 +254,23 @@ impl Rows {
         self.partitions[partition.number()]..self.partitions[partition.number() + 1]
     }
 
-    fn labels<'a, Names: Deserialize<'a>>(
-        &'a self,
-        doc: u32,
-    ) -> io::Result<(Labels<Names>, &'a [u8])> {
-        let place = self.get(doc).ok_or(io::ErrorKind::InvalidData)?.place;
-        let labels = self.labels.get(place as usize..).unwrap_or_default();
-        postcard::take_from_bytes(labels).map_err(io::Error::other)
+    /// A document's labels, as postcard wrote them. They are read by hand, since its decoder takes ten times as long.
+    #[inline]
+    fn labels(&self, doc: u32) -> Option<(Range<usize>, Names<'_>)> {
+        let mut rest = self.labels.get(self.get(doc)?.place as usize..)?;
+        let blob = varint(&mut rest)?..varint(&mut rest)?;
+        let count = varint(&mut rest)?;
+        Some((blob, Names { rest, count }))
     }
 
-    pub(crate) fn name(&self, class: Class, doc: u32) -> io::Result<Option<&str>> {
-        if doc >= self.partition(Partition::Passages).start {
-            return Ok(None);
-        }
-        // A list starts with its length, and is read an item at a time to save allocating it.
-        let (Labels { names: count, .. }, mut rest) = self.labels::<usize>(doc)?;
-        for _ in 0..count {
-            let ((of, name), after): ((Class, &str), _) =
-                postcard::take_from_bytes(rest).map_err(io::Error::other)?;
-            if of == class {
-                return Ok(Some(name));
-            }
-            rest = after;
-        }
-        Ok(None)
-    }
-
-    /// All of a document's names of a class. The first is its own.
-    pub(crate) fn names(&self, class: Class, doc: u32) -> io::Result<Vec<&str>> {
-        let names = self.labels::<Vec<(Class, &str)>>(doc)?.0.names.into_iter();
-        Ok(names
-            .filter(|(of, _)| *of == class)
-            .map(|(_, name)| name)
-            .collect())
+    /// A document's names, or `None` if its labels are damaged.
+    #[inline]
+    pub(crate) fn names(&self, doc: u32) -> Option<Names<'_>> {
+        self.labels(doc).map(|(_, names)| names)
     }
 
     pub(crate) fn blob(&self, doc: u32) -> io::Result<OwnedBytes> {
-        let range = self.labels::<()>(doc)?.0.blob;
+        let (range, _) = self.labels(doc).ok_or(io::ErrorKind::InvalidData)?;
         if range.start > range.end || range.end > self.blobs.len() {
             return Err(io::ErrorKind::InvalidData.into());
         }

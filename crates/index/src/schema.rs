@@ -65,6 +65,8 @@ keywords!(
         UnsureName = "unsure_name",
         /// A goal from a source that does not tell own goals apart.
         MaybeOwnGoal = "maybe_own_goal",
+/// A match with a side's totals, or a stated score at half-time.
+BoxScore = "box_score",
     }
 );
 
@@ -92,6 +94,32 @@ impl Text {
     }
 }
 
+/// The classes, flags and texts that a segment has at all. A search for any other need not open its dictionaries.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contents(pub u64);
+
+impl Contents {
+    pub(super) fn of_class(class: Class) -> Contents {
+        Contents(1 << class as u32)
+    }
+
+    pub(super) fn of_flag(flag: Flag) -> Contents {
+        Contents(1 << (Class::ALL.len() + flag as usize))
+    }
+
+    pub(super) fn of_text(text: Text) -> Contents {
+        Contents(1 << (Class::ALL.len() + Flag::ALL.len() + text as usize))
+    }
+
+    pub(super) fn add(&mut self, more: Contents) {
+        self.0 |= more.0;
+    }
+
+    pub(super) fn has(self, part: Contents) -> bool {
+        self.0 & part.0 != 0
+    }
+}
+
 /// A stretch of a segment that holds documents of one sort, match by match.
 #[derive(Clone, Copy)]
 pub enum Partition {
@@ -109,6 +137,7 @@ pub enum Partition {
 impl Partition {
     pub(super) const COUNT: usize = 5 + Kind::ALL.len();
 
+    #[inline]
     pub(super) fn number(self) -> usize {
         match self {
             Partition::Matches => 0,

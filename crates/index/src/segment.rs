@@ -17,8 +17,8 @@ use super::facts::{
     EventFacts, MatchFacts, Particulars, PassageFacts, PlayerFacts, SideFacts, side_doc,
 };
 use super::plugin::{BLOBS, ROWS, file};
-use super::rows::{Row, Rows};
-use super::schema::{Class, Flag, Partition, TAG, TERM, Tag};
+use super::rows::{Names, Row, Rows};
+use super::schema::{Class, Contents, Flag, Partition, TAG, TERM, Tag};
 use crate::error::{Error, Result};
 
 /// The first of `docs` that is not before the goal, found by steps that double away from `guess`.
@@ -171,6 +171,7 @@ impl Segment {
     }
 
     /// Orders matches by date, kick-off and id: never by their place in the index, which an addition changes.
+    #[inline]
     pub fn match_order(&self, parent: u32) -> (u64, u64) {
         let kick_off = self.particulars(parent).kick_off().unwrap_or_default();
         (
@@ -240,8 +241,30 @@ impl Segment {
     }
 
     pub fn parents(&self) -> &[u32] {
-        self.parents
-            .get_or_init(|| self.tagged(Tag::Match).collect())
+        self.parents.get_or_init(|| {
+            // A match has its two sides after it, and an article that is about none has nothing.
+            let (mut parents, mut doc) = (
+                Vec::with_capacity(self.partition(Partition::Matches).len() / 3),
+                0,
+            );
+            while doc < self.partition(Partition::Matches).end {
+                let is_match = self.match_facts(doc).is_match();
+                if is_match && !self.reader.is_deleted(doc) {
+                    parents.push(doc);
+                }
+                doc = if is_match {
+                    side_doc(doc, Side::Away)
+                } else {
+                    doc
+                } + 1;
+            }
+            parents
+        })
+    }
+
+    pub(super) fn has_matches(&self) -> bool {
+        let mut docs = self.alive_in(self.partition(Partition::Matches));
+        docs.any(|parent| self.match_facts(parent).is_match())
     }
 
     pub(super) fn size(&self) -> u32 {
@@ -275,6 +298,7 @@ impl Segment {
 
     /// Where each word's postings are, rarest last, if the segment has them all.
     fn term_infos(&self, class: Class, words: &[&str]) -> Option<Vec<TermInfo>> {
+        self.has_class(class).then_some(())?;
         let info = |word: &&str| {
             let term = [&[class.letter() as u8], word.as_bytes()].concat();
             self.ok_or_damaged(self.terms.terms().get(term))?
@@ -310,8 +334,27 @@ impl Segment {
         })
     }
 
+    /// Whether any document, living or deleted, has a term of this class.
+    #[inline]
+    pub fn has_class(&self, class: Class) -> bool {
+        self.holds(Contents::of_class(class))
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, part: Contents) -> bool {
+        self.rows.contents.has(part)
+    }
+
     pub fn flagged(&self, flag: Flag) -> impl Iterator<Item = u32> {
-        self.with_words(Class::Flag, &[flag.word()])
+        let docs = self
+            .holds(Contents::of_flag(flag))
+            .then(|| self.with_words(Class::Flag, &[flag.word()]));
+        docs.into_iter().flatten()
+    }
+
+    pub fn has_flag(&self, flag: Flag) -> bool {
+        self.holds(Contents::of_flag(flag))
+            && (!self.reader.has_deletes() || self.flagged(flag).next().is_some())
     }
 
     pub fn has_words(&self, class: Class, words: &[&str]) -> bool {
@@ -323,6 +366,9 @@ impl Segment {
 
     /// Visits the terms of a class that start with `prefix`, each with its number of documents.
     pub fn each_term(&self, class: Class, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
+        if !self.has_class(class) {
+            return;
+        }
         self.stream(
             TERM,
             &format!("{}{prefix}", class.letter()),
@@ -352,13 +398,38 @@ impl Segment {
         Some(())
     }
 
+    #[inline]
     pub fn name(&self, class: Class, doc: u32) -> Option<&str> {
-        self.ok_or_damaged(self.rows.name(class, doc))?
+        if !self.has_class(class) || doc >= self.partition(Partition::Passages).start {
+            return None;
+        }
+        let name = self
+            .rows
+            .names(doc)
+            .and_then(|mut names| names.next_of(class));
+        name.unwrap_or_else(|| self.out_of_bounds())
     }
 
-    pub fn names(&self, class: Class, doc: u32) -> Vec<&str> {
-        self.ok_or_damaged(self.rows.names(class, doc))
-            .unwrap_or_default()
+    /// Most documents have one name, and this is the quick way to tell.
+    #[inline]
+    pub fn has_several_names(&self, doc: u32) -> bool {
+        self.rows.names(doc).is_none_or(|names| names.count > 1)
+    }
+
+    /// All of a document's names of a class. The first is its own.
+    pub fn names<'s>(&'s self, class: Class, doc: u32) -> Vec<&'s str> {
+        let all = |mut names: Names<'s>| {
+            std::iter::from_fn(|| {
+                names
+                    .next_of(class)
+                    .map_or(Some(None), |name| name.map(Some))
+            })
+            .collect()
+        };
+        self.rows
+            .names(doc)
+            .and_then(all)
+            .unwrap_or_else(|| self.out_of_bounds())
     }
 
     pub(super) fn stored<T>(
@@ -417,27 +488,30 @@ impl Segment {
         }
     }
 
-    /// A line of commentary, with its match and its report.
-    pub fn line(&self, doc: u32) -> Result<(Outline, Origin, String)> {
-        let (event, place) = (self.event_of_line(doc), self.row(doc).place as usize);
-        let places = event.map(|event| self.event_facts(event).place());
-        let (game, events) = self.excerpt(self.parent_of(doc), places.as_slice())?;
-        let evidence = match events.first() {
-            Some(told) if event == Some(doc) => told
-                .evidence
-                .iter()
-                .find(|evidence| evidence.section == Section::Commentary),
-            Some(told) => told.evidence.get(place),
-            None => game.remarks.get(place),
-        };
-        let found = evidence.and_then(|evidence| {
+    /// Lines of commentary from one match, each with its report.
+    pub fn lines(&self, parent: u32, docs: &[u32]) -> Result<(Outline, Vec<(Origin, String)>)> {
+        let told = docs.iter().filter_map(|&doc| self.event_of_line(doc));
+        let places: Vec<usize> = told.map(|event| self.event_facts(event).place()).collect();
+        let (game, events) = self.excerpt(parent, &places)?;
+        let mut events = events.iter();
+        let line = |&doc: &u32| {
+            let place = self.row(doc).place as usize;
+            let evidence = match self.event_of_line(doc) {
+                Some(event) if event == doc => (events.next()?.evidence.iter())
+                    .find(|evidence| evidence.section == Section::Commentary),
+                Some(_) => events.next()?.evidence.get(place),
+                None => game.remarks.get(place),
+            }?;
             Some((
                 game.reports.get(evidence.report as usize)?.clone(),
                 evidence.quote.clone(),
             ))
-        });
-        let (origin, quote) = found.ok_or_else(|| self.damaged("a line is not in its match"))?;
-        Ok((game, origin, quote))
+        };
+        let lines = docs.iter().map(line).collect::<Option<_>>();
+        Ok((
+            game,
+            lines.ok_or_else(|| self.damaged("a line is not in its match"))?,
+        ))
     }
 
     /// The article that a passage is from, and its place there.

@@ -1,11 +1,11 @@
 //! One published state of the index.
 
-use pressbox_core::model::{Keyword, Kind, Side, file_name};
+use pressbox_core::model::{Keyword, Kind, file_name};
 use rustc_hash::FxHashSet;
 use tantivy::{Index, IndexMeta, SegmentPlugin};
 
 use super::plugin::RowsPlugin;
-use super::schema::{Partition, Stamp};
+use super::schema::{Flag, Partition, Stamp};
 use super::{Location, Segment};
 use crate::error::{Error, Result};
 
@@ -121,25 +121,21 @@ impl Snapshot {
     }
 
     pub fn is_without_matches(&self) -> bool {
-        self.segments
-            .iter()
-            .all(|segment| segment.matches().next().is_none())
+        !self.segments.iter().any(Segment::has_matches)
     }
 
     pub fn count_matches(&self) -> usize {
         self.segments
             .iter()
-            .map(|segment| segment.matches().count())
+            .map(|segment| segment.parents().len())
             .sum()
     }
 
     /// Whether any side has totals, or a stated score at half-time.
     pub fn has_box_scores(&self) -> bool {
-        self.segments.iter().any(|segment| {
-            segment
-                .matches()
-                .any(|parent| segment.side_facts(parent, Side::Home).has_box_score())
-        })
+        self.segments
+            .iter()
+            .any(|segment| segment.has_flag(Flag::BoxScore))
     }
 
     pub fn count(&self, partition: Partition) -> usize {

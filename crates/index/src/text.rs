@@ -10,7 +10,7 @@ use tantivy::query::{
 use tantivy::schema::IndexRecordOption;
 
 use super::excluded::Excluded;
-use super::schema::{Class, TERM, Text};
+use super::schema::{Class, Contents, TERM, Text};
 use super::segment::Segment;
 
 /// Which documents of one segment are wanted.
@@ -108,6 +108,9 @@ impl Segment {
 
     /// Visits the words of a text that start with `prefix`, each with its number of documents.
     pub fn each_word(&self, text: Text, prefix: &str, visit: &mut dyn FnMut(&str, u32)) {
+        if !self.holds(Contents::of_text(text)) {
+            return;
+        }
         self.stream(text.field(), prefix, &mut |word, count| {
             if let Some(word) = self.ok_or_damaged(std::str::from_utf8(word)) {
                 visit(word, count);
@@ -128,6 +131,8 @@ impl Segment {
             Search::any(found)
         };
         match (wanted, &folded[..]) {
+            // tantivy takes as long to open a field that is not there as a narrow question takes in all.
+            _ if !self.holds(Contents::of_text(text)) => Search::any([]),
             (_, []) => Search::any([]),
             (Words::Stem(_), [word]) => {
                 // A stem's last letter may not be the word's: "injuri".

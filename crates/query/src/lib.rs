@@ -10,7 +10,7 @@ mod english;
 mod stage;
 mod syntax;
 
-pub use english::{Turn, is_question_word, synonyms};
+pub use english::{Fallback, Turn, is_question_word, synonyms};
 use pressbox_core::plan::{Field, Filter, Plan, Words};
 pub use syntax::{DIRECTIVES, SyntaxError, uses_syntax};
 
@@ -69,7 +69,7 @@ pub struct Understanding {
     pub plan: Result<Plan, String>,
     /// A search of the prose, to use if the plan finds nothing and the reports cover too little
     /// to say "none".
-    pub fallback: Option<Plan>,
+    pub fallback: Option<Fallback>,
     /// It asks for a figure, which passages cannot stand in for.
     pub is_figure: bool,
     /// It is about all of history, which no archive can show that it holds.

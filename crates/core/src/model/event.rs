@@ -36,10 +36,12 @@ keywords!(Kind {
 });
 
 impl Kind {
+    #[inline]
     pub fn is_goal(self) -> bool {
         matches!(self, Kind::Goal | Kind::OwnGoal)
     }
 
+    #[inline]
     pub fn is_card(self) -> bool {
         matches!(self, Kind::YellowCard | Kind::SecondYellow | Kind::RedCard)
     }
@@ -49,6 +51,7 @@ impl Kind {
     }
 
     /// The list that must be complete before events of this kind can be counted exactly.
+    #[inline]
     pub fn listing(self) -> Listing {
         match self {
             Kind::Goal | Kind::OwnGoal | Kind::ShootoutKick => Listing::Goals,

@@ -2,9 +2,8 @@
 //! by rules for the names that it lacks.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use pressbox_lookup::{Lookup, built};
 
 use super::{edition_name, fold, table_rows, teams};
 use crate::model::{Date, Keyword, Name, keywords};
@@ -46,11 +45,7 @@ const OF_CUPS: [&str; 6] = ["cup", "copa", "champions", "nations", "trophy", "sh
 const ROWS: &str = include_str!("../../data/competitions.txt");
 
 /// Each row of the table, by each of its folded names.
-static TABLE: LazyLock<FxHashMap<String, &str>> = LazyLock::new(|| {
-    let rows = table_rows(ROWS);
-    let names = |row: &'static str| column(row, 0).split(',').map(move |name| (fold(name), row));
-    rows.flat_map(names).collect()
-});
+static TABLE: Lookup = built!("competitions");
 
 fn column(row: &str, place: usize) -> &str {
     row.split('|').nth(place).unwrap_or_default().trim()
@@ -100,10 +95,10 @@ impl Competition {
                 .filter(|word| !CONFEDERATIONS.contains(word))
                 .collect();
             TABLE
-                .get(&kept.join(" "))
+                .get(&[&kept.join(" ")])
                 .filter(|_| qualifying.is_some() && kept.contains(&"world"))
         };
-        let row = TABLE.get(&words.join(" ")).or_else(zoneless).copied();
+        let row = TABLE.get(&[&words.join(" ")]).or_else(zoneless);
 
         let usual = row
             .and_then(|row| row.split([',', '|']).next())
@@ -152,7 +147,7 @@ impl Competition {
     pub fn country(&self) -> Option<&'static str> {
         let row = self.row.or_else(|| {
             let (code, _) = self.name.split_once('.')?;
-            TABLE.get(&format!("{} 1", fold(code))).copied()
+            TABLE.get(&[&format!("{} 1", fold(code))])
         })?;
         Some(column(row, 2)).filter(|country| country.starts_with(char::is_uppercase))
     }

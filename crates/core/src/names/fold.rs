@@ -2,20 +2,11 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::plain::{APOSTROPHES, fold_into};
 use crate::model::Name;
-
-const APOSTROPHES: [char; 5] = ['\'', '’', '‘', 'ʼ', '`'];
-
-/// Lower-case, unaccented words with one space between them.
-pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    fold_into(text, &mut folded);
-    folded
-}
 
 /// Folds one word of running text into `folded`, without a possessive ending.
 pub fn fold_word(word: &str, folded: &mut String) {
@@ -29,40 +20,6 @@ pub fn fold_word(word: &str, folded: &mut String) {
     }
     fold_into(stem.unwrap_or(word), folded);
     folded.retain(|c| c != ' ');
-}
-
-fn fold_into(text: &str, folded: &mut String) {
-    for c in text.chars() {
-        if c.is_ascii_alphanumeric() {
-            folded.push(c.to_ascii_lowercase());
-        } else if c.is_ascii() {
-            fold_char(c, folded);
-        } else {
-            decompose_compatible(c, |c| fold_char(c, folded));
-        }
-    }
-    if folded.ends_with(' ') {
-        folded.pop();
-    }
-}
-
-fn fold_char(c: char, folded: &mut String) {
-    match c {
-        // The press writes Đorđe as Djordje.
-        'đ' | 'Đ' => folded.push_str("dj"),
-        'ð' | 'Ð' => folded.push('d'),
-        'ø' | 'Ø' => folded.push('o'),
-        'ł' | 'Ł' => folded.push('l'),
-        'ı' => folded.push('i'),
-        'ß' => folded.push_str("ss"),
-        'æ' | 'Æ' => folded.push_str("ae"),
-        'œ' | 'Œ' => folded.push_str("oe"),
-        'þ' | 'Þ' => folded.push_str("th"),
-        _ if APOSTROPHES.contains(&c) || is_combining_mark(c) => {}
-        _ if c.is_alphanumeric() => folded.extend(c.to_lowercase()),
-        _ if folded.is_empty() || folded.ends_with(' ') => {}
-        _ => folded.push(' '),
-    }
 }
 
 /// Unicode's words, cut again where a full stop has no space after it: "ball.Goal", and not "F.C" or "2.5".
@@ -151,7 +108,11 @@ pub fn typo_distance(typed: &str, word: &str) -> Option<usize> {
         4..=7 => 1,
         _ => 2,
     };
-    if typed.len().abs_diff(word.len()) > allowed {
+    // A slip takes away one letter and brings one, at the most. This is far quicker than the distance.
+    let letters = |word: &str| word.chars().fold(0u64, |set, c| set | 1 << (c as u32 % 64));
+    if typed.len().abs_diff(word.len()) > allowed
+        || (letters(typed) ^ letters(word)).count_ones() as usize > 2 * allowed
+    {
         return None;
     }
     let slips = strsim::osa_distance(typed, word);

@@ -12,12 +12,16 @@ pub fn person_key(name: &str) -> String {
     }
 }
 
-/// Equal for a `person_key` with its family name first or last, and with or without its hyphens.
-pub fn unordered_key(key: &str) -> Vec<u8> {
-    let letters = key.replace(' ', "");
-    let twice = letters.repeat(2).into_bytes();
-    let rotations = twice.windows(letters.len().max(1));
-    rotations.min().unwrap_or_default().to_vec()
+/// A hash that is equal for a `person_key` with its family name first or last, and with or without its hyphens.
+pub fn unordered_key(key: &str) -> u64 {
+    let letters = || key.bytes().filter(|&letter| letter != b' ');
+    let twice: Vec<u8> = letters().chain(letters()).collect();
+    let rotations = twice.windows((twice.len() / 2).max(1));
+    xxhash_rust::xxh3::xxh3_64(
+        rotations
+            .min_by_key(|&turned| (turned[0], turned))
+            .unwrap_or_default(),
+    )
 }
 
 /// The hyphenated parts of a name, each as the one word that other publishers make of it.

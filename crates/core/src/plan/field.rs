@@ -132,6 +132,13 @@ macro_rules! fields {
         impl Field {
             pub const ALL: &'static [Field] = &[$(Field::$name),+];
 
+            fn of_word(word: &str) -> Option<Field> {
+                match word {
+                    $($word => Some(Field::$name),)+
+                    _ => None,
+                }
+            }
+
             #[inline(always)]
             fn spec(self) -> &'static Spec {
                 &SPECS[match self {
@@ -319,10 +326,7 @@ impl Field {
             "id" => Some(Field::Match),
             "equalizer" => Some(Field::Equaliser),
             "managers" => Some(Field::Manager),
-            _ => Field::ALL
-                .iter()
-                .copied()
-                .find(|field| field.word() == name),
+            word => Field::of_word(word),
         }
     }
 
@@ -335,6 +339,7 @@ impl Field {
         }
     }
 
+    #[inline]
     pub fn word(self) -> &'static str {
         self.spec().word
     }
@@ -425,6 +430,7 @@ impl Field {
     }
 
     /// Known wherever the date is.
+    #[inline]
     pub fn is_calendar(self) -> bool {
         use Field::{Date, Day, Decade, Month, Weekday, Year, YearMonth};
         matches!(
@@ -459,6 +465,7 @@ impl Field {
     }
 
     /// The least and the most that it can be, if it can be added up. A flag counts 1 where true.
+    #[inline]
     pub fn range(self) -> Option<(i64, i64)> {
         match self.holds() {
             Holds::Amount(least, most) => Some((least, most)),

@@ -56,7 +56,9 @@ impl Filter {
                 .filter(|(field, _)| *field != Field::Speaker)
                 .map(|(field, _)| format!("{field}:{}", names(choices))),
             Filter::Among(field, spans) => {
-                let (word, _) = field.groups().find(|(_, members)| members == spans)?;
+                let (word, _) = field
+                    .groups()
+                    .find(|(_, members)| members.clone().eq(spans.iter().copied()))?;
                 Some(format!("{field}:{word}"))
             }
             Filter::Related(_) => (*self == Filter::hat_trick()).then(|| "hat_trick:true".into()),

@@ -19,15 +19,16 @@ const GROUPS: [(Field, &str, &str); 6] = [
 
 impl Field {
     /// Each word for several of the field's keywords, with those keywords.
-    pub fn groups(self) -> impl Iterator<Item = (&'static str, Vec<Span>)> {
+    pub fn groups(
+        self,
+    ) -> impl Iterator<Item = (&'static str, impl Iterator<Item = Span> + Clone)> {
         let own = GROUPS.into_iter().filter(move |(field, ..)| *field == self);
         own.map(move |(_, word, members)| {
             (
                 word,
                 members
                     .split(' ')
-                    .filter_map(|member| self.read(member))
-                    .collect(),
+                    .filter_map(move |member| self.read(member)),
             )
         })
     }

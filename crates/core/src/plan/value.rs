@@ -82,13 +82,18 @@ impl Field {
     }
 
     fn read_keyword(self, text: &str) -> Option<Span> {
-        let plain = |word: &str| word.to_ascii_lowercase().replace([' ', '-'], "_");
-        let text = match plain(text) {
-            yes if yes == "yes" => "true".into(),
-            no if no == "no" => "false".into(),
+        let plain = |letter: u8| match letter {
+            b' ' | b'-' => b'_',
+            letter => letter.to_ascii_lowercase(),
+        };
+        let is_same =
+            |a: &str, b: &str| a.len() == b.len() && a.bytes().map(plain).eq(b.bytes().map(plain));
+        let text = match text {
+            _ if is_same(text, "yes") => "true",
+            _ if is_same(text, "no") => "false",
             text => text,
         };
-        let place = self.keywords().iter().position(|word| plain(word) == text);
+        let place = self.keywords().iter().position(|word| is_same(word, text));
         place.map(|place| Span::only(place as i64))
     }
 

@@ -6,7 +6,7 @@ use pressbox_core::model::Keyword;
 
 use super::meaning::{Category, Meaning};
 use super::rules::{self, Parts, Rule};
-use super::weights::{Feature, Weights};
+use super::weights::{Feature, weight_of};
 
 /// How many meanings of one category a stretch keeps.
 const BEAM: usize = 48;
@@ -101,8 +101,7 @@ impl Edge {
 
 type Edges = Rc<[Rc<Edge>]>;
 
-pub(super) struct Chart<'w> {
-    weights: &'w Weights,
+pub(super) struct Chart {
     /// By where they start: all that is smaller than a clause.
     phrases: Vec<Edges>,
     /// Found only where a rule asks for one.
@@ -110,12 +109,11 @@ pub(super) struct Chart<'w> {
     tries: usize,
 }
 
-impl<'w> Chart<'w> {
+impl Chart {
     /// `lattice` has the edges that start at each token.
-    pub(super) fn new(lattice: &[Vec<Rc<Edge>>], weights: &'w Weights) -> Chart<'w> {
+    pub(super) fn new(lattice: &[Vec<Rc<Edge>>]) -> Chart {
         let length = lattice.len() + 1;
         let mut chart = Chart {
-            weights,
             phrases: vec![Rc::from([]); length],
             clauses: vec![None; length],
             tries: 0,
@@ -214,8 +212,7 @@ impl<'w> Chart<'w> {
             end: parts[parts.len() - 1].end,
             meaning,
             cost: cost + parts.iter().map(|part| part.cost).sum::<f32>(),
-            score: self.weights.sum(&features) - cost
-                + parts.iter().map(|part| part.score).sum::<f32>(),
+            score: weight_of(&features) - cost + parts.iter().map(|part| part.score).sum::<f32>(),
             features,
             parts: parts.to_vec(),
             rule: rule.name,

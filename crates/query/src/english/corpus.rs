@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::lattice::Lattice;
 use super::reading::Question;
-use super::weights::TRAINED;
 use super::{Turn, rules, token};
 use crate::{Lexicon, understand};
 
@@ -201,14 +200,13 @@ fn each_rule_reads_its_example() {
         let with_rule = |corpus: &Corpus| {
             let (turn, lattice) = (
                 corpus.turn_after(&earlier),
-                Lattice::of(tokens.clone(), corpus, &TRAINED),
+                Lattice::of(tokens.clone(), corpus),
             );
             let question = Question {
                 lattice: &lattice,
                 given: &[],
                 earlier: turn.as_ref(),
                 lexicon: corpus,
-                weights: &TRAINED,
             };
             let all = question.derivations();
             let best = &all

@@ -207,7 +207,8 @@ pub(super) fn decline(question: &Question) -> Understanding {
         )
     });
     Understanding {
-        fallback: search.filter(|_| unknown.is_empty() || is_written || size > 3),
+        fallback: (search.is_some() && (unknown.is_empty() || is_written || size > 3))
+            .then(|| lookup::Fallback::of(lattice, question.given)),
         is_figure: is_figure || is_question || lacking.is_some() || !unknown.is_empty(),
         offers,
         notes: lattice.notes.clone(),

@@ -11,7 +11,7 @@ use super::meaning::{Category, Meaning};
 use super::senses::{self, Sense};
 use super::token::{self, Class, Token};
 use super::vocabulary::{self, Found, fill_slots};
-use super::weights::{Feature, Weights};
+use super::weights::{Feature, weight_of};
 use super::{names, spelling};
 use crate::{Lexicon, syntax};
 
@@ -27,6 +27,7 @@ const UNLIKELY_NAME: f32 = 1.0;
 const MOST_CORRECTIONS: usize = 5;
 const PARTICLES: [&str; 6] = ["out", "off", "on", "up", "home", "in"];
 
+#[derive(Clone)]
 pub(super) struct Lattice {
     pub tokens: Vec<Token>,
     /// By the token that they start at.
@@ -39,13 +40,12 @@ pub(super) struct Lattice {
 
 struct Maker<'m> {
     lexicon: &'m dyn Lexicon,
-    weights: &'m Weights,
 }
 
 impl Lattice {
     /// Spelling is corrected only for words that have no sense as they stand.
-    pub(super) fn of(mut tokens: Vec<Token>, lexicon: &dyn Lexicon, weights: &Weights) -> Lattice {
-        let (maker, mut notes, mut tried) = (Maker { lexicon, weights }, Vec::new(), Vec::new());
+    pub(super) fn of(mut tokens: Vec<Token>, lexicon: &dyn Lexicon) -> Lattice {
+        let (maker, mut notes, mut tried) = (Maker { lexicon }, Vec::new(), Vec::new());
         let mut corrected = Vec::new();
         spelling::spell_out_nicknames(&mut tokens, lexicon, &mut notes);
         loop {
@@ -295,7 +295,7 @@ impl Maker<'_> {
                 tokens[edge.start].is_definite,
                 tokens[edge.start].opens_clause,
             );
-            edge.score = self.weights.sum(&edge.features) - edge.cost;
+            edge.score = weight_of(&edge.features) - edge.cost;
             by_start[edge.start].push(Rc::new(edge));
         }
         by_start
@@ -344,12 +344,8 @@ impl Maker<'_> {
     fn standing_for(&self, words: &str) -> Vec<Sense> {
         let mut tokens = token::tokens(words);
         tokens.iter_mut().for_each(|token| token.is_proper = false);
-        let edges = Maker {
-            lexicon: &NoNames,
-            weights: self.weights,
-        }
-        .edges(&tokens);
-        let mut chart = Chart::new(&edges, self.weights);
+        let edges = Maker { lexicon: &NoNames }.edges(&tokens);
+        let mut chart = Chart::new(&edges);
         let all = chart.starting(0, Category::Clause);
         let whole = || all.iter().filter(|edge| edge.end == tokens.len());
         let least = whole().map(|edge| edge.cost).fold(f32::MAX, f32::min);

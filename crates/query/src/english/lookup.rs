@@ -14,6 +14,25 @@ use super::meaning::{Ask, Case, Category, Meaning, Term};
 use super::synonyms;
 use crate::Lexicon;
 
+/// A question, kept so that it can be made a search of the text. That asks much of the archive, and is seldom needed.
+pub struct Fallback {
+    lattice: Lattice,
+    given: Vec<Filter>,
+}
+
+impl Fallback {
+    pub(super) fn of(lattice: &Lattice, given: &[Filter]) -> Fallback {
+        Fallback {
+            lattice: lattice.clone(),
+            given: given.into(),
+        }
+    }
+
+    pub fn plan(&self, lexicon: &dyn Lexicon) -> Option<Plan> {
+        plan(&self.lattice, &self.given, lexicon)
+    }
+}
+
 /// A stretch of the question, with all its senses.
 struct Word<'w> {
     typed: String,

@@ -36,12 +36,12 @@ mod writing;
 
 pub use follow::Turn;
 use lattice::Lattice;
+pub use lookup::Fallback;
 use meaning::Mark;
 use pressbox_core::model::Kind;
 use pressbox_core::plan::{Field, Filter, Output, Subject};
 use reading::Question;
 pub use synonyms::synonyms;
-use weights::TRAINED;
 pub(super) use writing::{each_word, search};
 
 use super::{Lexicon, Understanding};
@@ -79,13 +79,12 @@ pub(super) fn understand(
     if let Some(understood) = writing::understand(text, given, lexicon) {
         return understood;
     }
-    let lattice = Lattice::of(tokens, lexicon, &TRAINED);
+    let lattice = Lattice::of(tokens, lexicon);
     let question = Question {
         lattice: &lattice,
         given,
         earlier,
         lexicon,
-        weights: &TRAINED,
     };
     let mut readings = question.readings();
     readings.retain(|reading| reading.score > question.doubt());
@@ -108,7 +107,7 @@ pub(super) fn understand(
             .map(|other| other.plan.clone())
             .collect(),
         offers: question.other_way(best).into_iter().collect(),
-        fallback: lookup::plan(&lattice, given, lexicon),
+        fallback: Some(Fallback::of(&lattice, given)),
         is_figure: declining::asks_figure(&lattice),
         is_all_time: best.clause.has(Mark::AllTime),
 

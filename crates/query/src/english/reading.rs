@@ -13,7 +13,7 @@ use super::follow::{Step, Turn, refers, with_inner_subject};
 use super::lattice::{Lattice, STRETCH};
 use super::lower::lower;
 use super::meaning::{Ask, Category, Join, Mark, Meaning, Thing};
-use super::weights::{Feature, Weights};
+use super::weights::{Feature, weight_of};
 use crate::{Lexicon, Source};
 
 /// How strained a reading may be before declining is better.
@@ -27,7 +27,6 @@ pub(super) struct Question<'q> {
     pub given: &'q [Filter],
     pub earlier: Option<&'q Turn>,
     pub lexicon: &'q dyn Lexicon,
-    pub weights: &'q Weights,
 }
 
 pub(super) struct Reading {
@@ -80,7 +79,7 @@ impl Question<'_> {
 
     /// The score of declining.
     pub(super) fn doubt(&self) -> f32 {
-        self.weights.sum(&[DECLINE]) - self.least_cost()
+        weight_of(&[DECLINE]) - self.least_cost()
     }
 
     /// One for each different plan.
@@ -99,7 +98,7 @@ impl Question<'_> {
         if !self.lattice.unknown().is_empty() || self.lattice.tokens.is_empty() {
             return Vec::new();
         }
-        let mut chart = Chart::new(&self.lattice.edges, self.weights);
+        let mut chart = Chart::new(&self.lattice.edges);
         let edges = chart.starting(0, Category::Question);
         let is_whole = |edge: &&Rc<Edge>| {
             edge.category == Category::Question
@@ -153,7 +152,7 @@ impl Question<'_> {
             }
         }
         Some(Reading {
-            score: edge.score + self.weights.sum(&features)
+            score: edge.score + weight_of(&features)
                 - if step == Step::New { 0.0 } else { FOLLOW_UP },
             plan,
             clause,

@@ -1,6 +1,6 @@
 //! Other ways that reports say a word, which give looser matches.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use pressbox_core::names::{fold, stem, table_rows};
 use rustc_hash::FxHashMap;
@@ -8,21 +8,32 @@ use rustc_hash::FxHashMap;
 use super::token::{self, Class};
 use super::vocabulary::{self, Form};
 
-/// For each stem, the words that a search for it may also find.
-static SYNONYMS: LazyLock<FxHashMap<String, Vec<&'static str>>> = LazyLock::new(|| {
-    let mut table: FxHashMap<String, Vec<&str>> = FxHashMap::default();
-    for row in table_rows(include_str!("../../data/synonyms.txt")) {
-        let (alike, sorts) = row.split_once(" > ").unwrap_or((row, ""));
-        for word in alike.split(", ") {
-            let others = alike
+type Synonyms = FxHashMap<String, Vec<&'static str>>;
+
+/// The words that a search for a folded one may also find. Stemming is slow, so only those with its initial are tabled.
+fn listed(word: &str) -> &'static [&'static str] {
+    static BY_INITIAL: [OnceLock<Synonyms>; 32] = [const { OnceLock::new() }; 32];
+    let initial =
+        |word: &str| usize::from(word.bytes().next().unwrap_or_default()) % BY_INITIAL.len();
+    let table = BY_INITIAL[initial(word)].get_or_init(|| {
+        let mut table = Synonyms::default();
+        for row in table_rows(include_str!("../../data/synonyms.txt")) {
+            let (alike, sorts) = row.split_once(" > ").unwrap_or((row, ""));
+            for own in alike
                 .split(", ")
-                .chain(sorts.split_terminator(", "))
-                .filter(|other| *other != word);
-            table.entry(key(word)).or_default().extend(others);
+                .filter(|own| initial(own) == initial(word))
+            {
+                let others = alike.split(", ").chain(sorts.split_terminator(", "));
+                table
+                    .entry(key(own))
+                    .or_default()
+                    .extend(others.filter(|other| *other != own));
+            }
         }
-    }
-    table
-});
+        table
+    });
+    table.get(&key(word)).map_or(&[], Vec::as_slice)
+}
 
 fn key(words: &str) -> String {
     fold(words)
@@ -60,8 +71,7 @@ pub fn synonyms(words: &str) -> Vec<String> {
         .filter(|(_, form)| *form == Form::Past && !words.ends_with("ed"));
     let forms = pasts.map(|(plain, _)| plain).chain([words.clone()]);
     let listed = forms
-        .filter_map(|form| SYNONYMS.get(&key(&form)))
-        .flatten()
+        .flat_map(|form| listed(&form))
         .map(|other| other.to_string());
     let mut found: Vec<String> = listed
         .chain(

@@ -6,7 +6,7 @@ use super::corpus::{Corpus, Example};
 use super::lattice::Lattice;
 use super::reading::{DECLINE, Question};
 use super::token::tokens;
-use super::weights::{Feature, TRAINED, Weights};
+use super::weights::Feature;
 use super::{CLOSE, Turn};
 
 const EPOCHS: u64 = 8;
@@ -17,6 +17,8 @@ const SHRINKAGE: f32 = 0.32;
 const UNREADABLE: f32 = 0.5;
 const FOLDS: usize = 4;
 const SMALLEST: f32 = 0.02;
+
+type Weights = FxHashMap<Feature, f32>;
 
 /// One thing that the reader could do with a question.
 struct Choice {
@@ -29,20 +31,23 @@ struct Choice {
 
 impl Choice {
     fn score(&self, weights: &Weights) -> f32 {
-        weights.sum(&self.features) - self.cost
+        let each = self
+            .features
+            .iter()
+            .filter_map(|feature| weights.get(feature));
+        each.sum::<f32>() - self.cost
     }
 }
 
 /// Every derivation, and last of all declining, which is right if none of them is.
 fn choices(corpus: &Corpus, example: &Example) -> Vec<Choice> {
     let earlier: Option<Turn> = corpus.turn_after(&example.earlier);
-    let lattice = Lattice::of(tokens(example.question), corpus, &TRAINED);
+    let lattice = Lattice::of(tokens(example.question), corpus);
     let question = Question {
         lattice: &lattice,
         given: &[],
         earlier: earlier.as_ref(),
         lexicon: corpus,
-        weights: &TRAINED,
     };
     let mut choices = Vec::new();
     for reading in question.derivations() {
@@ -116,7 +121,7 @@ fn fitted(mut questions: Vec<&[Choice]>) -> Weights {
         for choices in &questions {
             for (feature, slope) in gradient(choices, &weights) {
                 let (weight, square) = (
-                    weights.0.entry(feature).or_default(),
+                    weights.entry(feature).or_default(),
                     squares.entry(feature).or_insert(0.05),
                 );
                 let slope = slope - SHRINKAGE * *weight / uses[&feature];
@@ -178,7 +183,6 @@ fn train() {
     }
 
     let mut weights: Vec<_> = fitted(without(FOLDS))
-        .0
         .into_iter()
         .filter(|(_, weight)| weight.abs() >= SMALLEST)
         .collect();

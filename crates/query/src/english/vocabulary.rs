@@ -1,13 +1,13 @@
 //! Finds phrases of `data/vocabulary.txt` in a question, however their words are inflected.
 
-use std::sync::LazyLock;
-
-use pressbox_core::names::{table_rows, typo_distance};
-use rustc_hash::{FxHashMap, FxHashSet};
+use pressbox_core::names::typo_distance;
+use pressbox_lookup::{Lookup, built};
 
 use super::token::{Class, Token};
 
-const TABLE: &str = include_str!("../../data/vocabulary.txt");
+/// `build.rs` says what these hold.
+static ROWS: Lookup = built!("rows");
+static WORDS: Lookup = built!("words");
 
 /// Each verb's plain form, and then its irregular pasts.
 const IRREGULAR: &str = "do did, shoot shot, win won, lose lost, draw drew drawn, beat beaten, keep kept, take took taken, come came, go went gone, \
@@ -48,39 +48,28 @@ pub(super) struct Found {
     pub particle: Option<&'static str>,
 }
 
+/// Every row, with its phrases.
 pub(super) fn rows() -> impl Iterator<Item = (Row, &'static str)> {
-    table_rows(TABLE).filter_map(|row| {
-        let (meaning, phrases) = row.rsplit_once(" = ")?;
-        let (meaning, note) = meaning
-            .split_once(" // ")
-            .map_or((meaning, None), |(meaning, note)| (meaning, Some(note)));
-        let (sort, spec) = meaning.split_once(' ').unwrap_or((meaning, ""));
-        Some((
-            Row {
-                sort,
-                spec,
-                note,
-                name: phrases.split(", ").next()?,
-            },
-            phrases,
-        ))
-    })
+    (0..).map_while(|number: u32| row_at(&number.to_string()))
 }
 
-/// By their first words.
-static PHRASES: LazyLock<FxHashMap<&str, Vec<(&str, Row)>>> = LazyLock::new(|| {
-    let mut phrases: FxHashMap<&str, Vec<_>> =
-        FxHashMap::with_capacity_and_hasher(2048, Default::default());
-    for (row, listed) in rows() {
-        for phrase in listed.split(", ") {
-            phrases
-                .entry(phrase.split(' ').next().unwrap_or_default())
-                .or_default()
-                .push((phrase, row));
-        }
-    }
-    phrases
-});
+fn row_at(number: &str) -> Option<(Row, &'static str)> {
+    let mut cells = ROWS.get(&[number])?.splitn(4, '\t');
+    let [sort, spec, note, phrases] = [(); 4].map(|()| cells.next().unwrap_or_default());
+    let row = Row {
+        sort,
+        spec,
+        note: Some(note).filter(|note| !note.is_empty()),
+        name: phrases.split(',').next()?,
+    };
+    Some((row, phrases))
+}
+
+/// The phrases that a word begins, each with its row's number.
+fn begun_by(word: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+    let lines = WORDS.get(&[word]).unwrap_or_default().lines();
+    lines.filter_map(|line| line.rsplit_once('\t'))
+}
 
 impl Row {
     /// Whether its words may be in this form. A noun is no past, and a small word stands as it is listed.
@@ -100,12 +89,14 @@ fn all_words() -> impl Iterator<Item = &'static str> {
         .filter(|word| word.len() > 1)
 }
 
-static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| all_words().collect());
-
 /// The plain forms that a word may be an inflection of.
 pub(super) fn stems(word: &str) -> Vec<(String, Form)> {
     let mut stems = Vec::new();
-    let pasts = IRREGULAR.split(", ").map(|verb| verb.split_whitespace());
+    let verbs = Some(IRREGULAR).filter(|verbs| verbs.contains(word));
+    let pasts = verbs
+        .into_iter()
+        .flat_map(|verbs| verbs.split(','))
+        .map(|verb| verb.split_ascii_whitespace());
     stems.extend(pasts.filter_map(|mut forms| {
         Some((forms.next()?.to_owned(), Form::Past)).filter(|_| forms.any(|past| past == word))
     }));
@@ -159,11 +150,13 @@ pub(super) fn phrases(tokens: &[Token]) -> Vec<Found> {
     starts.dedup();
 
     let mut found = Vec::new();
-    for &(phrase, row) in starts
-        .into_iter()
-        .filter_map(|start| PHRASES.get(start))
-        .flatten()
-    {
+    for (phrase, number) in starts.into_iter().flat_map(begun_by) {
+        let Some((row, _)) = may_go_on(phrase, tokens.get(1))
+            .then(|| row_at(number))
+            .flatten()
+        else {
+            continue;
+        };
         found.extend(fit(phrase, row, tokens).map(|fitted| Found { phrase, ..fitted }));
         if let Some((verb, particle)) = phrase.split_once(" _ ") {
             found.extend(fit(verb, row, tokens).map(|fitted| Found {
@@ -174,6 +167,17 @@ pub(super) fn phrases(tokens: &[Token]) -> Vec<Found> {
         }
     }
     found
+}
+
+/// Most phrases fail at their second word, and then their rows need not be read.
+fn may_go_on(phrase: &str, next: Option<&Token>) -> bool {
+    let second = phrase.bytes().skip_while(|&letter| letter != b' ').nth(1);
+    second.filter(u8::is_ascii_alphabetic).is_none_or(|letter| {
+        let begins = |word: &str| word.as_bytes().first() == Some(&letter);
+        next.is_some_and(|next| {
+            begins(&next.folded) || next.stems.iter().any(|(stem, _)| begins(stem))
+        })
+    })
 }
 
 fn fit(phrase: &'static str, row: Row, tokens: &[Token]) -> Option<Found> {
@@ -241,7 +245,8 @@ pub(super) fn fill_slots(spec: &str, slots: &[f64]) -> String {
 }
 
 pub(super) fn has_word(word: &str) -> bool {
-    WORDS.contains(word) || stems(word).iter().any(|(stem, _)| WORDS.contains(&**stem))
+    let is_listed = |word: &str| word.len() > 1 && WORDS.get(&[word]).is_some();
+    is_listed(word) || stems(word).iter().any(|(stem, _)| is_listed(stem))
 }
 
 /// The word that a slip may be for, with the number of slips. A word that is listed earlier wins a tie.
@@ -263,11 +268,7 @@ pub(super) fn respell(word: &str) -> Option<(usize, String)> {
             .filter_map(|form| Some((typo_distance(word, &form)?, form)))
             .min()
     };
-    let is_whole = |word: &str| {
-        PHRASES
-            .get(word)
-            .is_some_and(|phrases| phrases.iter().any(|(phrase, _)| *phrase == word))
-    };
+    let is_whole = |word: &str| begun_by(word).any(|(phrase, _)| phrase == word);
     all_words()
         .filter_map(near)
         .min_by_key(|(slips, word)| (*slips, !is_whole(word)))
@@ -278,7 +279,6 @@ mod tests {
     use super::super::corpus::Corpus;
     use super::super::lattice::Lattice;
     use super::super::token::tokens;
-    use super::super::weights::TRAINED;
     use super::*;
 
     #[test]
@@ -298,7 +298,6 @@ mod tests {
                 let lattice = Lattice::of(
                     tokens(&format!("kane {}", words.join(" ")).replace(" 's", "'s")),
                     corpus,
-                    &TRAINED,
                 );
                 let is_own = |feature: &[&str; 3]| {
                     feature[1] == row.name && [row.sort, "passive"].contains(&feature[0])

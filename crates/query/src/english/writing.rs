@@ -10,7 +10,6 @@ use pressbox_core::plan::{
 
 use super::lattice::Lattice;
 use super::lookup::{self, UNHELPFUL};
-use super::weights::TRAINED;
 use super::{only_if, token};
 use crate::{Lexicon, Understanding};
 
@@ -52,8 +51,7 @@ pub(crate) fn each_word(text: &str) -> Vec<Filter> {
 /// The words as a search of the text, whatever else they could be read as.
 pub(crate) fn search(text: &str, given: &[Filter], lexicon: &dyn Lexicon) -> Understanding {
     let tokens = token::tokens(text);
-    let lattice =
-        (tokens.len() <= super::MOST_WORDS).then(|| Lattice::of(tokens, lexicon, &TRAINED));
+    let lattice = (tokens.len() <= super::MOST_WORDS).then(|| Lattice::of(tokens, lexicon));
     // A team's name alone is then a word to look for, and not a clue to the match.
     let plainly = || {
         let filter = Filter::and(each_word(text).into_iter().chain(given.iter().cloned()));
@@ -221,6 +219,11 @@ fn read(
     given: &[Filter],
     lexicon: &dyn Lexicon,
 ) -> Option<Understanding> {
+    let opening = line
+        .split(' ')
+        .next()
+        .filter(|slot| slot.starts_with(char::is_lowercase) && !slot.ends_with('?'));
+    only_if(opening.is_none_or(|slot| words.first().is_some_and(|word| is_one_of(word, slot))))?;
     let (pattern, reading) = line.split_once(" => ")?;
     let pattern: Vec<&str> = pattern.split(' ').collect();
     let timed = without_time(words).filter(|_| !pattern.contains(&"SEARCH"));

@@ -180,8 +180,8 @@ impl Parser<'_> {
         let text = self.cursor.text()?;
         let mut spans = Vec::new();
         for typed in text.split(',') {
-            let is_typed =
-                |(word, _): &(&str, _)| word.eq_ignore_ascii_case(&typed.replace([' ', '-'], "_"));
+            let plain = typed.replace([' ', '-'], "_");
+            let is_typed = |(word, _): &(&str, _)| word.eq_ignore_ascii_case(&plain);
             match field.groups().find(is_typed) {
                 Some((_, members)) => spans.extend(members),
                 None => spans.push(self.span(field, typed, start)?),

@@ -2,7 +2,7 @@
 
 use pressbox_core::plan::{Field, Filter, Keep, Measure, Output, Plan};
 use pressbox_index::Partition;
-use pressbox_query::Turn;
+use pressbox_query::{Fallback, Turn};
 
 use super::{Answer, Note, Page, Shape, wording};
 use crate::engine::Engine;
@@ -173,7 +173,7 @@ impl Engine<'_> {
     fn with_passages(
         &self,
         mut answer: Answer,
-        search: Plan,
+        search: Fallback,
         asked: Asked,
         page: Page,
     ) -> Result<Answer> {
@@ -189,12 +189,13 @@ impl Engine<'_> {
         // A sure "no" is an answer, but a 500th game may be in a report though the archive has only 50.
         let is_open = !answer.exact || answer.is_of_a_sequence();
         let has_stories = || {
-            self.snapshot.count(Partition::Passages)
-                >= SENTENCES_A_STORY * self.snapshot.count_matches()
+            let sentences = self.snapshot.count(Partition::Passages);
+            sentences > 0 && sentences >= SENTENCES_A_STORY * self.snapshot.count_matches()
         };
-        if !(knows_nothing || is_open && has_stories()) {
+        let is_wanted = knows_nothing || is_open && has_stories();
+        let Some(search) = is_wanted.then(|| search.plan(self)).flatten() else {
             return Ok(answer);
-        }
+        };
         let found = self.answer(search, page)?;
         // Of a competition or a time that the archive lacks, only a passage with every word can tell.
         let is_elsewhere = (answer.plan.iter()).any(|plan| !self.knows_setting(&plan.rows));

@@ -316,6 +316,9 @@ impl Engine<'_> {
             return (Some(other) != count(rows))
                 .then_some(Note::ShootoutsDecide { as_draws: other });
         }
+        if !is_by_score {
+            return None;
+        }
         let won = decided()
             .filter(|row| self.number_of(**row, Field::Result) == Some(0))
             .count();
@@ -324,10 +327,7 @@ impl Engine<'_> {
             .collect::<rustc_hash::FxHashSet<_>>()
             .len();
         let is_one_side = decided().count() == matches;
-        (is_by_score
-            && matches > 0
-            && rows.len() > 1
-            && (is_one_side || plan.output != Output::Matches))
+        (matches > 0 && rows.len() > 1 && (is_one_side || plan.output != Output::Matches))
             .then_some(Note::ShootoutsDrawn {
                 matches,
                 won: is_one_side.then_some(won),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pressbox_core::model::Side;
 use pressbox_core::names::{Competition, fold, teams, typo_distance};
-use pressbox_core::plan::{Field, Filter, Output, Plan, Rows, Subject, Words};
+use pressbox_core::plan::{Field, Filter, Holds, Level, Output, Plan, Rows, Subject, Words};
 use pressbox_index::{Class, Text, side_doc};
 use pressbox_query::Lexicon;
 
@@ -116,7 +116,15 @@ impl Lexicon for Engine<'_> {
     }
 
     fn values(&self, field: Field, filter: &Filter) -> Vec<String> {
-        let rows = self.select(&Rows::new(Subject::Matches, filter.clone()), &Output::YesNo);
+        let rows = match field.holds() {
+            Holds::Label if field != Field::Match && !self.may_have(class_of(field)) => {
+                return Vec::new();
+            }
+            Holds::Keyword(_) if *filter == Filter::ALL && field.level() == Level::Match => {
+                self.one_match_each(field)
+            }
+            _ => self.select(&Rows::new(Subject::Matches, filter.clone()), &Output::YesNo),
+        };
         let grouping = self.group(rows, &[field]);
         let label = |group| self.label(self.exemplar(&grouping, group), field);
         let mut labels: Vec<String> = grouping.shown().map(label).collect();

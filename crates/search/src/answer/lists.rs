@@ -1,6 +1,6 @@
 //! Answers that list rows or name their values. Matches are opened only for the rows shown.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::sync::Arc;
 
 use pressbox_core::model::Match;
@@ -44,19 +44,29 @@ impl Engine<'_> {
         is_cited: impl Fn(&Row) -> bool,
         page: Page,
     ) -> (usize, Vec<&'r [Row]>) {
-        let runs = rows
-            .chunk_by(|a, b| a.block() == b.block())
-            .filter(|run| run.iter().any(&is_cited));
-        let mut runs: Vec<_> = runs
-            .map(|run| (self.segment(run[0]).match_order(run[0].parent), run))
-            .collect();
-        let count = runs.len();
-        if page.end() < count {
-            runs.select_nth_unstable_by_key(page.end(), |(order, _)| *order);
-            runs.truncate(page.end());
+        // The last of the first matches so far is on top.
+        let (mut first, mut count, mut start) = (BinaryHeap::new(), 0, 0);
+        for run in rows.chunk_by(|a, b| a.block() == b.block()) {
+            start += run.len();
+            if run.iter().any(&is_cited) {
+                count += 1;
+                let own = (
+                    self.segment(run[0]).match_order(run[0].parent),
+                    start - run.len(),
+                    start,
+                );
+                if first.len() < page.end() {
+                    first.push(own);
+                } else if let Some(mut last) = first.peek_mut().filter(|last| own < **last) {
+                    *last = own;
+                }
+            }
         }
-        runs.sort_unstable_by_key(|(order, _)| *order);
-        (count, runs.into_iter().map(|(_, run)| run).collect())
+        let runs = first.into_sorted_vec().into_iter();
+        (
+            count,
+            runs.map(|(_, start, end)| &rows[start..end]).collect(),
+        )
     }
 
     /// Returns the rows of each match that the answer now holds.
@@ -90,9 +100,12 @@ impl Engine<'_> {
         }
         let is_cited = |row: &&Row| row.is_shown() && row.provenance == Provenance::Listed;
         let (_, runs) = self.by_match(rows, |row| is_cited(&row), page);
-        answer.behind = rows.iter().filter(is_cited).count();
-
-        if let unlisted @ 1.. = rows.iter().filter(|row| row.is_shown()).count() - answer.behind {
+        let shown = rows.iter().filter(|row| row.is_shown());
+        let (all, cited) = shown.fold((0, 0), |(all, cited), row| {
+            (all + 1, cited + usize::from(is_cited(&row)))
+        });
+        answer.behind = cited;
+        if let unlisted @ 1.. = all - cited {
             answer.notes.push(Note::KnownFromScore(unlisted));
         }
         let in_order = runs.into_iter().flat_map(|run| {

@@ -126,9 +126,13 @@ impl Engine<'_> {
         let is_mixed = |&field: &Field| {
             let mut seen = rustc_hash::FxHashMap::default();
             rows.iter().any(|&row| {
-                let line: Vec<_> = keys.iter().map(|&key| self.key(row, key).ok()).collect();
+                let line = || {
+                    keys.iter()
+                        .map(|&key| self.key(row, key).ok())
+                        .collect::<Vec<_>>()
+                };
                 self.key(row, field)
-                    .is_ok_and(|own| *seen.entry(line).or_insert(own) != own)
+                    .is_ok_and(|own| *seen.entry(line()).or_insert(own) != own)
             })
         };
         [Field::Competition, Field::Season]

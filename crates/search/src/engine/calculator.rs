@@ -551,12 +551,18 @@ fn weighed(row: Row, truth: Truth, amount: Estimate) -> Estimate {
 
 fn count(rows: &[Row]) -> Estimate {
     let (mut sure, mut shown, mut possible, mut is_open) = (0u32, 0u32, 0u32, false);
-    for unit in units(rows) {
-        let truth = surest(unit);
+    let mut add = |row: &Row, truth: Truth| {
         sure += u32::from(truth == Truth::Yes);
         shown += u32::from(truth.is_shown());
         possible += 1;
-        is_open |= unit[0].provenance == Provenance::Placeholder;
+        is_open |= row.provenance == Provenance::Placeholder;
+    };
+    match rows
+        .first()
+        .is_some_and(|row| row.subject == Subject::Matches)
+    {
+        true => units(rows).for_each(|unit| add(&unit[0], surest(unit))),
+        false => rows.iter().for_each(|row| add(row, row.truth)),
     }
     let high = if is_open {
         f64::INFINITY

@@ -68,7 +68,7 @@ pub(super) struct Career<'a> {
     /// The names that he goes by, as keys. The first is his own.
     keys: Vec<String>,
     /// His own, in whatever order its words are.
-    unordered: Vec<u8>,
+    unordered: u64,
     is_bare: bool,
     /// The names that only prose gives him.
     prose_keys: BTreeSet<String>,
@@ -91,6 +91,8 @@ impl<'a> Career<'a> {
                 .collect(),
             unordered: unordered_key(key),
             is_bare: appearances.iter().all(|own| own.is_bare),
+            matches: FxHashSet::with_capacity_and_hasher(appearances.len(), Default::default()),
+            appearances: Vec::with_capacity(appearances.len()),
             ..Career::default()
         };
         appearances
@@ -191,10 +193,17 @@ impl<'a> Career<'a> {
 
     /// Under one name anywhere. At one team, also under two that a match's reports both call him, or under one in two
     /// word orders. That takes a date, since Lee Martin and Martin Lee may both have played there in their times.
+    #[inline]
     fn shares_name(&self, other: &Career) -> bool {
+        // Every pair with a surname is compared, and nearly all end here.
+        let has_one_each = self.keys.len() == 1 && other.keys.len() == 1;
+        (!has_one_each || self.unordered == other.unordered) && self.shares_any_name(other)
+    }
+
+    fn shares_any_name(&self, other: &Career) -> bool {
         let is_also_called = || {
-            surname(self.key()) == surname(other.key())
-                && self.keys.iter().any(|key| other.keys.contains(key))
+            self.keys.iter().any(|key| other.keys.contains(key))
+                && surname(self.key()) == surname(other.key())
         };
         let is_reordered = || {
             self.unordered == other.unordered
@@ -202,7 +211,7 @@ impl<'a> Career<'a> {
                 && self.is_within(other.years, SLACK)
         };
         self.key() == other.key()
-            || !self.teams.is_disjoint(&other.teams) && (is_also_called() || is_reordered())
+            || (is_reordered() || is_also_called()) && !self.teams.is_disjoint(&other.teams)
     }
 }
 
@@ -219,10 +228,10 @@ fn ends_with(key: &str, words: &str) -> bool {
 /// Those that a list or commentary names, and those that only prose does.
 pub(super) fn split_by_source(all: ByName) -> (ByName, ByName) {
     let (mut listed, mut in_prose) = (ByName::new(), ByName::new());
-    for (key, appearances) in all {
-        let (prose, list): (Vec<_>, Vec<_>) = appearances
-            .into_iter()
-            .partition(|own| own.source == Source::Prose);
+    for (key, mut list) in all {
+        let prose: Vec<_> = list
+            .extract_if(.., |own| own.source == Source::Prose)
+            .collect();
         in_prose.extend((!prose.is_empty()).then(|| (key.clone(), prose)));
         listed.extend((!list.is_empty()).then_some((key, list)));
     }
@@ -233,10 +242,10 @@ pub(super) fn split_by_source(all: ByName) -> (ByName, ByName) {
 pub(super) fn of_lists(mut listed: ByName) -> Vec<Career> {
     lengthen_surnames(&mut listed);
     let (mut spells, mut unsure) = (Vec::new(), Vec::new());
-    for (key, at_team) in by_team(listed) {
-        let (rest, sure): (Vec<_>, Vec<_>) = at_team
-            .into_iter()
-            .partition(|own| own.is_bare || own.team.is_none());
+    for (key, mut sure) in by_team(listed) {
+        let rest: Vec<_> = sure
+            .extract_if(.., |own| own.is_bare || own.team.is_none())
+            .collect();
         spells.extend(spells_at_team(&key, sure));
         unsure.extend((!rest.is_empty()).then_some((key, rest)));
     }
@@ -280,7 +289,7 @@ pub(super) fn add_prose<'a>(in_prose: ByName<'a>, careers: &mut Vec<Career<'a>>)
 fn by_team(names: ByName) -> Vec<(String, Vec<Appearance>)> {
     let mut groups = Vec::new();
     for (key, mut appearances) in names {
-        appearances.sort_by_key(|own| (own.team, own.order, own.number));
+        appearances.sort_by_cached_key(|own| (own.team, own.order, own.number));
         let at_teams = appearances.chunk_by(|a, b| a.team == b.team);
         groups.extend(at_teams.map(|at_team| (key.clone(), at_team.to_vec())));
     }
@@ -382,7 +391,8 @@ fn join_spells(spells: Vec<Career>) -> Vec<Career> {
             .filter(|career| career.shares_name(&spell) && career.can_be(&spell));
         match (fitting.next(), fitting.next()) {
             (Some(career), None) => {
-                career.keys.extend(spell.keys);
+                let more = spell.keys.into_iter().filter(|key| *key != career.keys[0]);
+                career.keys.append(&mut more.collect());
                 spell
                     .appearances
                     .into_iter()

@@ -35,6 +35,7 @@ impl<'a> Engine<'a> {
         }
     }
 
+    #[inline]
     pub fn has_namesake_clubs(&self) -> bool {
         !self.clubs.get_or_init(|| self.find_clubs()).is_empty()
     }

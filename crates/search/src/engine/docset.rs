@@ -8,17 +8,29 @@ pub(super) struct DocSet(Vec<Vec<u64>>);
 pub(super) struct Ranks(Vec<Vec<u32>>);
 
 impl DocSet {
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, (segment, doc): (u16, u32)) {
-        let (segment, word) = (usize::from(segment), doc as usize / 64);
-        if self.0.len() <= segment {
-            self.0.resize(segment + 1, Vec::new());
+        let (segment, at) = (usize::from(segment), doc as usize / 64);
+        match self.0.get_mut(segment).and_then(|words| words.get_mut(at)) {
+            Some(word) => *word |= 1 << (doc % 64),
+            None => self.grown(segment, at + 1)[at] = 1 << (doc % 64),
         }
+    }
+
+    /// A segment's words, of which there are now at least this many.
+    #[cold]
+    fn grown(&mut self, segment: usize, length: usize) -> &mut [u64] {
+        self.0.resize(self.0.len().max(segment + 1), Vec::new());
         let words = &mut self.0[segment];
-        if words.len() <= word {
-            words.resize(word + 1, 0);
+        words.resize(words.len().max(length.next_multiple_of(32)), 0);
+        words
+    }
+
+    pub(super) fn add_all(&mut self, other: &DocSet) {
+        for (segment, more) in other.0.iter().enumerate() {
+            let words = self.grown(segment, more.len()).iter_mut();
+            words.zip(more).for_each(|(word, more)| *word |= more);
         }
-        words[word] |= 1 << (doc % 64);
     }
 
     #[inline]

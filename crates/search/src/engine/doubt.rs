@@ -152,49 +152,44 @@ pub struct Doubts {
     /// How many rows that the reports do list were left out, by the gap that kept them out.
     pub left_out: BTreeMap<Gap, usize>,
     matches: Vec<(Gap, DocSet)>,
-    /// The last gap that was noted, which the next is likely to repeat.
-    last: Option<(Gap, (u16, u32))>,
 }
 
 impl Doubts {
     /// Notes a gap in the match of a row.
     #[inline]
     pub(super) fn add(&mut self, row: Row, gap: Gap) {
-        if self.last.replace((gap, row.block())) == Some((gap, row.block())) {
-            return;
+        match self.matches.iter_mut().find(|(known, _)| *known == gap) {
+            Some((_, matches)) => matches.insert(row.block()),
+            None => self.add_first(row, gap),
         }
-        let known = self.matches.iter().position(|(known, _)| *known == gap);
-        let place = known.unwrap_or_else(|| {
-            self.matches.push((gap, DocSet::default()));
-            self.matches.len() - 1
-        });
-        self.matches[place].1.insert(row.block());
     }
 
-    pub(super) fn covers(&self, block: (u16, u32)) -> bool {
-        let spoils =
-            |(gap, matches): &(Gap, DocSet)| gap.spoils_coverage() && matches.contains(block);
-        !self.matches.iter().any(spoils)
+    #[cold]
+    fn add_first(&mut self, row: Row, gap: Gap) {
+        let mut matches = DocSet::default();
+        matches.insert(row.block());
+        self.matches.push((gap, matches));
+    }
+
+    /// The matches that do not count as covered.
+    pub(super) fn uncovered(&self) -> DocSet {
+        let mut all = DocSet::default();
+        let spoilt = self.matches.iter().filter(|(gap, _)| gap.spoils_coverage());
+        spoilt.for_each(|(_, matches)| all.add_all(matches));
+        all
     }
 
     /// Notes the gaps of the rows that are not certain.
     pub fn add_rows(&mut self, rows: &[Row]) {
         let mut last_left_out = None;
-        let is_alike =
-            |a: &Row, b: &Row| a.truth == b.truth && a.block() == b.block() && a.gap == b.gap;
-        for run in rows
-            .chunk_by(is_alike)
-            .filter(|run| run[0].truth != Truth::Yes)
-        {
-            let gap = run[0].gap.unwrap_or(Gap::Order);
-            self.add(run[0], gap);
-            let is_left_out = |row: &&Row| {
-                row.truth == Truth::Maybe
-                    && row.provenance != Provenance::Placeholder
-                    && last_left_out.replace(row.unit()) != Some(row.unit())
-            };
-            if let count @ 1.. = run.iter().filter(is_left_out).count() {
-                *self.left_out.entry(gap).or_default() += count;
+        for &row in rows.iter().filter(|row| row.truth != Truth::Yes) {
+            let gap = row.gap.unwrap_or(Gap::Order);
+            self.add(row, gap);
+            if row.truth == Truth::Maybe
+                && row.provenance != Provenance::Placeholder
+                && last_left_out.replace(row.unit()) != Some(row.unit())
+            {
+                *self.left_out.entry(gap).or_default() += 1;
             }
         }
     }

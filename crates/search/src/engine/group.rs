@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use pressbox_core::names::hash;
 use pressbox_core::plan::{Field, Level};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lookup::class_of;
-use super::row::{credited, surest};
+use super::row::credited;
 use super::{Engine, Gap, Provenance, Row, Truth, Value};
 
 #[derive(Clone, Debug)]
@@ -62,9 +62,6 @@ impl Grouping {
                 range.end += 1;
             }
         }
-        for group in &mut self.groups {
-            group.truth = surest(&self.rows[group.rows.clone()]);
-        }
     }
 
     pub fn rows_of(&self, group: &Group) -> &[Row] {
@@ -73,6 +70,56 @@ impl Grouping {
 
     pub fn shown(&self) -> impl Iterator<Item = &Group> {
         self.groups.iter().filter(|group| group.truth.is_shown())
+    }
+}
+
+/// Finds each row's group.
+struct Sorter<'s, 'e> {
+    engine: &'s Engine<'e>,
+    keys: &'s [Field],
+    /// The sides that may belong in another team's group.
+    unsure: FxHashSet<(u16, u32)>,
+    places: FxHashMap<u64, u32>,
+    last_ungrouped: Option<(u16, u32)>,
+    grouping: Grouping,
+}
+
+impl Sorter<'_, '_> {
+    /// The place of a row's group, and whether that is sure. Where it is not, the row is doubted.
+    #[inline]
+    fn place_of(&mut self, row: &mut Row) -> Option<(u32, bool)> {
+        let is_unsure = || {
+            !self.unsure.is_empty()
+                && (self.engine.sides_in(*row, self.keys)).any(|side| self.unsure.contains(&side))
+        };
+        let key = self.engine.likely_key(*row, self.keys);
+        let key = key.map(|(key, is_sure)| (key, is_sure && !is_unsure()));
+        if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
+            let gap = (row.provenance != Provenance::Placeholder).then(|| {
+                self.engine
+                    .key_gap(*row, self.keys)
+                    .unwrap_or(Gap::TeamName)
+            });
+            self.grouping.keyless.push(row.doubted(Truth::Maybe, gap));
+            *row = row.doubted(Truth::Likely, gap);
+        }
+        let Ok((key, is_sure)) = key else {
+            let is_counted =
+                row.is_shown() && self.last_ungrouped.replace(row.unit()) != Some(row.unit());
+            self.grouping.ungrouped += usize::from(is_counted);
+            return None;
+        };
+        let groups = &mut self.grouping.groups;
+        let place = *self.places.entry(key).or_insert_with(|| {
+            groups.push(Group {
+                key,
+                truth: Truth::No,
+                sample: *row,
+                rows: 0..0,
+            });
+            groups.len() as u32 - 1
+        });
+        Some((place, is_sure))
     }
 }
 
@@ -125,7 +172,7 @@ impl Engine<'_> {
     }
 
     /// The key by what the reports show, and whether it is certain.
-    #[inline]
+    #[inline(always)]
     pub(super) fn likely_key(&self, row: Row, fields: &[Field]) -> Result<(u64, bool), Value> {
         if let [field] = *fields
             && (field.is_team() || field.is_person())
@@ -139,7 +186,10 @@ impl Engine<'_> {
             };
             return Ok((key, true));
         }
+        self.likely_joint_key(row, fields)
+    }
 
+    fn likely_joint_key(&self, row: Row, fields: &[Field]) -> Result<(u64, bool), Value> {
         let mut joint = Ok((0, true));
         for &field in fields {
             let (key, is_sure) = match self.key(row, field) {
@@ -168,69 +218,49 @@ impl Engine<'_> {
     /// The rows of each group stay in their order.
     pub fn group(&self, rows: Vec<Row>, keys: &[Field]) -> Grouping {
         let mut rows = credited(rows, keys);
-        let mut grouping = Grouping {
-            is_named: keys.iter().any(|key| key.is_text()),
-            ..Grouping::default()
+        let mut sorter = Sorter {
+            engine: self,
+            keys,
+            unsure: self.unsure_sides(&rows, keys),
+            places: FxHashMap::default(),
+            last_ungrouped: None,
+            grouping: Grouping {
+                is_named: keys.iter().any(|key| key.is_text()),
+                ..Grouping::default()
+            },
         };
         let level = keys
             .iter()
             .map(|key| key.level())
             .max()
             .unwrap_or(Level::Match);
-        let mut places: FxHashMap<u64, u32> = FxHashMap::default();
         let mut placed: Vec<u32> = Vec::with_capacity(rows.len());
         // The group of the last row of each side, which the next of that match will share.
         let mut last: [Option<((u16, u32), u32)>; 3] = [None; 3];
-
-        let mut last_ungrouped = None;
-        let unsure = self.unsure_sides(&rows, keys);
-        let is_unsure =
-            |row| !unsure.is_empty() && self.sides_in(row, keys).any(|side| unsure.contains(&side));
-
-        rows.retain_mut(|row| {
+        for at in 0..rows.len() {
+            let mut row = rows[at];
             let last = &mut last[row
                 .side
                 .filter(|_| level == Level::Side)
                 .map_or(2, |side| side as usize)];
-            let place =
-                match last.filter(|&(block, _)| level < Level::Player && block == row.block()) {
-                    Some((_, place)) => place,
-                    None => {
-                        let key = self.likely_key(*row, keys);
-                        let key = key.map(|(key, is_sure)| (key, is_sure && !is_unsure(*row)));
-                        if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
-                            let gap = (row.provenance != Provenance::Placeholder)
-                                .then(|| self.key_gap(*row, keys).unwrap_or(Gap::TeamName));
-                            grouping.keyless.push(row.doubted(Truth::Maybe, gap));
-                            *row = row.doubted(Truth::Likely, gap);
-                        }
-                        let Ok((key, is_sure)) = key else {
-                            let is_counted = row.is_shown()
-                                && last_ungrouped.replace(row.unit()) != Some(row.unit());
-                            grouping.ungrouped += usize::from(is_counted);
-                            return false;
-                        };
-                        let groups = &mut grouping.groups;
-                        let place = *places.entry(key).or_insert_with(|| {
-                            groups.push(Group {
-                                key,
-                                truth: Truth::No,
-                                sample: *row,
-                                rows: 0..0,
-                            });
-                            groups.len() as u32 - 1
-                        });
-                        *last = is_sure.then_some((row.block(), place));
-                        place
-                    }
-                };
-            grouping.groups[place as usize].rows.end += 1;
+            let place = match *last {
+                Some((block, place)) if block == row.block() => place,
+                _ => {
+                    let Some((place, is_sure)) = sorter.place_of(&mut row) else {
+                        continue;
+                    };
+                    *last = (is_sure && level < Level::Player).then_some((row.block(), place));
+                    place
+                }
+            };
+            let group = &mut sorter.grouping.groups[place as usize];
+            (group.rows.end, group.truth) = (group.rows.end + 1, group.truth.max(row.truth));
+            rows[placed.len()] = row;
             placed.push(place);
-            true
-        });
-
-        grouping.lay_out(rows, placed);
-        grouping
+        }
+        rows.truncate(placed.len());
+        sorter.grouping.lay_out(rows, placed);
+        sorter.grouping
     }
 
     /// The row that a group is named from: that of its latest match, so that a spelling does not

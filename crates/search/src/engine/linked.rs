@@ -1,7 +1,7 @@
 //! Conditions on other rows: how many are linked to a row, and whether they come before it.
 
 use super::window::Timeline;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use pressbox_core::model::{Coverage, Side};
 use pressbox_core::plan::{
@@ -253,6 +253,15 @@ impl Linked<Tally> {
         }
     }
 
+    /// Whether the row is a player in a match, to whom nothing is linked by name.
+    #[inline]
+    fn is_idle_player(&self, row: Row) -> bool {
+        matches!(self.outer[..], [Field::Player, Field::Match])
+            && row.level() == Level::Player
+            && row.provenance == Provenance::Listed
+            && self.by_key.get(key_of(row.unit())).is_none()
+    }
+
     fn holds(&self, engine: &Engine, row: Row, span: Span, gap: &mut Option<Gap>) -> Truth {
         let Some(tally) = self.tally(engine, row) else {
             return Truth::No;
@@ -291,15 +300,19 @@ pub struct TableLines {
     otherwise: Truth,
 }
 
+type Outcome = (Truth, Option<Gap>);
+
 /// A sub-query that has been run, to test rows against.
 pub struct Subquery {
     relation: Relation,
     link: Link,
     level: Level,
-    rows: std::cell::Cell<Vec<Row>>,
+    rows: Cell<Vec<Row>>,
     /// The link depends on the rows that are tested, so these wait for the first of them.
     counts: OnceCell<Linked<Tally>>,
     times: OnceCell<Linked<Soonest>>,
+    /// For each side, how the last player with no linked row fared. His team-mates with none fare the same.
+    idle: [Cell<Option<((u16, u32), Outcome)>>; 2],
 }
 
 impl Subquery {
@@ -311,6 +324,7 @@ impl Subquery {
             rows: rows.into(),
             counts: OnceCell::new(),
             times: OnceCell::new(),
+            idle: Default::default(),
         }
     }
 }
@@ -470,6 +484,19 @@ impl Engine<'_> {
         };
         let counts = || Linked::new(self, subquery.rows.take(), fields(), Tally::add);
         let counts = subquery.counts.get_or_init(counts);
+        if let Some(side) = row.side.filter(|_| counts.is_idle_player(row)) {
+            let (truth, cause) = match subquery.idle[side].get() {
+                Some((block, outcome)) if block == row.block() => outcome,
+                _ => {
+                    let mut cause = None;
+                    let outcome = (counts.holds(self, row, span, &mut cause), cause);
+                    subquery.idle[side].set(Some((row.block(), outcome)));
+                    outcome
+                }
+            };
+            *gap = if truth.is_certain() { *gap } else { cause };
+            return truth;
+        }
         if !counts.outer.contains(&Field::Involved) {
             return counts.holds(self, row, span, gap);
         }

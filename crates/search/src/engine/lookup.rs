@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use pressbox_core::model::{Date, Keyword, Listing};
 use pressbox_core::names::{
@@ -39,13 +40,20 @@ impl From<bool> for Matching {
 }
 
 /// The class of words that a text field is searched and labelled by.
+#[inline]
 pub fn class_of(field: Field) -> Class {
+    static BY_WORD: LazyLock<Vec<(Field, Class)>> = LazyLock::new(|| {
+        let named = |&class: &Class| Some((Field::named(class.word())?, class));
+        Class::ALL.iter().filter_map(named).collect()
+    });
     match field.holds() {
         Holds::Person => Class::Player,
         Holds::Team => Class::Team,
-
         _ if field == Field::Appearance => Class::Player,
-        _ => Class::named(field.word()).unwrap_or(Class::MatchId),
+        _ => BY_WORD
+            .iter()
+            .find(|(own, _)| *own == field)
+            .map_or(Class::MatchId, |&(_, class)| class),
     }
 }
 

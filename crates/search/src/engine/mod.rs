@@ -24,6 +24,7 @@ mod row;
 mod runs;
 mod scan;
 mod scope;
+mod sifter;
 mod spellings;
 mod table;
 mod window;
@@ -109,9 +110,13 @@ impl<'a> Engine<'a> {
         (0..).zip(&self.snapshot.segments)
     }
 
+    /// False only if no document has a name of this class.
+    pub fn may_have(&self, class: Class) -> bool {
+        self.segments().any(|(_, segment)| segment.has_class(class))
+    }
+
     pub fn has_flag(&self, flag: Flag) -> bool {
-        self.segments()
-            .any(|(_, segment)| segment.flagged(flag).next().is_some())
+        self.segments().any(|(_, segment)| segment.has_flag(flag))
     }
 
     /// A measure of all the rows together. They are those of `of`.

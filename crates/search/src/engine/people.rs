@@ -103,7 +103,8 @@ impl<'a> Engine<'a> {
                 [Class::Player, Class::Surname].map(|class| segment.with_words(class, &[word]));
             docs.extend(found.into_iter().flatten().map(|doc| (number, doc)));
         }
-        docs.sort_unstable();
+        // The stable sort merges the runs that are already in order.
+        docs.sort();
         docs.dedup();
         docs
     }
@@ -117,12 +118,14 @@ impl<'a> Engine<'a> {
     /// Decides one appearance's surname or, once a question has asked about many, every surname that is in doubt.
     #[cold]
     fn decide_for(&self, doc: Doc, identity: u64) {
+        // A dated match always has a season.
         let is_dated = || {
-            self.segments().any(|(_, segment)| {
-                segment
-                    .matches()
-                    .any(|parent| segment.match_facts(parent).date().is_some())
-            })
+            self.may_have(Class::Season)
+                && self.segments().any(|(_, segment)| {
+                    segment
+                        .matches()
+                        .any(|parent| segment.match_facts(parent).date().is_some())
+                })
         };
         let so_far = self.people.borrow().surnames.len();
         // With no dates few names are in doubt, so a wide question soon finds them all at once.
@@ -186,36 +189,40 @@ impl<'a> Engine<'a> {
         names.into_values()
     }
 
-    fn appearance(&self, (number, doc): Doc, name: &'a str) -> Appearance<'a> {
-        let segment = &self.snapshot.segments[usize::from(number)];
-        let (parent, facts) = (segment.parent_of(doc), segment.player_facts(doc));
-        let teams = Side::BOTH.map(|side| segment.identity(side_doc(parent, side)));
+    /// The appearances of one spelling of a name.
+    fn appearances(&self, docs: Vec<Doc>, name: &'a str) -> impl Iterator<Item = Appearance<'a>> {
         let is_bare = is_single_name(name);
-        Appearance {
-            doc: (number, doc),
-            name,
-            is_bare,
-            is_renamed: false,
-            other_names: match is_bare {
-                true => segment.names(Class::ProseName, doc),
-                false => segment
-                    .names(Class::Player, doc)
-                    .into_iter()
-                    .skip(1)
-                    .collect(),
-            },
-            source: match (facts.is_from_prose(), facts.is_from_lineup()) {
-                (true, _) => Source::Prose,
-                (_, true) => Source::Lineup,
-                _ => Source::Data,
-            },
-            identity: segment.identity(doc),
-            order: segment.match_order(parent),
-            date: segment.match_facts(parent).date(),
-            teams,
-            team: facts.side().map(|side| teams[side]),
-            number: facts.number(),
-        }
+        docs.into_iter().map(move |(number, doc)| {
+            let segment = &self.snapshot.segments[usize::from(number)];
+            let (parent, facts) = (segment.parent_of(doc), segment.player_facts(doc));
+            let teams = Side::BOTH.map(|side| segment.identity(side_doc(parent, side)));
+            Appearance {
+                doc: (number, doc),
+                name,
+                is_bare,
+                is_renamed: false,
+                other_names: match is_bare {
+                    _ if !segment.has_several_names(doc) => Vec::new(),
+                    true => segment.names(Class::ProseName, doc),
+                    false => segment
+                        .names(Class::Player, doc)
+                        .into_iter()
+                        .skip(1)
+                        .collect(),
+                },
+                source: match (facts.is_from_prose(), facts.is_from_lineup()) {
+                    (true, _) => Source::Prose,
+                    (_, true) => Source::Lineup,
+                    _ => Source::Data,
+                },
+                identity: segment.identity(doc),
+                order: segment.match_order(parent),
+                date: segment.match_facts(parent).date(),
+                teams,
+                team: facts.side().map(|side| teams[side]),
+                number: facts.number(),
+            }
+        })
     }
 
     /// Decides who is who among those with the surname of this name.
@@ -243,11 +250,11 @@ impl<'a> Engine<'a> {
         let mut by_name = ByName::new();
         while let Some(wanted) = pending.pop() {
             // Folding is slow, so it is done once for each spelling.
-            let mut by_spelling: BTreeMap<&str, Vec<Doc>> = BTreeMap::new();
+            let mut by_spelling: FxHashMap<&str, Vec<Doc>> = FxHashMap::default();
             for doc in self.with_word(&wanted) {
                 by_spelling.entry(self.name_in(doc)).or_default().push(doc);
             }
-            let (own, others): (Vec<_>, Vec<_>) = by_spelling
+            let (own, others): (Vec<_>, Vec<_>) = BTreeMap::from_iter(by_spelling)
                 .into_iter()
                 .map(|(spelling, docs)| (spelling, person_key(spelling), docs))
                 .partition(|(_, key, _)| surname(key) == wanted);
@@ -265,8 +272,10 @@ impl<'a> Engine<'a> {
                 }
             }
             for (spelling, key, docs) in own {
-                let appearances = docs.into_iter().map(|doc| self.appearance(doc, spelling));
-                by_name.entry(key).or_default().extend(appearances);
+                by_name
+                    .entry(key)
+                    .or_default()
+                    .extend(self.appearances(docs, spelling));
             }
         }
         (surnames, by_name)

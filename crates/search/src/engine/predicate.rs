@@ -10,7 +10,7 @@ use pressbox_index::{EventFacts, Flag, Segment, side_doc};
 use super::docset::DocSet;
 use super::linked::{Subquery, TableLines};
 use super::lookup::Docs;
-use super::read::{calendar_value, listed_value};
+use super::read::calendar_value;
 use super::row::Credit;
 use super::{Engine, Gap, Provenance, Row, Truth, Value};
 
@@ -63,7 +63,7 @@ impl Postings {
     }
 
     #[inline]
-    fn has(&self, segment: u16, doc: u32) -> bool {
+    pub(super) fn has(&self, segment: u16, doc: u32) -> bool {
         match &self.many {
             Some(set) => set.contains((segment, doc)),
             None => self.docs[usize::from(segment)].binary_search(&doc).is_ok(),
@@ -121,45 +121,6 @@ impl Predicate {
             Predicate::Postings(field, _) => field.is_detail() || *field == Field::Text,
             _ => false,
         }
-    }
-
-    /// Whether a listed event passes, if its own facts decide that. They mostly do, and this is the
-    /// short way to tell.
-    #[inline]
-    pub(super) fn passes_by_own_facts(
-        &self,
-        segment: &Segment,
-        row: Row,
-        facts: EventFacts,
-    ) -> Option<bool> {
-        let parts = match self {
-            Predicate::All(parts) => parts,
-            one => std::slice::from_ref(one),
-        };
-        let mut is_sure = true;
-        for part in parts {
-            let truth = match part {
-                Predicate::Among(Field::Outcome, _) if is_unexplained_miss(facts) => Truth::Maybe,
-                Predicate::Among(field, spans) if field.level() == Level::Event => {
-                    listed_value(segment, row, facts, *field).among(spans)
-                }
-                Predicate::Postings(Field::Text, postings) => {
-                    postings.has(row.segment, row.doc).into()
-                }
-                Predicate::Postings(field, postings) if field.is_detail() => {
-                    match postings.has(row.segment, row.doc) {
-                        false if lacks_description(facts, *field) => Truth::Maybe,
-                        has => has.into(),
-                    }
-                }
-                _ => Truth::Maybe,
-            };
-            if truth == Truth::No {
-                return Some(false);
-            }
-            is_sure &= truth == Truth::Yes;
-        }
-        is_sure.then_some(true)
     }
 
     /// The parents of the only matches of a segment that can pass, if names narrow them down.

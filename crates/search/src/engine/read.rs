@@ -413,22 +413,7 @@ fn event_value(segment: &Segment, row: Row, field: Field) -> Value {
     }
 }
 
-/// The commonest fields are compiled into the loop over rows. If all were, it would decode them all.
-#[inline(always)]
-pub(super) fn listed_value(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
-    #[inline(never)]
-    fn apart(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
-        decoded(segment, row, facts, field)
-    }
-    match field {
-        Field::Minute => decoded(segment, row, facts, Field::Minute),
-        Field::Body => decoded(segment, row, facts, Field::Body),
-        _ => apart(segment, row, facts, field),
-    }
-}
-
-#[inline(always)]
-fn decoded(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
+fn listed_value(segment: &Segment, row: Row, facts: EventFacts, field: Field) -> Value {
     let kind = facts.kind();
     let game = || segment.match_facts(row.parent);
     let by_score = |value: Value| value.by_score(game());

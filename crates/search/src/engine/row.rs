@@ -125,7 +125,7 @@ impl Row {
     }
 
     /// Whether the field can be read from rows like this.
-    #[inline]
+    #[inline(always)]
     pub fn has(self, field: Field) -> bool {
         field.level() <= self.level() || self.level() == Level::Player && field.is_person()
     }
@@ -162,18 +162,24 @@ impl Row {
         field == Field::Assist || field == Field::Involved && self.credit == Credit::Assister
     }
 
+    #[inline]
     fn unlisted_holder(self, field: Field) -> Value {
-        let can_be = |kind: Kind| {
-            self.provenance == Provenance::Unlisted || self.doc >> kind as u32 & 1 == 1
+        const SHOTS: u32 = 1 << Kind::Goal as u32 | 1 << Kind::Attempt as u32;
+        /// Goals and cards have no second player.
+        const ALONE: u32 = 1 << Kind::Goal as u32
+            | 1 << Kind::OwnGoal as u32
+            | 1 << Kind::YellowCard as u32
+            | 1 << Kind::SecondYellow as u32
+            | 1 << Kind::RedCard as u32;
+        const ALL: u32 = (1 << Kind::ALL.len()) - 1;
+        let kinds = match self.provenance {
+            Provenance::Unlisted => 1 << Kind::Goal as u32,
+            _ => self.doc & ALL,
         };
-        let is_shot = can_be(Kind::Goal) || can_be(Kind::Attempt);
-        let has_second = Kind::ALL
-            .iter()
-            .any(|&kind| !kind.is_goal() && !kind.is_card() && can_be(kind));
         match field {
             _ if self.level() == Level::Player => Value::Unknown,
-            _ if self.is_of_assister(field) && !is_shot => Value::Absent,
-            Field::Other if self.provenance == Provenance::Unlisted || !has_second => Value::Absent,
+            _ if self.is_of_assister(field) && kinds & SHOTS == 0 => Value::Absent,
+            Field::Other if kinds & !ALONE == 0 => Value::Absent,
             _ => Value::Unknown,
         }
     }

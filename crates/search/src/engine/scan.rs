@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use pressbox_core::model::{Keyword, Kind, Listing, Mark, Side, Status};
 use pressbox_core::plan::{Field, Filter, Level, Output, Part, Rows, Subject};
-use pressbox_index::{EventFacts, Flag, Partition, Segment};
+use pressbox_index::{EventFacts, Flag, MatchFacts, Partition, Segment};
 
+use super::docset::DocSet;
+use super::sifter::Sifter;
 use super::{Engine, Gap, Predicate, Provenance, Row, Truth};
 
 /// For each segment, the parents of the only matches that are wanted.
@@ -38,6 +40,14 @@ enum Results {
     Any,
 }
 
+impl Results {
+    fn include(self, facts: MatchFacts) -> bool {
+        !facts.has_no_result()
+            || self == Results::Any
+            || self == Results::Fulfilled && facts.status() == Status::Awarded
+    }
+}
+
 /// What stands for a goal whose side no report gives. Both are indexed, and only one may be counted.
 #[derive(Clone, Copy, PartialEq)]
 enum SidelessGoals {
@@ -48,14 +58,16 @@ enum SidelessGoals {
 pub(super) const GOALS: u32 = 1 << Kind::Goal as u32 | 1 << Kind::OwnGoal as u32;
 
 pub(super) fn parents_of(rows: &[Row], segments: usize) -> Parents {
-    let mut parents = vec![Vec::new(); segments];
-    for run in rows.chunk_by(|a, b| a.block() == b.block()) {
-        parents[usize::from(run[0].segment)].push(run[0].parent);
+    let (mut parents, mut seen) = (vec![Vec::new(); segments], DocSet::default());
+    for row in rows {
+        if !seen.contains(row.block()) {
+            seen.insert(row.block());
+            parents[usize::from(row.segment)].push(row.parent);
+        }
     }
-    for parents in &mut parents {
-        parents.sort();
-        parents.dedup();
-    }
+    parents
+        .iter_mut()
+        .for_each(|parents| parents.sort_unstable());
     parents
 }
 
@@ -75,6 +87,23 @@ impl Engine<'_> {
                 parents: None,
             },
         )
+    }
+
+    /// A match for each value that a keyword of matches has.
+    pub fn one_match_each(&self, field: Field) -> Vec<Row> {
+        let (mut rows, mut seen) = (Vec::new(), Vec::new());
+        for (number, segment) in self.segments() {
+            for &parent in segment.parents() {
+                let row = Row::of_side((number, parent), Side::Home);
+                let value = self.value(row, field);
+                if !seen.contains(&value) && Results::Fulfilled.include(segment.match_facts(parent))
+                {
+                    seen.push(value);
+                    rows.push(row);
+                }
+            }
+        }
+        rows
     }
 
     pub(super) fn select_for(&self, rows: &Rows, purpose: Purpose) -> Vec<Row> {
@@ -152,7 +181,7 @@ impl Engine<'_> {
             }
             false => Results::Decided,
         };
-        let mut found = Vec::new();
+        let (mut found, mut sifter) = (Vec::new(), Sifter::new(&predicate));
         for (number, segment) in self.segments() {
             let place = usize::from(number);
             let parents = match (
@@ -176,6 +205,7 @@ impl Engine<'_> {
                 segment,
                 subject,
                 predicate: &predicate,
+                sifter: &mut sifter,
                 found: &mut found,
                 are_placeholders_alike: predicate.is_of_events_alone(),
                 last_placeholder: None,
@@ -205,12 +235,13 @@ impl Engine<'_> {
     }
 }
 
-struct Scanner<'s, 'e> {
+struct Scanner<'s, 'p, 'e> {
     engine: &'s Engine<'e>,
     number: u16,
     segment: &'s Segment,
     subject: Subject,
     predicate: &'s Predicate,
+    sifter: &'s mut Sifter<'p>,
     found: &'s mut Vec<Row>,
     /// Placeholders of the same kinds fare the same in the predicate, whatever their match.
     are_placeholders_alike: bool,
@@ -218,7 +249,7 @@ struct Scanner<'s, 'e> {
     last_placeholder: Option<(u32, Truth)>,
 }
 
-impl Scanner<'_, '_> {
+impl Scanner<'_, '_, '_> {
     #[inline]
     fn offer(&mut self, row: Row) {
         match self.predicate.passes_all() {
@@ -249,13 +280,7 @@ impl Scanner<'_, '_> {
 
     fn sides(&mut self, parents: &[u32], results: Results) {
         for &parent in parents {
-            let facts = self.segment.match_facts(parent);
-            let is_wanted = match results {
-                Results::Decided => false,
-                Results::Fulfilled => facts.status() == Status::Awarded,
-                Results::Any => true,
-            };
-            if !is_wanted && facts.has_no_result() {
+            if !results.include(self.segment.match_facts(parent)) {
                 continue;
             }
             for side in Side::BOTH {
@@ -323,8 +348,8 @@ impl Scanner<'_, '_> {
             .map(|partition| (partition, segment.partition(partition)));
         let mut partitions: Vec<_> = partitions.filter(|(_, docs)| !docs.is_empty()).collect();
         // It matters only where goals are told from own goals.
-        let may_hide_own_goals = (kinds & GOALS).count_ones() == 1
-            && segment.flagged(Flag::MaybeOwnGoal).next().is_some();
+        let may_hide_own_goals =
+            (kinds & GOALS).count_ones() == 1 && segment.has_flag(Flag::MaybeOwnGoal);
         for &parent in parents {
             let start = self.found.len();
             for (partition, docs) in &mut partitions {
@@ -335,13 +360,6 @@ impl Scanner<'_, '_> {
                     docs.start = segment.of_match(parent, *partition).start;
                 }
                 docs.start = match self.subject {
-                    Subject::Events if self.predicate.passes_all() => {
-                        self.read_on(parent, docs, |scanner, row, facts| {
-                            if !facts.is_unlisted() {
-                                scanner.found.push(row);
-                            }
-                        })
-                    }
                     Subject::Events => self.read_on(parent, docs, Scanner::event),
                     _ => self.read_on(parent, docs, |scanner, row, facts| {
                         scanner.goal(row, facts, sideless)
@@ -381,7 +399,7 @@ impl Scanner<'_, '_> {
     }
 
     /// Takes the events of one match from the front of `docs`, and says where the next match's start.
-    #[inline]
+    #[inline(always)]
     fn read_on(
         &mut self,
         parent: u32,
@@ -400,13 +418,17 @@ impl Scanner<'_, '_> {
         doc
     }
 
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, row: Row, facts: EventFacts) {
-        match self.predicate.passes_by_own_facts(self.segment, row, facts) {
-            _ if facts.is_unlisted() => {}
-            Some(false) => {}
-            Some(true) => self.found.push(row),
-            None => self.offer(row),
+        if !facts.is_unlisted() {
+            self.sift(row, facts);
+        }
+    }
+
+    #[inline(always)]
+    fn sift(&mut self, row: Row, facts: EventFacts) {
+        if let Some(row) = self.sifter.sifted(self.engine, self.segment, row, facts) {
+            self.found.push(row);
         }
     }
 
@@ -426,7 +448,7 @@ impl Scanner<'_, '_> {
             row.provenance = Provenance::Unlisted;
         }
         if !(is_doubled && is_spare) {
-            self.offer(row);
+            self.sift(row, facts);
         }
     }
 

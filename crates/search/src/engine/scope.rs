@@ -2,7 +2,9 @@
 
 use pressbox_core::model::{Side, Status};
 use pressbox_core::plan::{Field, Filter, Level, Output, Part, Rows};
+use pressbox_index::Segment;
 
+use super::scan::parents_of;
 use super::{Doubts, Engine, Gap, Predicate, Row, Truth};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +31,26 @@ pub struct SomeMatches {
     pub first: Option<(u16, u32)>,
 }
 
+impl Scope {
+    #[inline]
+    fn add(&mut self, segment: &Segment, block: (u16, u32)) {
+        let facts = segment.match_facts(block.1);
+        self.total += 1;
+        self.only_for_goals += usize::from(segment.particulars(block.1).is_only_for_goals());
+        if facts.status() != Status::Finished {
+            let few = match (facts.has_no_result(), facts.status()) {
+                (true, Status::Awarded) => &mut self.unscored,
+                (true, _) => &mut self.undecided,
+                _ => &mut self.awarded,
+            };
+            *few = SomeMatches {
+                count: few.count + 1,
+                first: Some(block),
+            };
+        }
+    }
+}
+
 impl Engine<'_> {
     pub fn scope(&self, rows: &Rows, doubts: &Doubts) -> Scope {
         // Which matches were won is part of the question, not of its scope.
@@ -49,42 +71,30 @@ impl Engine<'_> {
             .as_ref()
             .map(|within| self.select(within, &Output::YesNo));
 
-        let mut scope = Scope::default();
-        let mut categories = 0u8;
-        let mut count = |block: (u16, u32)| {
-            let mut gap = None;
-            let mut fits =
-                |side| self.evaluate(&predicate, Row::of_side(block, side), &mut gap) != Truth::No;
-            if !predicate.passes_all() && !Side::BOTH.into_iter().any(&mut fits) {
-                return;
+        let (mut scope, mut categories, uncovered) = (Scope::default(), 0u8, doubts.uncovered());
+        let near = match earlier {
+            Some(mut earlier) => {
+                earlier.retain(|row| row.truth >= Truth::Maybe);
+                parents_of(&earlier, self.snapshot.segments.len())
+                    .into_iter()
+                    .map(Some)
+                    .collect()
             }
-            if gap == Some(Gap::Field(Field::Date)) {
-                scope.undated += 1;
-                return;
-            }
-            let segment = &self.snapshot.segments[usize::from(block.0)];
-            let facts = segment.match_facts(block.1);
-            scope.only_for_goals += usize::from(segment.particulars(block.1).is_only_for_goals());
-            if facts.status() != Status::Finished {
-                let few = match (facts.has_no_result(), facts.status()) {
-                    (true, Status::Awarded) => &mut scope.unscored,
-                    (true, _) => &mut scope.undecided,
-                    _ => &mut scope.awarded,
-                };
-                *few = SomeMatches {
-                    count: few.count + 1,
-                    first: Some(block),
-                };
-            }
-            scope.total += 1;
-            scope.covered += usize::from(doubts.covers(block));
-            categories |= 1 << facts.category().map_or(0, |category| category as u8);
+            None => self.parents_near(&predicate),
         };
-        match earlier {
-            Some(earlier) => (earlier.chunk_by(|a, b| a.block() == b.block()))
-                .filter(|run| run.iter().any(|row| row.truth >= Truth::Maybe))
-                .for_each(|run| count(run[0].block())),
-            None => self.matches_near(&predicate).for_each(count),
+        for ((number, segment), near) in self.segments().zip(&near) {
+            for &parent in near.as_deref().unwrap_or_else(|| segment.parents()) {
+                let block = (number, parent);
+                if predicate.passes_all() || self.is_in_scope(&predicate, block, &mut scope) {
+                    scope.add(segment, block);
+                    scope.covered += usize::from(!uncovered.contains(block));
+                    categories |= 1
+                        << segment
+                            .match_facts(parent)
+                            .category()
+                            .map_or(0, |category| category as u8);
+                }
+            }
         }
 
         let names_team = rows
@@ -97,22 +107,40 @@ impl Engine<'_> {
         }
     }
 
-    /// Every match that names do not rule out.
-    fn matches_near(&self, predicate: &Predicate) -> impl Iterator<Item = (u16, u32)> {
-        self.segments().flat_map(move |(number, segment)| {
-            let parents = predicate
-                .parents(number.into(), segment)
-                .unwrap_or_else(|| segment.parents().into());
-            parents.into_iter().map(move |parent| (number, parent))
-        })
+    /// Counts the match as undated, if that is why it is not.
+    fn is_in_scope(&self, predicate: &Predicate, block: (u16, u32), scope: &mut Scope) -> bool {
+        let mut gap = None;
+        let fits =
+            |side| self.evaluate(predicate, Row::of_side(block, side), &mut gap) != Truth::No;
+        let fits = Side::BOTH.into_iter().any(fits);
+        let is_undated = fits && gap == Some(Gap::Field(Field::Date));
+        scope.undated += usize::from(is_undated);
+        fits && !is_undated
+    }
+
+    /// For each segment, the matches that names do not rule out, if they rule out any.
+    fn parents_near(&self, predicate: &Predicate) -> Vec<Option<Vec<u32>>> {
+        let near = |(number, segment): (u16, &Segment)| predicate.parents(number.into(), segment);
+        self.segments().map(near).collect()
     }
 
     /// Whether the archive holds any match of the competition and the time that are asked about.
     pub fn knows_setting(&self, rows: &Rows) -> bool {
         let predicate = self.compile(&rows.setting());
-        let mut matches = self.matches_near(&predicate);
-        matches.any(|block| {
-            self.evaluate(&predicate, Row::of_side(block, Side::Home), &mut None) != Truth::No
-        })
+        self.segments()
+            .zip(self.parents_near(&predicate))
+            .any(|((number, segment), near)| {
+                let fits = |&parent: &u32| {
+                    self.evaluate(
+                        &predicate,
+                        Row::of_side((number, parent), Side::Home),
+                        &mut None,
+                    ) != Truth::No
+                };
+                near.as_deref()
+                    .unwrap_or_else(|| segment.parents())
+                    .iter()
+                    .any(fits)
+            })
     }
 }

@@ -59,10 +59,11 @@ impl Engine<'_> {
 
     /// Bounds on when a row happened. The clock counts only where rows are compared as events.
     pub(super) fn time_of(&self, row: Row, timeline: Timeline, level: Level) -> (u64, u64) {
-        let dates = match self.slot_of(row) {
-            _ if timeline == Timeline::Match => (0, 0),
-            Some(slot) => (slot, slot),
-            None => (0, LAST_DATE),
+        let dates = match timeline {
+            Timeline::Match => (0, 0),
+            Timeline::Calendar => self
+                .slot_of(row)
+                .map_or((0, LAST_DATE), |slot| (slot, slot)),
         };
         match (level == Level::Event).then(|| self.clock_of(row)) {
             None => (time(dates.0, 0, 0), time(dates.1, 0, 0)),
@@ -75,6 +76,7 @@ impl Engine<'_> {
     }
 
     /// An event's place in its match. What no report lists comes last.
+    #[inline]
     pub fn place_of(&self, row: Row) -> usize {
         match (row.level(), row.provenance) {
             (Level::Event, Provenance::Listed | Provenance::Unlisted) => {
@@ -87,6 +89,9 @@ impl Engine<'_> {
 
     /// Oldest first, and in the order of play.
     pub fn sort_by_time(&self, rows: &mut [Row]) {
+        if rows.iter().all(|row| row.block() == rows[0].block()) {
+            return rows.sort_by_key(|&row| self.place_of(row));
+        }
         rows.sort_by_cached_key(|&row| {
             (
                 self.segment(row).match_order(row.parent),

@@ -4,6 +4,7 @@ mod quoting;
 mod ranking;
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use pressbox_core::article::SentenceKind;
 use pressbox_core::model::Side;
@@ -12,7 +13,6 @@ use pressbox_index::{Partition, Text};
 use pressbox_query::{Lexicon, synonyms};
 pub(super) use quoting::Excerpt;
 use rustc_hash::{FxHashMap, FxHashSet};
-use tantivy::collector::TopNComputer;
 
 use super::pending::HELD;
 use super::writing::{LeftOut, Sieve, is_of_writing, is_words};
@@ -121,6 +121,7 @@ fn in_words(filter: &Filter) -> String {
 }
 
 impl Engine<'_> {
+    #[inline]
     fn parent_of(&self, (segment, doc): Address) -> Address {
         (
             segment,
@@ -316,11 +317,11 @@ impl Engine<'_> {
     fn quote_page(&self, answer: &mut Answer, hits: Hits, sort: Sort, page: Page) -> Result<()> {
         let total = hits.total();
         let (mut shown, dated) = match sort {
-            Sort::Best => (hits.sentences, hits.lines),
-            _ => (Vec::new(), [hits.sentences, hits.lines].concat()),
+            Sort::Best => (hits.sentences, Vec::new()),
+            _ => (Vec::new(), hits.sentences),
         };
         let room = page.end().saturating_sub(shown.len());
-        shown.extend(self.in_date_order(dated, sort, room));
+        shown.extend(self.in_date_order(dated.into_iter().chain(hits.lines), sort, room));
 
         let mut quoter = quoting::Quoter::new(self, hits.exact, hits.copies);
         let so_far = shown.into_iter().take(page.end());
@@ -339,36 +340,38 @@ impl Engine<'_> {
     }
 
     /// The first `count` of some passages, newest first unless the oldest are asked for.
-    fn in_date_order(&self, passages: Vec<Address>, sort: Sort, count: usize) -> Vec<Address> {
-        let mut top = TopNComputer::new(count.clamp(1, passages.len().max(1)));
-        let mut last = None;
+    fn in_date_order(
+        &self,
+        passages: impl Iterator<Item = Address>,
+        sort: Sort,
+        count: usize,
+    ) -> Vec<Address> {
+        // The last of the first so far is on top.
+        let (mut first, mut last_match) = (BinaryHeap::<(_, _, Address)>::new(), None);
         for address in passages {
-            let (segment, parent) = self.parent_of(address);
-            let index = &self.snapshot.segments[usize::from(segment)];
-            let key = match last {
-                Some((same, key)) if same == (segment, parent) => key,
-                _ => {
-                    let (day, id) = self.date_order((segment, parent));
+            let parent = self.parent_of(address);
+            let order = match last_match {
+                Some((same, order)) if same == parent => order,
+                _ => match self.date_order(parent) {
                     // An undated match comes last either way.
-                    (
-                        if sort == Sort::Oldest && day > 0 {
-                            u64::MAX - day
-                        } else {
-                            day
-                        },
-                        id,
-                    )
-                }
+                    (day @ 1.., id) if sort == Sort::Oldest => Reverse((u64::MAX - day, id)),
+                    order => Reverse(order),
+                },
             };
-            last = Some(((segment, parent), key));
-            top.push(
-                Reverse((key, Reverse(index.place_in_match(address.1)))),
-                address,
-            );
+            last_match = Some((parent, order));
+            if first.len() < count || first.peek().is_some_and(|&(last, ..)| order <= last) {
+                let place =
+                    self.snapshot.segments[usize::from(address.0)].place_in_match(address.1);
+                first.push((order, place, address));
+                if first.len() > count {
+                    first.pop();
+                }
+            }
         }
-        top.into_sorted_vec()
+        first
+            .into_sorted_vec()
             .into_iter()
-            .map(|found| found.doc)
+            .map(|(.., address)| address)
             .collect()
     }
 

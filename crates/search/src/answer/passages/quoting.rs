@@ -1,6 +1,7 @@
 //! The words of a passage: a line of commentary, or a sentence with those around it.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use pressbox_core::article::SentenceKind;
 use pressbox_core::plan::Filter;
@@ -81,37 +82,41 @@ impl<'e, 'a> Quoter<'e, 'a> {
 
 impl Engine<'_> {
     pub(in crate::answer) fn quote(&self, excerpts: &[Excerpt]) -> Result<Vec<Passage>> {
-        let open = |&Excerpt {
-                        address,
-                        around,
-                        is_loose,
-                        copy,
-                    }| {
-            let mut passage = around.map_or_else(
-                || self.line(address),
-                |around| self.sentence(address, around),
-            )?;
-            if let Some(copy) = copy {
-                passage.origin = self.snapshot.segments[usize::from(address.0)].origin(copy)?;
-            }
-            Ok(Passage {
-                is_loose,
-                ..passage
-            })
+        // Lines of one match are opened together.
+        let are_together = |a: &Excerpt, b: &Excerpt| {
+            a.around.or(b.around).is_none()
+                && self.parent_of(a.address) == self.parent_of(b.address)
         };
-        excerpts.iter().map(open).collect()
+        let mut passages = Vec::with_capacity(excerpts.len());
+        for run in excerpts.chunk_by(are_together) {
+            match run[0].around {
+                Some(around) => passages.push(self.sentence(run[0].address, around)?),
+                None => passages.extend(self.lines(run)?),
+            }
+        }
+        for (passage, excerpt) in passages.iter_mut().zip(excerpts) {
+            passage.is_loose = excerpt.is_loose;
+            if let Some(copy) = excerpt.copy {
+                passage.origin =
+                    self.snapshot.segments[usize::from(excerpt.address.0)].origin(copy)?;
+            }
+        }
+        Ok(passages)
     }
 
-    fn line(&self, (segment, doc): Address) -> Result<Passage> {
-        let (game, origin, quote) = self.snapshot.segments[usize::from(segment)].line(doc)?;
-        Ok(Passage {
+    fn lines(&self, of_match: &[Excerpt]) -> Result<impl Iterator<Item = Passage> + use<>> {
+        let (segment, parent) = self.parent_of(of_match[0].address);
+        let docs: Vec<u32> = of_match.iter().map(|line| line.address.1).collect();
+        let (game, lines) = self.snapshot.segments[usize::from(segment)].lines(parent, &docs)?;
+        let game = Arc::new(game);
+        Ok(lines.into_iter().map(move |(origin, quote)| Passage {
             origin,
             found: 0..quote.len(),
             quote,
-            game: Some(game.into()),
+            game: Some(game.clone()),
             speaker: None,
             is_loose: false,
-        })
+        }))
     }
 
     /// A sentence, with the one before and the one after where `around` allows and the text runs on.

@@ -8,6 +8,7 @@ use pressbox_core::plan::{
     Field, Filter, Holds, Level, Moment, Plan, Rows, Scoreline, Span, Subject, Verdict,
 };
 
+use super::listed::Listed;
 use super::plainer::{only, team_involved};
 use super::things::{Many, Noun, Thing, is_same};
 use super::{describe, linked};
@@ -79,14 +80,6 @@ impl Phrase {
             Some(whole) if before.is_some_and(is_part) => format!("of the {whole}"),
             _ => self.words.clone(),
         }
-    }
-
-    fn within(&self, context: Context) -> Phrase {
-        self.slot.says(
-            self.words
-                .replace("{team}", context.team())
-                .replace("{player}", context.player()),
-        )
     }
 }
 
@@ -167,23 +160,41 @@ impl Context {
 }
 
 enum Wording {
-    Whole(Filter),
+    Whole(Listed),
     Value(Field),
+}
+
+/// A line of the table.
+struct Line {
+    slot: &'static str,
+    wording: Wording,
+    words: &'static str,
+}
+
+impl Line {
+    fn phrase(&self, context: Context) -> Option<Phrase> {
+        let words = self.words.replace("{team}", context.team());
+        Some(Slot::named(self.slot)?.says(words.replace("{player}", context.player())))
+    }
 }
 
 const TABLE: &str = include_str!("../../../data/phrases.txt");
 
-static PHRASES: LazyLock<Vec<(Wording, Phrase)>> =
+static PHRASES: LazyLock<Vec<Line>> =
     LazyLock::new(|| table_rows(TABLE).filter_map(read).collect());
 
-fn read(line: &str) -> Option<(Wording, Phrase)> {
-    let mut cells = line.split(" | ");
-    let (slot, of) = (Slot::named(cells.next()?)?, cells.next()?);
-    let wording = match Field::named(of) {
-        Some(field) => Wording::Value(field),
-        None => Wording::Whole(pressbox_query::filter(of)?),
+fn read(line: &'static str) -> Option<Line> {
+    let mut cells = line.splitn(3, '|').map(str::trim_ascii);
+    let (slot, of, words) = (cells.next()?, cells.next()?, cells.next()?);
+    let wording = match of.contains(':') {
+        true => Wording::Whole(Listed::new(of)),
+        false => Wording::Value(Field::named(of)?),
     };
-    Some((wording, slot.says(cells.next()?)))
+    Some(Line {
+        slot,
+        wording,
+        words,
+    })
 }
 
 /// The table's words for just this condition.
@@ -197,17 +208,21 @@ fn whole(filter: &Filter, context: Context) -> Option<Phrase> {
         };
         own.parts().len() == filter.parts().len() && own.parts().iter().all(is_in)
     };
-    PHRASES.iter().find_map(|(wording, phrase)| match wording {
-        Wording::Whole(own) if is_its(own) => Some(phrase.within(context)),
+    let fields = filter.fields();
+    PHRASES.iter().find_map(|line| match &line.wording {
+        Wording::Whole(own) if own.among(&fields).is_some_and(is_its) => line.phrase(context),
         _ => None,
     })
 }
 
 /// The field's words from the table around a value, or else "noun: value".
 fn filled(field: Field, value: &str, context: Context) -> Phrase {
-    let is_its =
-        |(wording, _): &&(Wording, Phrase)| matches!(wording, Wording::Value(own) if *own == field);
-    let Some((_, phrase)) = PHRASES.iter().find(is_its) else {
+    let is_its = |line: &&Line| matches!(line.wording, Wording::Value(own) if own == field);
+    let Some(Phrase { slot, words }) = PHRASES
+        .iter()
+        .find(is_its)
+        .and_then(|line| line.phrase(context))
+    else {
         return Slot::Aside.says(format!("{}: {value}", field.noun()));
     };
     let ending = if value.rsplit(' ').next() == Some("1") {
@@ -215,7 +230,7 @@ fn filled(field: Field, value: &str, context: Context) -> Phrase {
     } else {
         "s"
     };
-    let Phrase { slot, words } = phrase.within(context);
+
     let value = if value == "0" && words.contains('*') {
         "no"
     } else {
@@ -748,6 +763,8 @@ pub fn means(filter: &Filter, context: Context) -> String {
 #[test]
 fn every_line_of_the_table_is_read() {
     for line in table_rows(TABLE) {
-        assert!(read(line).is_some(), "{line}");
+        let Line { slot, wording, .. } = read(line).expect(line);
+        let is_sound = !matches!(wording, Wording::Whole(own) if !own.is_sound());
+        assert!(Slot::named(slot).is_some() && is_sound, "{line}");
     }
 }

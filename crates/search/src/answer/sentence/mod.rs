@@ -11,6 +11,7 @@ mod figures;
 mod heading;
 mod instances;
 mod linked;
+mod listed;
 mod picks;
 mod plainer;
 mod quantity;

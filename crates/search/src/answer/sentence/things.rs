@@ -1,14 +1,14 @@
 //! What rows are called, and what is said of those who do them.
 
 use std::cmp::Ordering;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use pressbox_core::model::{Keyword, Kind, keywords};
-use pressbox_core::names::table_rows;
 use pressbox_core::plan::{Field, Filter, Level, Related, Relation, Span, Verdict};
 
 use super::conditions::{mirrored, span_words};
 use super::linked;
+use super::listed::Listed;
 use super::plainer::only;
 use crate::answer::Figure;
 use crate::answer::wording::{either, plural, with_article};
@@ -130,38 +130,53 @@ pub struct Thing {
 keywords!(Section { Side = "side", Player = "player", Event = "event", Amount = "amount" });
 
 struct Entry {
-    section: Section,
-    roles: Vec<Field>,
-    conditions: Filter,
-    thing: Thing,
+    roles: &'static str,
+    conditions: Listed,
+    words: &'static str,
 }
 
 const TABLE: &str = include_str!("../../../data/things.txt");
 
-static ENTRIES: LazyLock<Vec<Entry>> =
-    LazyLock::new(|| table_rows(TABLE).filter_map(Entry::read).collect());
+impl Section {
+    fn entries(self) -> &'static [Entry] {
+        static ENTRIES: [OnceLock<Vec<Entry>>; Section::ALL.len()] =
+            [const { OnceLock::new() }; Section::ALL.len()];
+        ENTRIES[self as usize].get_or_init(|| {
+            let lines = TABLE
+                .lines()
+                .filter_map(|line| line.strip_prefix(self.word()));
+            lines.filter_map(Entry::read).collect()
+        })
+    }
+}
 
 impl Entry {
-    fn read(line: &str) -> Option<Entry> {
-        let mut cells = line.split('|').map(str::trim);
-        let section = Section::named(cells.next()?)?;
-        let roles = cells.next()?.split(' ').map(Field::named);
-        let conditions = pressbox_query::filter(cells.next()?)?;
+    /// Reads what follows a line's section.
+    fn read(cells: &'static str) -> Option<Entry> {
+        let mut cells = cells.splitn(4, '|').skip(1).map(str::trim_ascii);
+        Some(Entry {
+            roles: cells.next()?,
+            conditions: Listed::new(cells.next()?),
+            words: cells.next()?,
+        })
+    }
+
+    fn is_for(&self, role: Field) -> bool {
+        self.roles
+            .split_ascii_whitespace()
+            .any(|own| own == role.word())
+    }
+
+    fn thing(&self) -> Option<Thing> {
+        let mut cells = self.words.split('|').map(str::trim);
         let (noun, verb) = (cells.next()?, cells.next()?);
         let (verb, object) = verb.split_once(" [").unwrap_or((verb, noun));
-        let thing = Thing {
+        Some(Thing {
             noun: Noun::new(noun),
             verb: verb.into(),
             object: Noun::new(object.trim_end_matches(']')),
             any: cells.next().map(String::from),
             none: cells.next().map(String::from),
-        };
-        let roles = roles.collect::<Option<_>>()?;
-        Some(Entry {
-            section,
-            roles,
-            conditions,
-            thing,
         })
     }
 }
@@ -229,27 +244,26 @@ impl Thing {
         }
         let is_in =
             |part: &Filter, parts: &[Filter]| parts.iter().any(|own| is_same(own, part, level));
-        let entry = ENTRIES.iter().find(|entry| {
-            entry.section == section
-                && entry.roles.contains(&role)
-                && entry
-                    .conditions
-                    .parts()
-                    .iter()
-                    .all(|part| is_in(part, conditions))
+        let fields: Vec<Field> = conditions.iter().flat_map(Filter::fields).collect();
+        let (thing, said) = section.entries().iter().find_map(|entry| {
+            let said = entry
+                .is_for(role)
+                .then(|| entry.conditions.among(&fields))??
+                .parts();
+            said.iter()
+                .all(|part| is_in(part, conditions))
+                .then(|| Some((entry.thing()?, said)))?
         })?;
-        let unsaid = conditions
-            .iter()
-            .filter(|part| !is_in(part, entry.conditions.parts()));
+        let unsaid = conditions.iter().filter(|part| !is_in(part, said));
         let mut unsaid: Vec<Filter> = unsaid.cloned().collect();
-        if entry.thing.noun == Noun::new("appearance")
+        if thing.noun == Noun::new("appearance")
             && let Some((place, feat)) = (unsaid.iter().enumerate())
                 .find_map(|(place, part)| Some((place, linked::feat(part)?)))
         {
             unsaid.remove(place);
             return Some((feat, unsaid));
         }
-        Some((entry.thing.clone(), unsaid))
+        Some((thing, unsaid))
     }
 
     /// An appearance in which a player `did` something, and so `had` something.
@@ -399,10 +413,8 @@ impl Thing {
 
     /// What a field counts, if it counts things.
     pub fn of_amount(field: Field) -> Option<Thing> {
-        let is_its = |entry: &&Entry| {
-            entry.section == Section::Amount && entry.conditions == Filter::Has(field)
-        };
-        ENTRIES.iter().find(is_its).map(|entry| entry.thing.clone())
+        let is_its = |entry: &&Entry| entry.conditions.filter() == Some(&Filter::Has(field));
+        Section::Amount.entries().iter().find(is_its)?.thing()
     }
 
     /// "scored 3 goals", "did not score".
@@ -423,7 +435,20 @@ impl Thing {
 
 #[test]
 fn every_line_of_the_table_is_read() {
-    for line in table_rows(TABLE) {
-        assert!(Entry::read(line).is_some(), "{line}");
+    let entries = || Section::ALL.iter().flat_map(|section| section.entries());
+    assert_eq!(
+        entries().count(),
+        pressbox_core::names::table_rows(TABLE).count()
+    );
+    for entry in entries() {
+        let has_roles = entry
+            .roles
+            .split(' ')
+            .all(|role| Field::named(role).is_some_and(|role| entry.is_for(role)));
+        assert!(
+            has_roles && entry.conditions.is_sound() && entry.thing().is_some(),
+            "{}",
+            entry.words
+        );
     }
 }

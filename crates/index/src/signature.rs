@@ -1,0 +1,65 @@
+//! Some of an event's facts as one number, so that what a filter makes of them can be remembered.
+
+use super::bits::event;
+use super::facts::EventFacts;
+
+/// Which facts a signature holds. Every one has the kind, and how the event was reported.
+#[derive(Clone, Copy, Default)]
+pub struct Facets {
+    facts: u64,
+    link: u64,
+}
+
+impl Facets {
+    const ALWAYS: u64 = event::KIND.mask()
+        | event::PROSE_ONLY.mask()
+        | event::UNLISTED.mask()
+        | event::MARKS.mask();
+
+    pub const TIME: Facets = Facets {
+        facts: event::EARLIEST.mask()
+            | event::LATEST.mask()
+            | event::TIMED.mask()
+            | event::ADDED.mask()
+            | event::PERIOD.mask()
+            | event::HALF_TIME.mask(),
+        link: 0,
+    };
+
+    /// How a shot was taken and how it ended, and which descriptions an event has.
+    pub const MANNER: Facets = Facets {
+        facts: event::BODY.mask() | event::OUTCOME.mask() | event::PENALTY.mask(),
+        link: event::DESCRIBED.mask() | event::DETAILS.mask(),
+    };
+
+    /// What a goal did to the score.
+    pub const EFFECT: Facets = Facets {
+        facts: event::OPENER.mask() | event::EQUALISER.mask() | event::WINNER.mask(),
+        link: 0,
+    };
+
+    /// How many bits of its own a caller may add to a signature.
+    pub const SPARE: usize = 4;
+
+    pub fn with(self, other: Facets) -> Facets {
+        Facets {
+            facts: self.facts | other.facts,
+            link: self.link | other.link,
+        }
+    }
+}
+
+impl EventFacts {
+    /// Equal for events that agree in these facets and in `spare`, and never zero.
+    #[inline]
+    pub fn signature(self, facets: Facets, spare: u8) -> u64 {
+        // What is not in `facts` goes where the facts of no facet were.
+        let link = self.0.link & facets.link;
+        let described = event::DETAILS.get(link) << 1 | event::DESCRIBED.get(link);
+        self.0.facts & (facets.facts | Facets::ALWAYS)
+            | event::HOME_SENT_OFF.put(described & 7)
+            | event::AWAY_SENT_OFF.put(described >> 3)
+            | event::SIDE.put(spare & 3)
+            | event::LEAD.put(spare >> 2)
+    }
+}
