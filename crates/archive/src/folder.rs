@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use pressbox_core::names::Aliases;
 use pressbox_core::rules::Rulebook;
@@ -45,6 +46,16 @@ pub fn format_of(path: &Path) -> Result<u32> {
         Some(format) => Ok(format),
         None => Store::open(&folder.store_path())?.format(),
     }
+}
+
+/// A file's size and the time of its last change, if its next change is sure to be given a later time.
+pub(crate) fn last_written(path: &Path) -> Option<(u64, Duration)> {
+    /// Longer than a tick of any clock that counts parts of a second.
+    const TICK: Duration = Duration::from_millis(20);
+    let file = fs::metadata(path).ok()?;
+    let changed = file.modified().ok()?;
+    let time = changed.duration_since(UNIX_EPOCH).ok()?;
+    (time.subsec_nanos() > 0 && changed.elapsed().ok()? > TICK).then_some((file.len(), time))
 }
 
 impl Folder {
@@ -152,6 +163,9 @@ impl Folder {
 
     /// Whether the store has committed a change that the index lacks.
     pub(crate) fn is_ahead_of(&self, stamp: &Stamp) -> bool {
+        if stamp.written.is_some() && stamp.written == last_written(&self.store_path()) {
+            return false;
+        }
         let is_ahead = |store: Store| {
             Ok(store.state()?.generation > stamp.generation && store.is_source_of(stamp)?)
         };

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::store::Store;
 use super::{Progress, derivation, on_all_cores};
 use crate::error::{Error, Result};
+use crate::folder::last_written;
 
 /// A thread takes up to this many groups at a time, so that neighbours share a segment and a small addition makes only one.
 const GROUPS_A_BATCH: usize = 250;
@@ -73,6 +74,7 @@ pub(super) fn publish(
         files: store.count_files()?,
         mark: store.mark(state.generation)?,
         damaged: store.damaged_sources()?,
+        written: store.path().and_then(|path| last_written(&path)),
     })?;
     Ok(())
 }

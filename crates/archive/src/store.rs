@@ -218,6 +218,14 @@ impl Store {
         outcome
     }
 
+    /// `None` for one in memory.
+    pub(crate) fn path(&self) -> Option<std::path::PathBuf> {
+        self.sql()
+            .path()
+            .filter(|path| !path.is_empty())
+            .map(Into::into)
+    }
+
     pub(crate) fn state(&self) -> Result<State> {
         let state = |row: &rusqlite::Row| {
             Ok(State {

@@ -165,20 +165,43 @@ impl RowWriter {
     }
 
     pub(crate) fn finish(mut self) -> io::Result<()> {
-        self.file.write_all(&self.labels)?;
-        let mut starts = vec![self.labels.len(), 0];
-        for rows in self.partitions {
-            self.file.write_all(rows.as_flattened())?;
-            starts.push(starts[starts.len() - 1] + rows.len());
+        let mut starts = vec![self.labels.len() as u64, 0];
+        for rows in &self.partitions {
+            starts.push(starts[starts.len() - 1] + rows.len() as u64);
         }
-        self.file.write_all(self.more.as_flattened())?;
-        starts
+        let footer: Vec<_> = starts
             .into_iter()
-            .try_for_each(|start| self.file.write_all(&(start as u64).to_le_bytes()))?;
-        self.file.write_all(&self.contents.0.to_le_bytes())?;
+            .chain([self.contents.0])
+            .map(u64::to_le_bytes)
+            .collect();
+        let rows = self.partitions.iter().map(|rows| rows.as_flattened());
+        let parts = [&self.labels[..]]
+            .into_iter()
+            .chain(rows)
+            .chain([self.more.as_flattened(), footer.as_flattened()]);
+        write_in_huge_pages(parts, &mut self.file)?;
         self.blobs.terminate()?;
         self.file.terminate()
     }
+}
+
+/// Linux keeps a file in pages as large as the writes that made it. A question about one player reads a few rows from
+/// everywhere, and with small pages a third of its time goes on mapping them.
+fn write_in_huge_pages<'p>(
+    parts: impl Iterator<Item = &'p [u8]>,
+    file: &mut impl Write,
+) -> io::Result<()> {
+    const HUGE_PAGE: usize = 2 << 20;
+    let mut page = Vec::new();
+    for mut part in parts {
+        while let Some(rest) = part.split_off(..HUGE_PAGE - page.len()) {
+            page.extend_from_slice(rest);
+            file.write_all(&page)?;
+            page.clear();
+        }
+        page.extend_from_slice(part);
+    }
+    file.write_all(&page)
 }
 
 pub(super) struct Rows {

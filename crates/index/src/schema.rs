@@ -1,5 +1,7 @@
 //! The index's fields, its terms, its partitions and its tokenizer.
 
+use std::time::Duration;
+
 use pressbox_core::model::{Keyword, Kind, keywords};
 use pressbox_core::names::{fold_word, word_indices};
 use serde::{Deserialize, Serialize};
@@ -193,6 +195,9 @@ pub struct Stamp {
     /// The stored files that cannot be read back.
     #[serde(default)]
     pub damaged: Vec<String>,
+    /// The store's size and the time of its last change. While those stand, it need not be opened.
+    #[serde(default)]
+    pub written: Option<(u64, Duration)>,
 }
 
 pub(super) fn schema() -> Schema {

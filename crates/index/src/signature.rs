@@ -26,9 +26,15 @@ impl Facets {
         link: 0,
     };
 
-    /// How a shot was taken and how it ended, and which descriptions an event has.
+    /// How a shot was taken and how it ended.
     pub const MANNER: Facets = Facets {
         facts: event::BODY.mask() | event::OUTCOME.mask() | event::PENALTY.mask(),
+        link: event::DESCRIBED.mask(),
+    };
+
+    /// Which descriptions an event has, or should have.
+    pub const DESCRIPTIONS: Facets = Facets {
+        facts: event::PENALTY.mask(),
         link: event::DESCRIBED.mask() | event::DETAILS.mask(),
     };
 
@@ -51,15 +57,23 @@ impl Facets {
 
 impl EventFacts {
     /// Equal for events that agree in these facets and in `spare`, and never zero.
-    #[inline]
+    #[inline(always)]
     pub fn signature(self, facets: Facets, spare: u8) -> u64 {
         // What is not in `facts` goes where the facts of no facet were.
-        let link = self.0.link & facets.link;
-        let described = event::DETAILS.get(link) << 1 | event::DESCRIBED.get(link);
+        let link = (self.0.link & facets.link) >> event::DESCRIBED.mask().trailing_zeros();
         self.0.facts & (facets.facts | Facets::ALWAYS)
-            | event::HOME_SENT_OFF.put(described & 7)
-            | event::AWAY_SENT_OFF.put(described >> 3)
+            | link << event::HOME_SENT_OFF.mask().trailing_zeros()
             | event::SIDE.put(spare & 3)
-            | event::LEAD.put(spare >> 2)
+            | event::LEAD.put(spare >> 2 & 3)
     }
 }
+
+// The six bits of `link` are together, and so are the six that they replace.
+const _: () = {
+    let from = event::DESCRIBED.mask() | event::DETAILS.mask();
+    let to = event::HOME_SENT_OFF.mask() | event::AWAY_SENT_OFF.mask();
+    assert!(
+        from >> event::DESCRIBED.mask().trailing_zeros()
+            == to >> event::HOME_SENT_OFF.mask().trailing_zeros()
+    );
+};

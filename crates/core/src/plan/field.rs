@@ -376,17 +376,17 @@ impl Field {
         self.spec().presence == Presence::Optional
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_person(self) -> bool {
         matches!(self.holds(), Holds::Person)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_team(self) -> bool {
         matches!(self.holds(), Holds::Team)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_detail(self) -> bool {
         matches!(self.holds(), Holds::Detail)
     }
@@ -405,7 +405,7 @@ impl Field {
     }
 
     /// Holds words, not a number or a keyword.
-    #[inline]
+    #[inline(always)]
     pub fn is_text(self) -> bool {
         use Holds::{Detail, Label, Person, Team, Text};
         matches!(self.holds(), Person | Team | Label | Detail | Text)

@@ -164,6 +164,8 @@ pub(super) fn open(bytes: &mut dyn Bytes, scrutiny: Scrutiny) -> Result<Option<D
 fn convert_apart(program: &PathBuf, bytes: &[u8]) -> io::Result<Option<Result<Document, Refusal>>> {
     let mut child = Command::new(program)
         .env(APART, "1")
+        // The allocator would reserve a gigabyte at once, which counts against the limit.
+        .env("MIMALLOC_ARENA_RESERVE", "32MiB")
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())

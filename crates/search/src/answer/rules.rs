@@ -7,7 +7,7 @@ use pressbox_core::rules::{Champion, TieBreaker};
 
 use super::wording::{list, some_of};
 use super::{Note, Notes};
-use crate::engine::{Edition, Engine, Row, Unsettled};
+use crate::engine::{Edition, Engine, Row, Unsettled, class_of};
 
 pub(super) fn depends_on(rule: Unsettled) -> &'static str {
     match rule {
@@ -137,7 +137,7 @@ impl Engine<'_> {
         };
         [Field::Competition, Field::Season]
             .into_iter()
-            .filter(|field| !keys.contains(field))
+            .filter(|&field| !keys.contains(&field) && self.may_have(class_of(field)))
             .find(is_mixed)
     }
 

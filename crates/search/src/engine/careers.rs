@@ -225,6 +225,40 @@ fn ends_with(key: &str, words: &str) -> bool {
         .is_some_and(|rest| rest.ends_with(' '))
 }
 
+/// Leaves out the names that can only come out as they went in, each as one person. With a common surname, most do.
+pub(super) fn in_question(mut all: ByName) -> ByName {
+    let each = || all.values().flatten();
+    // These may be of anyone, at any team.
+    if each().any(|own| {
+        own.source == Source::Prose
+            || own.team.is_none()
+            || own.is_bare && !own.other_names.is_empty()
+    }) {
+        return all;
+    }
+    let of_surnames: FxHashSet<_> = each()
+        .filter(|own| own.is_bare)
+        .map(|own| own.team)
+        .collect();
+    let also_called: BTreeSet<String> = each()
+        .flat_map(|own| &own.other_names)
+        .map(|name| person_key(name))
+        .collect();
+    let orders: Vec<u64> = all.keys().map(|key| unordered_key(key)).collect();
+    all.retain(|key, appearances| {
+        let matches: FxHashSet<u64> = appearances.iter().map(|own| own.order.1).collect();
+        let is_open = |own: &Appearance| {
+            own.date.is_some() || !own.other_names.is_empty() || of_surnames.contains(&own.team)
+        };
+        let order = unordered_key(key);
+        matches.len() < appearances.len()
+            || appearances.iter().any(is_open)
+            || also_called.contains(key)
+            || orders.iter().filter(|&&other| other == order).count() > 1
+    });
+    all
+}
+
 /// Those that a list or commentary names, and those that only prose does.
 pub(super) fn split_by_source(all: ByName) -> (ByName, ByName) {
     let (mut listed, mut in_prose) = (ByName::new(), ByName::new());

@@ -33,7 +33,7 @@ impl DocSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn contains(&self, (segment, doc): (u16, u32)) -> bool {
         let words = self.0.get(usize::from(segment));
         let word = words.and_then(|words| words.get(doc as usize / 64));

@@ -181,16 +181,26 @@ impl Doubts {
 
     /// Notes the gaps of the rows that are not certain.
     pub fn add_rows(&mut self, rows: &[Row]) {
-        let mut last_left_out = None;
-        for &row in rows.iter().filter(|row| row.truth != Truth::Yes) {
+        let (mut last, mut last_left_out) = (None, None);
+        let mut left_out: Vec<(Gap, usize)> = Vec::new();
+        for row in rows.iter().filter(|row| row.truth != Truth::Yes) {
             let gap = row.gap.unwrap_or(Gap::Order);
-            self.add(row, gap);
+            if last.is_none_or(|(block, same)| block != row.block() || same != gap) {
+                self.add(*row, gap);
+                last = Some((row.block(), gap));
+            }
             if row.truth == Truth::Maybe
                 && row.provenance != Provenance::Placeholder
                 && last_left_out.replace(row.unit()) != Some(row.unit())
             {
-                *self.left_out.entry(gap).or_default() += 1;
+                match left_out.iter_mut().find(|(same, _)| *same == gap) {
+                    Some((_, count)) => *count += 1,
+                    None => left_out.push((gap, 1)),
+                }
             }
+        }
+        for (gap, count) in left_out {
+            *self.left_out.entry(gap).or_default() += count;
         }
     }
 

@@ -38,7 +38,7 @@ impl<T: Default> KeyMap<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn entry(&mut self, key: u64) -> &mut T {
         match self {
             KeyMap::Hashed(map) => map.entry(key).or_default(),
@@ -63,7 +63,7 @@ impl<T: Default> KeyMap<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Option<&T> {
         match self {
             KeyMap::Hashed(map) => map.get(&key),

@@ -116,7 +116,7 @@ pub(super) struct Linked<T> {
 }
 
 /// Whether the fields pick out a match, or a side or a player in one, which is one document.
-#[inline]
+#[inline(always)]
 fn is_one_document(fields: &[Field]) -> bool {
     match *fields {
         [Field::Match] => true,
@@ -126,7 +126,7 @@ fn is_one_document(fields: &[Field]) -> bool {
 }
 
 /// The side that a row's key belongs to, if that is sure.
-#[inline]
+#[inline(always)]
 fn side_in(row: Row, fields: &[Field]) -> Option<Side> {
     match fields
         .iter()
@@ -169,12 +169,11 @@ impl<T: Default> Linked<T> {
         while let Some(mut row) = rest.next() {
             let key = engine.link_key(row, &inner);
             // The two sides of a match are one match.
-            let is_twin = |next: &Row| {
-                row.subject == Subject::Matches
-                    && next.block() == row.block()
-                    && engine.link_key(*next, &inner) == key
-            };
-            if let Some(twin) = rest.next_if(is_twin).filter(|twin| twin.truth > row.truth) {
+            let is_twin =
+                |next: &Row| next.block() == row.block() && engine.link_key(*next, &inner) == key;
+            if row.subject == Subject::Matches
+                && let Some(twin) = rest.next_if(is_twin).filter(|twin| twin.truth > row.truth)
+            {
                 row = twin;
             }
 
@@ -210,6 +209,7 @@ impl<T: Default> Linked<T> {
     }
 
     /// What is or may be linked to a row. The error says why the row has no key.
+    #[inline(always)]
     fn find(&self, engine: &Engine, row: Row) -> Result<[Option<&T>; 4], Value> {
         let sides = || {
             let side = side_in(row, &self.outer);
@@ -262,6 +262,7 @@ impl Linked<Tally> {
             && self.by_key.get(key_of(row.unit())).is_none()
     }
 
+    #[inline(never)]
     fn holds(&self, engine: &Engine, row: Row, span: Span, gap: &mut Option<Gap>) -> Truth {
         let Some(tally) = self.tally(engine, row) else {
             return Truth::No;
@@ -331,7 +332,7 @@ impl Subquery {
 
 impl Engine<'_> {
     /// Like `joint_key`, but a document's place will do where there is one.
-    #[inline]
+    #[inline(always)]
     fn link_key(&self, row: Row, fields: &[Field]) -> Result<u64, Value> {
         let placed = |doc: u32| key_of((row.segment, doc));
         match *fields {
@@ -470,6 +471,7 @@ impl Engine<'_> {
         truth
     }
 
+    #[inline]
     pub(super) fn evaluate_subquery(
         &self,
         subquery: &Subquery,
@@ -506,6 +508,7 @@ impl Engine<'_> {
         each.max().unwrap_or(Truth::No)
     }
 
+    #[inline(never)]
     fn evaluate_order(&self, subquery: &Subquery, row: Row, gap: &mut Option<Gap>) -> Truth {
         let level = row.level().min(subquery.level);
         let time = |row: Row, is_local: bool| {

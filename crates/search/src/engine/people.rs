@@ -42,7 +42,7 @@ struct Seen {
 
 impl<'a> Engine<'a> {
     /// A number that is equal for all the appearances of one person.
-    #[inline]
+    #[inline(always)]
     pub fn person(&self, number: u16, doc: u32) -> u64 {
         let identity = self.snapshot.segments[usize::from(number)].identity(doc);
         let people = self.people.borrow();
@@ -54,8 +54,19 @@ impl<'a> Engine<'a> {
             };
         }
         drop(people);
-        self.decide_for((number, doc), identity);
-        self.person(number, doc)
+        self.person_anew((number, doc), identity)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn person_anew(&self, doc: Doc, identity: u64) -> u64 {
+        self.decide_for(doc, identity);
+        self.people
+            .borrow()
+            .moved
+            .get(&doc)
+            .copied()
+            .unwrap_or(identity)
     }
 
     /// The same, for one of many who share a word with a name that has been asked about. A list's name needs no more
@@ -232,7 +243,7 @@ impl<'a> Engine<'a> {
             return;
         }
         let (surnames, all) = self.family(surname(&key));
-        let (listed, in_prose) = careers::split_by_source(all);
+        let (listed, in_prose) = careers::split_by_source(careers::in_question(all));
         let mut careers = careers::of_lists(listed);
         careers.extend(self.careers_called(in_prose.keys(), &surnames));
         careers::add_prose(in_prose, &mut careers);

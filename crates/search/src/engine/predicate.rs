@@ -62,7 +62,7 @@ impl Postings {
         unseen.is_some_and(|sides| sides.binary_search(&side).is_ok())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has(&self, segment: u16, doc: u32) -> bool {
         match &self.many {
             Some(set) => set.contains((segment, doc)),
@@ -315,7 +315,7 @@ impl Engine<'_> {
     }
 
     /// The least of the parts' truths, each as `turn` gives it.
-    #[inline]
+    #[inline(never)]
     fn evaluate_each(
         &self,
         parts: &[Predicate],
@@ -338,6 +338,7 @@ impl Engine<'_> {
         least
     }
 
+    #[inline(never)]
     fn evaluate_postings(
         &self,
         field: Field,

@@ -2,7 +2,7 @@
 
 use pressbox_core::model::{Keyword, Kind, Mark, Outcome, Side};
 use pressbox_core::plan::{Field, Level, Subject};
-use pressbox_index::{Segment, side_doc};
+use pressbox_index::{EventFacts, Segment, side_doc};
 
 use super::{Gap, Truth, Value};
 
@@ -66,6 +66,26 @@ impl Row {
 
     pub fn of_side(block: (u16, u32), side: Side) -> Row {
         Row::new(Subject::Matches, block, Some(side), side_doc(block.1, side))
+    }
+
+    /// On the scoreboard, an own goal is of the side that gained.
+    #[inline(always)]
+    pub fn of_event(subject: Subject, block: (u16, u32), doc: u32, facts: EventFacts) -> Row {
+        let is_turned = subject == Subject::Goals && facts.kind() == Kind::OwnGoal;
+        let side = if is_turned {
+            facts.side().map(Side::other)
+        } else {
+            facts.side()
+        };
+        let provenance = if facts.is_unlisted() {
+            Provenance::Unlisted
+        } else {
+            Provenance::Listed
+        };
+        Row {
+            provenance,
+            ..Row::new(subject, block, side, doc)
+        }
     }
 
     pub fn of_player(segment: u16, index: &Segment, doc: u32) -> Row {

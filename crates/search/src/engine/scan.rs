@@ -1,11 +1,10 @@
 //! Finds the rows that a filter asks for, with a placeholder wherever a list is incomplete.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use pressbox_core::model::{Keyword, Kind, Listing, Mark, Side, Status};
 use pressbox_core::plan::{Field, Filter, Level, Output, Part, Rows, Subject};
-use pressbox_index::{EventFacts, Flag, MatchFacts, Partition, Segment};
+use pressbox_index::{Flag, MatchFacts, Partition, Segment};
 
 use super::docset::DocSet;
 use super::sifter::Sifter;
@@ -181,7 +180,7 @@ impl Engine<'_> {
             }
             false => Results::Decided,
         };
-        let (mut found, mut sifter) = (Vec::new(), Sifter::new(&predicate));
+        let (mut found, mut sifter) = (Vec::new(), Sifter::new(subject, &predicate));
         for (number, segment) in self.segments() {
             let place = usize::from(number);
             let parents = match (
@@ -235,6 +234,14 @@ impl Engine<'_> {
     }
 }
 
+/// How far one kind of event has been read.
+struct Cursor {
+    /// The partition, where so few matches are wanted that each is sought in it.
+    sought: Option<Partition>,
+    docs: Range<u32>,
+    next: Option<Row>,
+}
+
 struct Scanner<'s, 'p, 'e> {
     engine: &'s Engine<'e>,
     number: u16,
@@ -258,7 +265,7 @@ impl Scanner<'_, '_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer_placeholder(&mut self, parent: u32, side: Side, gap: Gap, kinds: u32) {
         let row = Row::new(self.subject, (self.number, parent), Some(side), kinds);
         let (provenance, truth, gap) = (Provenance::Placeholder, Truth::Maybe, Some(gap));
@@ -323,6 +330,8 @@ impl Scanner<'_, '_, '_> {
 
     /// `kinds` has a bit for each kind that is wanted.
     fn events(&mut self, kinds: u32, parents: &[u32], sideless: SidelessGoals) {
+        // Three documents to a match, and one match in four.
+        const MATCHES_A_SEEK: usize = 3 * 4;
         const EVENTS_A_SEEK: usize = 16;
         let segment = self.segment;
         let asked = || {
@@ -341,36 +350,38 @@ impl Scanner<'_, '_, '_> {
         };
         let listings: Vec<(Listing, u32)> = Listing::ALL.iter().filter_map(of_listing).collect();
 
-        let is_sparse = parents.len() * 2 < segment.partition(Partition::Matches).len();
         // Every partition has the matches in one order, so they are read side by side.
-        let partitions = asked()
-            .map(Partition::Events)
-            .map(|partition| (partition, segment.partition(partition)));
-        let mut partitions: Vec<_> = partitions.filter(|(_, docs)| !docs.is_empty()).collect();
+        let are_few = parents.len() * MATCHES_A_SEEK < segment.partition(Partition::Matches).len();
+        let mut cursors = Vec::new();
+        for partition in asked().map(Partition::Events) {
+            let mut docs = segment.partition(partition);
+            let is_sought = are_few && parents.len() * EVENTS_A_SEEK < docs.len();
+            let next = if is_sought {
+                None
+            } else {
+                self.sifter.next(self.engine, self.number, &mut docs)
+            };
+            if is_sought || next.is_some() {
+                cursors.push(Cursor {
+                    sought: is_sought.then_some(partition),
+                    docs,
+                    next,
+                });
+            }
+        }
         // It matters only where goals are told from own goals.
         let may_hide_own_goals =
             (kinds & GOALS).count_ones() == 1 && segment.has_flag(Flag::MaybeOwnGoal);
         for &parent in parents {
             let start = self.found.len();
-            for (partition, docs) in &mut partitions {
-                if is_sparse
-                    && parents.len() * EVENTS_A_SEEK < docs.len()
-                    && segment.parent_of(docs.start) < parent
-                {
-                    docs.start = segment.of_match(parent, *partition).start;
-                }
-                docs.start = match self.subject {
-                    Subject::Events => self.read_on(parent, docs, Scanner::event),
-                    _ => self.read_on(parent, docs, |scanner, row, facts| {
-                        scanner.goal(row, facts, sideless)
-                    }),
-                };
+            for cursor in &mut cursors {
+                self.read_on(parent, cursor, sideless);
             }
             self.placeholders(parent, &listings);
             if may_hide_own_goals {
                 self.hidden_own_goals(parent, kinds, start);
             }
-            self.engine.step(partitions.len());
+            self.engine.step(1 + cursors.len());
         }
     }
 
@@ -398,58 +409,39 @@ impl Scanner<'_, '_, '_> {
         }
     }
 
-    /// Takes the events of one match from the front of `docs`, and says where the next match's start.
+    /// Takes the events of one match.
     #[inline(always)]
-    fn read_on(
-        &mut self,
-        parent: u32,
-        docs: &Range<u32>,
-        take: impl Fn(&mut Self, Row, EventFacts),
-    ) -> u32 {
-        let (mut doc, subject, block) = (docs.start, self.subject, (self.number, parent));
-        for (own_parent, facts) in self.segment.events(docs.clone()) {
-            match own_parent.cmp(&parent) {
-                Ordering::Less => {}
-                Ordering::Equal => take(self, Row::new(subject, block, facts.side(), doc), facts),
-                Ordering::Greater => break,
+    fn read_on(&mut self, parent: u32, cursor: &mut Cursor, sideless: SidelessGoals) {
+        if let Some(partition) = cursor.sought {
+            cursor.docs = self.segment.of_match(parent, partition);
+            cursor.next = self.sifter.next(self.engine, self.number, &mut cursor.docs);
+        }
+        while let Some(row) = cursor.next.filter(|row| row.parent <= parent) {
+            if row.parent == parent
+                && !self.is_spare(row, sideless)
+                && let Some(row) = self.sifter.confirmed(self.engine, row)
+            {
+                self.found.push(row);
             }
-            doc += 1;
+            cursor.next = self.sifter.next(self.engine, self.number, &mut cursor.docs);
         }
-        doc
     }
 
+    /// Whether it is the one of a sideless goal's two rows that is not counted.
     #[inline(always)]
-    fn event(&mut self, row: Row, facts: EventFacts) {
-        if !facts.is_unlisted() {
-            self.sift(row, facts);
-        }
-    }
-
-    #[inline(always)]
-    fn sift(&mut self, row: Row, facts: EventFacts) {
-        if let Some(row) = self.sifter.sifted(self.engine, self.segment, row, facts) {
-            self.found.push(row);
-        }
-    }
-
-    #[inline]
-    fn goal(&mut self, mut row: Row, facts: EventFacts, sideless: SidelessGoals) {
-        let game = self.segment.match_facts(row.parent);
-        let is_doubled = game.has_sideless_goals() && game.score().is_some();
-        let is_spare = if sideless == SidelessGoals::FromScore {
-            row.side.is_none()
-        } else {
-            facts.is_unlisted() && row.side.is_some()
+    fn is_spare(&self, row: Row, sideless: SidelessGoals) -> bool {
+        let is_doubled = || {
+            let game = self.segment.match_facts(row.parent);
+            game.has_sideless_goals() && game.score().is_some()
         };
-        if facts.kind() == Kind::OwnGoal {
-            row.side = row.side.map(Side::other);
-        }
-        if facts.is_unlisted() {
-            row.provenance = Provenance::Unlisted;
-        }
-        if !(is_doubled && is_spare) {
-            self.sift(row, facts);
-        }
+        self.subject == Subject::Goals
+            && is_doubled()
+            && match sideless {
+                SidelessGoals::FromScore => row.side.is_none(),
+                SidelessGoals::AsListed => {
+                    row.provenance == Provenance::Unlisted && row.side.is_some()
+                }
+            }
     }
 
     /// `listings` are the lists that are asked about, each with the kinds that are wanted from it.

@@ -1,13 +1,15 @@
 //! Tries a predicate on many events. Most conditions turn on a few of an event's own facts, which come in few
 //! combinations, so each combination is tried once and its outcome is remembered.
 
-use pressbox_core::plan::Field;
-use pressbox_index::{EventFacts, Facets, Segment};
+use std::ops::Range;
+
+use pressbox_core::plan::{Field, Subject};
+use pressbox_index::{Facets, Segment};
 
 use super::predicate::Postings;
-use super::{Engine, Gap, Predicate, Row, Truth};
+use super::{Engine, Gap, Predicate, Provenance, Row, Truth};
 
-const SLOT_BITS: u32 = 10;
+const SLOT_BITS: u32 = 12;
 
 /// The facts that a field of an event is read from, unless it needs more than the event's own.
 fn facets_of(field: Field) -> Option<Facets> {
@@ -19,7 +21,7 @@ fn facets_of(field: Field) -> Option<Facets> {
         }
         Body | Outcome | Penalty => Some(Facets::MANNER),
         Opener | Equaliser | Winner => Some(Facets::EFFECT),
-        _ => field.is_detail().then_some(Facets::MANNER),
+        _ => field.is_detail().then_some(Facets::DESCRIPTIONS),
     }
 }
 
@@ -51,32 +53,36 @@ impl<'p> Grounds<'p> {
         (self.postings.len() < Facets::SPARE).then_some(self)
     }
 
+    /// What decides besides the event's own facts, as bits.
     #[inline(always)]
-    fn signature(&self, segment: &Segment, row: Row, facts: EventFacts) -> u64 {
+    fn spare(&self, segment: &Segment, number: u16, parent: u32, doc: u32) -> u8 {
         let is_counted = || {
-            let game = segment.match_facts(row.parent);
+            let game = segment.match_facts(parent);
             !game.is_score_firm() && game.score().is_some()
         };
-        let spare = self.postings.iter().fold(
-            u8::from(self.needs_score && is_counted()),
-            |spare, postings| spare << 1 | u8::from(postings.has(row.segment, row.doc)),
-        );
-        facts.signature(self.facets, spare)
+        let first = u8::from(self.needs_score && is_counted());
+        self.postings.iter().fold(first, |spare, postings| {
+            spare << 1 | u8::from(postings.has(number, doc))
+        })
     }
 }
 
+/// A signature, and how its events fare.
+type Tried = (u64, Truth, Option<Gap>);
+
 pub(super) struct Sifter<'p> {
+    subject: Subject,
     predicate: &'p Predicate,
     /// Those of its parts that an event's own facts decide. Where there are others, these can only rule an event out.
     own: Vec<&'p Predicate>,
     is_whole: bool,
     grounds: Grounds<'p>,
-    /// The last signature to fall in each slot, and its outcome.
-    tried: Vec<(u64, Truth, Option<Gap>)>,
+    /// The last to fall in each slot.
+    tried: Vec<Tried>,
 }
 
 impl<'p> Sifter<'p> {
-    pub(super) fn new(predicate: &'p Predicate) -> Sifter<'p> {
+    pub(super) fn new(subject: Subject, predicate: &'p Predicate) -> Sifter<'p> {
         let parts = match predicate {
             Predicate::All(parts) => parts,
             one => std::slice::from_ref(one),
@@ -89,6 +95,7 @@ impl<'p> Sifter<'p> {
             }
         }
         Sifter {
+            subject,
             predicate,
             is_whole: own.len() == parts.len(),
             own,
@@ -97,55 +104,69 @@ impl<'p> Sifter<'p> {
         }
     }
 
-    /// As [`Engine::filtered`].
+    /// Takes events from the front of `docs`, up to the first that its own facts do not rule out.
     #[inline(always)]
-    pub(super) fn sifted(
+    pub(super) fn next(
         &mut self,
         engine: &Engine,
-        segment: &Segment,
-        row: Row,
-        facts: EventFacts,
+        number: u16,
+        docs: &mut Range<u32>,
     ) -> Option<Row> {
-        if self.own.is_empty() {
-            return if self.is_whole {
-                Some(row)
+        let (segment, facets) = (
+            &engine.snapshot.segments[usize::from(number)],
+            self.grounds.facets,
+        );
+        let is_plain = self.grounds.postings.is_empty() && !self.grounds.needs_score;
+        for (doc, (parent, facts)) in (docs.start..).zip(segment.events(docs.clone())) {
+            let spare = if is_plain {
+                0
             } else {
-                engine.filtered(self.predicate, row)
+                self.grounds.spare(segment, number, parent, doc)
             };
+            let signature = facts.signature(facets, spare);
+            let slot = (signature.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize;
+            let subject = self.subject;
+            let row = || Row::of_event(subject, (number, parent), doc, facts);
+            let (_, truth, gap) = match self.tried.get(slot) {
+                Some(&tried) if tried.0 == signature => tried,
+                _ => self.try_anew(engine, row(), signature, slot),
+            };
+            if truth != Truth::No {
+                docs.start = doc + 1;
+                return Some(Row {
+                    truth,
+                    gap,
+                    ..row()
+                });
+            }
         }
-        let signature = self.grounds.signature(segment, row, facts);
-        let slot = (signature.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize;
-        let (truth, gap) = match self.tried.get(slot) {
-            Some(&(same, truth, gap)) if same == signature => (truth, gap),
-            _ => self.try_anew(engine, row, signature, slot),
-        };
-        match truth {
-            Truth::No => None,
-            _ if self.is_whole => Some(row.doubted(truth, gap)),
-            _ => engine.filtered(self.predicate, row),
+        docs.start = docs.end;
+        None
+    }
+
+    /// A row that `next` gave, no surer than the whole predicate leaves it, unless it fails.
+    #[inline(always)]
+    pub(super) fn confirmed(&self, engine: &Engine, row: Row) -> Option<Row> {
+        if self.is_whole {
+            Some(row)
+        } else {
+            engine.filtered(self.predicate, row)
         }
     }
 
-    #[inline(never)]
-    fn try_anew(
-        &mut self,
-        engine: &Engine,
-        row: Row,
-        signature: u64,
-        slot: usize,
-    ) -> (Truth, Option<Gap>) {
-        let mut gap = None;
-        let truth = match self.is_whole {
-            true => engine.evaluate(self.predicate, row, &mut gap),
-            false => self
-                .own
-                .iter()
-                .map(|part| engine.evaluate(part, row, &mut None))
-                .fold(Truth::Yes, Truth::min),
+    #[cold]
+    fn try_anew(&mut self, engine: &Engine, row: Row, signature: u64, slot: usize) -> Tried {
+        let fails = |part: &&Predicate| engine.evaluate(part, row, &mut None) == Truth::No;
+        let passed = match self.is_whole {
+            // A goal that only the score proves is no event.
+            _ if self.subject == Subject::Events && row.provenance == Provenance::Unlisted => None,
+            true => engine.filtered(self.predicate, row),
+            false => Some(row).filter(|_| !self.own.iter().any(fails)),
         };
-        engine.step(1);
         self.tried.resize(1 << SLOT_BITS, (0, Truth::No, None));
-        self.tried[slot] = (signature, truth, gap);
-        (truth, gap)
+        self.tried[slot] = passed.map_or((signature, Truth::No, None), |row| {
+            (signature, row.truth, row.gap)
+        });
+        self.tried[slot]
     }
 }

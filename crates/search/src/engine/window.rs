@@ -90,7 +90,7 @@ impl Engine<'_> {
     /// Oldest first, and in the order of play.
     pub fn sort_by_time(&self, rows: &mut [Row]) {
         if rows.iter().all(|row| row.block() == rows[0].block()) {
-            return rows.sort_by_key(|&row| self.place_of(row));
+            return rows.sort_by_cached_key(|&row| self.place_of(row) as u32);
         }
         rows.sort_by_cached_key(|&row| {
             (
