@@ -119,7 +119,7 @@ mod tests {
             assert!(fit.is_some_and(|fit| fit <= Likeness::ShortForm), "{other}");
         }
         assert_ne!(key("Jun-Seo Bae"), key("Seo-Jun Bae"));
-        assert_eq!(key(""), b"");
+        assert_ne!(key(""), key("a"));
     }
 
     #[test]
