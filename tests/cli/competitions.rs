@@ -151,6 +151,20 @@ fn points_from_the_years_of_change_depend_on_the_rule() {
 }
 
 #[test]
+fn points_that_a_score_does_not_show_are_never_exact() {
+    let sandbox = holding(&season("Major League Soccer", (1997, 3), TEAMS));
+    let question = "team:Ashby measure:sum(points)";
+    assert_eq!(sandbox.ask(question)["exact"], false);
+    assert!(notes(&sandbox, question).contains("such as shoot-outs"));
+    with_rules(
+        &sandbox,
+        "[Major League Soccer]\npoints: unknown\ntitle: other\n",
+    );
+    assert_exactly(&sandbox, question, json!(7));
+    assert!(notes(&sandbox, question).contains("points that the results earned"));
+}
+
+#[test]
 fn play_offs_are_in_no_table_and_decide_the_title_only_by_rule() {
     let sandbox = holding(
         &(season("Wold League", (2010, 9), TEAMS)

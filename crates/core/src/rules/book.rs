@@ -9,7 +9,7 @@ use super::{Champion, Deduction, Relegation, Rules, Split, first_year};
 use crate::model::{Keyword, Name, month_named};
 use crate::names::{Competition, edition_name, tidy};
 
-const KEYS: &str = "win, draw, ties, deciders, teams, meetings, matches, split, title, relegated, \
+const KEYS: &str = "win, draw, points, ties, deciders, teams, meetings, matches, split, title, relegated, \
     relegation play-offs, deducted, deductions, champion, runs, ends, final legs and level ties";
 const ALL_YEARS: RangeInclusive<u32> = 0..=u32::MAX;
 
@@ -292,6 +292,10 @@ impl Rules {
             "deducted" => self
                 .deductions
                 .extend(Value(written).known("like `3 from Oxley`", deduction)?),
+            "points" => {
+                let other = value.known("`other`", |text| (text == "other").then_some(()));
+                self.has_other_points = other?.is_some();
+            }
             "deductions" => {
                 let all = value.known("`all listed`", |text| (text == "all listed").then_some(()));
                 self.lists_all_deductions = all?.is_some();

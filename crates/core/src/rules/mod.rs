@@ -83,6 +83,8 @@ pub enum Champion {
 pub struct Rules {
     pub win: Option<u32>,
     pub draw: Option<u32>,
+    /// A match was worth what its score alone does not show, as with bonus points or shoot-outs.
+    pub has_other_points: bool,
     pub ties: Option<Vec<TieBreaker>>,
     pub deciders: Vec<Decider>,
     pub teams: Option<u32>,

@@ -3,11 +3,13 @@
 use pressbox_core::plan::{
     Amount, Columns, Field, Filter, Level, Measure, Output, Part, Plan, Table,
 };
-use pressbox_core::rules::{Champion, TieBreaker};
+use pressbox_core::rules::{Champion, TieBreaker, Title};
 
 use super::wording::{list, some_of};
 use super::{Note, Notes};
 use crate::engine::{Edition, Engine, Row, Unsettled, class_of};
+
+const AS_EARNED: &str = "These are the points that the results earned. That season was not decided by a plain table of them, so its official totals may differ.";
 
 pub(super) fn depends_on(rule: Unsettled) -> &'static str {
     match rule {
@@ -19,6 +21,9 @@ pub(super) fn depends_on(rule: Unsettled) -> &'static str {
         }
         Unsettled::PointsForAWin => {
             "This depends on whether a win was worth two points or three. To settle it, put `win: 2` or `win: 3` under the competition's name in rules.txt."
+        }
+        Unsettled::OtherPoints => {
+            "That season also gave points for what a score does not show, such as shoot-outs or bonuses, so the official totals differ from these."
         }
         Unsettled::TieBreakers => {
             "This depends on what separates teams that are level on points. To settle it, put a line such as `ties: goal difference, goals` under the competition's name in rules.txt."
@@ -200,6 +205,13 @@ impl Engine<'_> {
                         )
                 });
         if used >= Use::Totals && (is_of_seasons || is_of_finish) {
+            let is_reckoned_otherwise = |edition: &&Edition| {
+                edition.rules.title == Some(Title::Other) && !edition.rules.has_other_points
+            };
+            notes.extend(
+                (!is_of_finish && editions.iter().any(is_reckoned_otherwise))
+                    .then(|| Note::Rules(AS_EARNED.into())),
+            );
             // Of many seasons, a few lines have little to do with most deductions.
             let is_selective =
                 editions.len() > 1 && league.is_some_and(|table| !table.cuts.is_empty());

@@ -95,6 +95,8 @@ pub enum Unsettled {
     Format,
     RelegationPlaces,
     PointsForAWin,
+    /// Points were not given by the score alone.
+    OtherPoints,
     TieBreakers,
     /// Teams that were level played off.
     Decider,
@@ -137,6 +139,7 @@ impl Gap {
                 | Gap::TeamName
                 | Gap::Rule(
                     Unsettled::PointsForAWin
+                        | Unsettled::OtherPoints
                         | Unsettled::TieBreakers
                         | Unsettled::Decider
                         | Unsettled::Deduction

@@ -240,7 +240,15 @@ impl Engine<'_> {
                 if matches!(field.plain(), Field::Points | Field::Dropped)
                     && self.segment(row).match_facts(row.parent).is_score_firm() =>
             {
-                Gap::Rule(Unsettled::PointsForAWin)
+                Gap::Rule(
+                    match self
+                        .edition(row)
+                        .is_some_and(|edition| edition.rules.has_other_points)
+                    {
+                        true => Unsettled::OtherPoints,
+                        false => Unsettled::PointsForAWin,
+                    },
+                )
             }
             (_, Value::Probably(_)) => Gap::CountedScore,
             (Field::Clock | Field::Added, _) if is_timed() => Gap::Field(Field::Added),

@@ -36,9 +36,10 @@ impl Engine<'_> {
         };
         match sign {
             Value::Is(sign)
-                if wins
-                    .iter()
-                    .all(|&win| worth(sign, win) == worth(sign, wins[0])) =>
+                if !edition.rules.has_other_points
+                    && wins
+                        .iter()
+                        .all(|&win| worth(sign, win) == worth(sign, wins[0])) =>
             {
                 Value::Is(worth(sign, wins[0]))
             }
