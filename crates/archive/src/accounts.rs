@@ -5,56 +5,63 @@ use std::collections::{BTreeMap, BTreeSet};
 use pressbox_core::model::ReportId;
 use pressbox_extract::Account;
 use pressbox_index::blob;
-use rusqlite::params;
 
 use crate::error::{Error, Result};
 use crate::filing::{Filing, Packed};
+use crate::links::{self, Link};
 use crate::store::{Store, StoredFile};
 
 /// What is read from the files. These tables are made anew whenever the files are read again, so
 /// their shape may change with any release.
 pub(crate) const DERIVED: &str = "
     DROP TABLE IF EXISTS accounts; DROP TABLE IF EXISTS links; DROP TABLE IF EXISTS names; DROP TABLE IF EXISTS aliases;
-    CREATE TABLE accounts (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, pair INTEGER NOT NULL, account BLOB NOT NULL);
-    CREATE INDEX accounts_by_file ON accounts (file, pair);
+    CREATE TABLE accounts (
+        id INTEGER PRIMARY KEY, file INTEGER NOT NULL, pair INTEGER NOT NULL, links BLOB NOT NULL, account BLOB NOT NULL);
+    CREATE INDEX accounts_by_file ON accounts (file);
     CREATE INDEX accounts_by_pair ON accounts (pair);
     CREATE TABLE links (
-        pair INTEGER NOT NULL, link INTEGER NOT NULL, account INTEGER NOT NULL, PRIMARY KEY (pair, account, link)) WITHOUT ROWID;
-    CREATE INDEX links_by_link ON links (link);
+        link INTEGER NOT NULL, account INTEGER NOT NULL, pair INTEGER NOT NULL, PRIMARY KEY (link, account)) WITHOUT ROWID;
     CREATE TABLE names (account INTEGER PRIMARY KEY, report INTEGER NOT NULL, marks BLOB NOT NULL);
     CREATE TABLE aliases (text TEXT NOT NULL);
     INSERT INTO aliases VALUES ('');";
 
-impl Store {
-    pub(crate) fn add_accounts(&self, file: i64, accounts: &[Packed]) -> Result<()> {
-        for packed in accounts {
-            let add = "INSERT INTO accounts VALUES (NULL, ?, ?, ?) RETURNING id";
-
-            let id: i64 = self
-                .writing()?
-                .prepare_cached(add)?
-                .query_row(params![file, packed.filing.pair, packed.account], |row| {
-                    row.get(0)
-                })?;
-            let report = packed.report.number() as i64;
-            self.write(
-                "INSERT INTO names VALUES (?, ?, ?)",
-                params![id, report, packed.names],
-            )?;
-            self.add_links(id, &packed.filing)?;
-        }
-        Ok(())
+impl Filing {
+    fn rows(&self, account: i64) -> impl Iterator<Item = Link> {
+        self.links.iter().map(move |&link| Link {
+            link,
+            account,
+            pair: self.pair,
+        })
     }
+}
 
-    fn add_links(&self, account: i64, filing: &Filing) -> Result<()> {
-        let add = |&link| {
-            self.write(
-                "INSERT OR IGNORE INTO links VALUES (?, ?, ?)",
-                [filing.pair, link, account],
-            )
-            .map(drop)
-        };
-        filing.links.iter().try_for_each(add)
+impl Store {
+    /// Returns the first one's id, from which the others count on. Their links are left in `links` for `add_links`,
+    /// which is quicker with many.
+    pub(crate) fn add_accounts<'a>(
+        &self,
+        file: i64,
+        accounts: impl IntoIterator<Item = &'a Packed>,
+        links: &mut Vec<Link>,
+    ) -> Result<i64> {
+        let sql = self.writing()?;
+        let mut next = sql.prepare_cached("SELECT ifnull(max(id), 0) + 1 FROM accounts")?;
+        let first = next.query_row([], |row| row.get(0))?;
+        let mut add = sql.prepare_cached("INSERT INTO accounts VALUES (?, ?, ?, ?, ?)")?;
+        let mut add_names = sql.prepare_cached("INSERT INTO names VALUES (?, ?, ?)")?;
+        for (id, packed) in (first..).zip(accounts) {
+            let (filing, report) = (&packed.filing, packed.report.number() as i64);
+            add.execute((
+                id,
+                file,
+                filing.pair,
+                links::pack(&filing.links),
+                &packed.account,
+            ))?;
+            add_names.execute((id, report, &packed.names))?;
+            links.extend(filing.rows(id));
+        }
+        Ok(first)
     }
 
     /// The aliases that the accounts are filed by.
@@ -132,43 +139,73 @@ impl Store {
     pub(crate) fn drop_reports(&self, file: i64, reports: &BTreeSet<ReportId>) -> Result<()> {
         let query = "SELECT id FROM accounts CROSS JOIN names ON names.account = id WHERE file = ? AND report = ?";
         for report in reports {
-            for id in self.column::<i64>(query, [file, report.number() as i64])? {
-                self.drop_links(id)?;
-                self.write("DELETE FROM names WHERE account = ?", [id])?;
-                self.write("DELETE FROM accounts WHERE id = ?", [id])?;
-            }
+            self.drop_by_id(&self.column(query, [file, report.number() as i64])?)?;
         }
         Ok(())
     }
 
-    fn drop_links(&self, account: i64) -> Result<()> {
-        let statement = "DELETE FROM links WHERE (pair, account) IN (SELECT pair, id FROM accounts WHERE id = ?)";
-        self.write(statement, [account]).map(drop)
+    pub(crate) fn drop_by_id(&self, accounts: &[i64]) -> Result<()> {
+        let mut links = Vec::new();
+        for &id in accounts {
+            links.extend(self.links_where("id", id)?);
+            self.write("DELETE FROM names WHERE account = ?", [id])?;
+            self.write("DELETE FROM accounts WHERE id = ?", [id])?;
+        }
+        self.drop_links(links)
+    }
+
+    /// The links of the accounts with this value in a column.
+    fn links_where(&self, column: &str, value: i64) -> Result<Vec<Link>> {
+        let (sql, mut found) = (self.sql(), Vec::new());
+        let query = format!("SELECT id, pair, links FROM accounts WHERE {column} = ?");
+        let mut query = sql.prepare_cached(&query)?;
+        for row in query.query_map([value], |row| <(i64, i64, Vec<u8>)>::try_from(row))? {
+            let (account, pair, links) = row?;
+            let links = links::unpack(&links).collect();
+            found.extend(Filing { pair, links }.rows(account));
+        }
+        Ok(found)
     }
 
     /// Files an account anew, and marks for reconciling what it was with and what it is with now.
     pub(crate) fn refile(&self, id: i64, filing: &Filing) -> Result<()> {
         self.touch("id", id)?;
-        self.drop_links(id)?;
+        self.drop_links(self.links_where("id", id)?)?;
         self.write(
-            "UPDATE accounts SET pair = ? WHERE id = ?",
-            [filing.pair, id],
+            "UPDATE accounts SET pair = ?, links = ? WHERE id = ?",
+            (filing.pair, links::pack(&filing.links), id),
         )?;
-        self.add_links(id, filing)?;
-        self.touch("id", id)
+        self.add_links(filing.rows(id).collect())?;
+        self.touch_pairs("accounts", "id", id)
     }
 
-    /// Marks for reconciling the pairs of the accounts with this value in a column, and those linked to them.
+    /// Marks for reconciling the pairs of the accounts with this value in a column, and those that are linked to them
+    /// and may be so no longer.
     pub(crate) fn touch(&self, column: &str, value: i64) -> Result<()> {
-        // `IN` follows each link once, where a join would follow it for every account that has it.
-        let statement = format!(
-            "INSERT OR REPLACE INTO touched SELECT pair, (SELECT generation + 1 FROM state) FROM (
-            SELECT pair FROM accounts WHERE {column} = ?1 UNION
-            SELECT pair FROM links WHERE link IN (
-                SELECT link FROM accounts CROSS JOIN links own ON (own.pair, own.account) = (accounts.pair, accounts.id)
-                WHERE accounts.{column} = ?1))"
-        );
-        self.write(&statement, [value]).map(drop)
+        self.touch_pairs("accounts", column, value)?;
+        let links = self.links_where(column, value)?.into_iter();
+        for link in BTreeSet::from_iter(links.map(|own| own.link)) {
+            self.touch_pairs("links", "link", link)?;
+        }
+        Ok(())
+    }
+
+    /// A new file's links stay, and lead from its own pairs to any others.
+    pub(crate) fn touch_arrival(&self, file: i64) -> Result<()> {
+        self.touch_pairs("accounts", "file", file)
+    }
+
+    fn touch_pairs(&self, table: &str, column: &str, value: i64) -> Result<()> {
+        let query = format!("SELECT pair FROM {table} WHERE {column} = ?");
+        let pairs: BTreeSet<i64> = self.column(&query, [value])?.into_iter().collect();
+        let sql = self.writing()?;
+        let mut touch = sql.prepare_cached(
+            "INSERT OR REPLACE INTO touched VALUES (?, (SELECT generation + 1 FROM state))",
+        )?;
+        for pair in pairs {
+            touch.execute([pair])?;
+        }
+        Ok(())
     }
 
     pub(crate) fn forget_accounts(&self, file: i64) -> Result<()> {
@@ -177,7 +214,7 @@ impl Store {
     }
 
     pub(crate) fn drop_accounts(&self, file: i64) -> Result<()> {
-        self.write("DELETE FROM links WHERE (pair, account) IN (SELECT pair, id FROM accounts WHERE file = ?)", [file])?;
+        self.drop_links(self.links_where("file", file)?)?;
         self.write(
             "DELETE FROM names WHERE account IN (SELECT id FROM accounts WHERE file = ?)",
             [file],
@@ -205,13 +242,6 @@ impl Store {
                 [],
             ),
         }
-    }
-
-    /// The other pairs that share a link with this one, and so may hold the same match under other names.
-    pub(crate) fn linked_pairs(&self, pair: i64) -> Result<Vec<i64>> {
-        let query = "SELECT DISTINCT pair FROM links
-            WHERE link IN (SELECT link FROM links WHERE pair = ?1) AND pair != ?1";
-        self.column(query, [pair])
     }
 
     pub(crate) fn account_ids(&self, file: i64) -> Result<Vec<i64>> {

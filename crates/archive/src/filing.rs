@@ -7,6 +7,7 @@ use pressbox_core::model::{Category, ReportId};
 use pressbox_core::names::{Aliases, hash};
 use pressbox_extract::Account;
 use pressbox_index::blob;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::store::Store;
 use crate::error::{Error, Result};
@@ -56,11 +57,9 @@ impl Filing {
             .and_then(|date| date.plus_days(-1));
         let category = fixture.category.unwrap_or(Category::Men);
         for date in fixture.date.iter().chain(&eve).chain(&account.misdated) {
-            links.extend(
-                teams
-                    .iter()
-                    .map(|team| number(&format!("{date} {team} {category}"))),
-            );
+            let day = u64::from(date.number()) << 8 | category as u64;
+            let link = |team: &String| xxh3_64_with_seed(team.as_bytes(), day) as i64;
+            links.extend(teams.iter().map(link));
         }
         Filing {
             pair: number(&teams.join("\n")),

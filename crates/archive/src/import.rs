@@ -298,9 +298,11 @@ pub(super) fn read_again(
     // Earlier releases left what was removed in the file.
     store.note_erasure()?;
     store.set_aliases(&settings.aliases.text, derivation)?;
-    remains
-        .iter()
-        .try_for_each(|(file, accounts)| store.add_accounts(*file, accounts))?;
+    let mut links = Vec::new();
+    for (file, accounts) in &remains {
+        store.add_accounts(*file, accounts, &mut links)?;
+    }
+    store.add_links(links)?;
     let files: Vec<StoredFile> = store
         .files()?
         .into_iter()

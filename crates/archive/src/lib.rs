@@ -12,6 +12,7 @@
 //! - Damage is an error or is mended, and is never an answer.
 
 mod accounts;
+mod batches;
 mod check;
 mod contents;
 mod correcting;
@@ -23,6 +24,7 @@ mod flags;
 mod folder;
 mod import;
 mod integrity;
+mod links;
 mod originals;
 mod panics;
 mod parse;
@@ -67,12 +69,16 @@ pub trait Progress: Sync {
 
 impl Progress for () {}
 
+/// How many cores a job may use.
+fn count_cores() -> usize {
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    CORES.min(8)
+}
+
 /// Runs `work` on as many threads as there are cores and jobs, and returns the first fault.
 fn on_all_cores(jobs: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
-    let threads = std::thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(8)
-        .min(jobs);
+    let threads = count_cores().min(jobs);
     std::thread::scope(|scope| {
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
         let own = work();

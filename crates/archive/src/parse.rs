@@ -3,17 +3,14 @@
 use std::collections::BTreeSet;
 
 use pressbox_core::model::{Marks, Name, ReportId};
-use pressbox_core::names::hash;
 use pressbox_core::report::Report;
-use pressbox_extract::{extract, extract_corrected};
 use pressbox_read::{FixtureList, ReadOptions, Scrutiny, Seasons, Unread};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tempfile::SpooledTempFile;
 
 use crate::Summary;
+use crate::batches::{Batches, Stored};
 use crate::error::Result;
-use crate::filing::Packed;
 use crate::settings::Settings;
 use crate::store::{Store, StoredFile};
 use crate::versions::original_path;
@@ -22,6 +19,8 @@ use crate::versions::original_path;
 pub(super) const HELD_IN_MEMORY: usize = 16 << 20;
 /// How many reports are extracted at a time.
 const BATCH: usize = 64;
+/// A batch is cut short at this much text.
+const BATCH_BYTES: usize = 2 << 20;
 /// A file with more broken rows than this has one thing wrong with it, and the rest are only counted.
 pub(super) const ERRORS_NAMED: usize = 20;
 
@@ -41,178 +40,134 @@ pub(super) struct FileReader<'a> {
     pub wanted: Wanted<'a>,
 }
 
-impl FileReader<'_> {
-    /// Stores an account of each report. The outer error is the store's, and the inner one the file's.
-    pub(super) fn read(
-        self,
-        bytes: &mut SpooledTempFile,
-    ) -> Result<std::result::Result<Summary, Unread>> {
-        // What the whole file shows is nearly always what its first reports were read with. If not, it is read again.
-        let mut whole = WholeFile::default();
-        loop {
-            let mut fixtures = FixtureList::default();
-            let (read, first_used) = read_once(self, bytes, &mut whole, &mut fixtures)?;
-            let seasons = fixtures.seasons(&self.settings.rules);
-            if first_used == whole.marks && seasons == whole.seasons {
-                return Ok(read);
-            }
-            whole.seasons = seasons;
-            match self.wanted {
-                Wanted::All => self.store.drop_accounts(self.file.id)?,
-                Wanted::Only(reports) => self.store.drop_reports(self.file.id, reports)?,
-            }
+impl Wanted<'_> {
+    fn includes(self, report: &Report) -> bool {
+        match self {
+            Wanted::All => true,
+            Wanted::Only(reports) => reports.contains(&report.origin.citation.id),
         }
     }
 }
 
-/// The members of a zip, and the like, do not speak for each other.
-type MarksByPart = FxHashMap<Option<Name>, Marks>;
+/// The file's own error, if it has one.
+type Outcome<T> = std::result::Result<T, Unread>;
 
-/// What only a whole file shows.
+/// What only a whole file shows, as far as it has been read.
 #[derive(Default)]
 struct WholeFile {
-    marks: MarksByPart,
-    seasons: Seasons,
+    /// The members of a zip, and the like, do not speak for each other.
+    marks: FxHashMap<Option<Name>, Marks>,
+    /// Some report was given fewer marks than its part proved to have.
+    has_late_marks: bool,
+    fixtures: FixtureList,
 }
 
-/// Adds to the marks those that the file has, and also returns those that its first reports were given.
-fn read_once(
-    FileReader {
-        store,
-        file,
-        options,
-        settings,
-        wanted,
-    }: FileReader,
-    bytes: &mut SpooledTempFile,
-    WholeFile { marks, seasons }: &mut WholeFile,
-    fixtures: &mut FixtureList,
-) -> Result<(std::result::Result<Summary, Unread>, MarksByPart)> {
-    let (mut first_used, source) = (MarksByPart::default(), Name::from(&file.source));
-    let mut marked = |mut batch: Vec<Report>| {
-        for report in &batch {
-            let known = marks.entry(report.part.clone()).or_default();
-            *known = known.union(report.own_marks());
+impl WholeFile {
+    fn mark(&mut self, batch: &mut [Report]) {
+        let mut new_parts = Vec::new();
+        for report in batch.iter() {
+            let known = self.marks.entry(report.part.clone()).or_insert_with(|| {
+                new_parts.push(&report.part);
+                Marks::default()
+            });
+            let all = known.union(report.own_marks());
+            self.has_late_marks |= all != *known && !new_parts.contains(&&report.part);
+            *known = all;
+            self.fixtures.note(report);
         }
-        for report in &mut batch {
-            (report.marks, report.origin.source) = (marks[&report.part], source.clone());
-            first_used
-                .entry(report.part.clone())
-                .or_insert(report.marks);
-            fixtures.note(report);
-            seasons.apply(report);
+        for report in batch {
+            report.marks = self.marks[&report.part];
         }
-        if let Wanted::Only(reports) = wanted {
-            batch.retain(|report| reports.contains(&report.origin.citation.id));
+    }
+}
+
+impl FileReader<'_> {
+    /// Stores an account of each report. The outer error is the store's, and the inner one the file's.
+    pub(super) fn read(self, bytes: &mut SpooledTempFile) -> Result<Outcome<Summary>> {
+        let (mut whole, mut given) = (WholeFile::default(), Vec::new());
+        let (read, stored) = self.read_once(bytes, |batch| {
+            whole.mark(batch);
+            batch.retain(|report| self.wanted.includes(report));
+            given.extend(batch.iter().map(|report| report.marks));
+        })?;
+        let seasons = whole.fixtures.seasons(&self.settings.rules);
+        if !whole.has_late_marks && seasons == Seasons::default() {
+            return Ok(read.map(|()| stored.summary));
         }
-        batch
-    };
-    let mut summary = Summary {
-        files: 1,
-        ..Summary::default()
-    };
-    let (mut batch, mut held, mut errors, mut stored) = (Vec::new(), 0, Vec::new(), Ok(()));
-    let mut broken = 0;
-    let scrutiny = if file.current {
-        Scrutiny::Stored
-    } else {
-        Scrutiny::New
-    };
-    let read = pressbox_read::read(
-        bytes,
-        original_path(&file.source),
-        options,
-        scrutiny,
-        &mut |report| match report {
-            Ok(report) if stored.is_ok() => {
+
+        // The reports that the rest of the file bears on are extracted again.
+        let (mut earlier, mut outdated) = (given.into_iter().zip(stored.accounts), Vec::new());
+        let (read, _) = self.read_once(bytes, |batch| {
+            batch.retain(|report| self.wanted.includes(report));
+            batch.retain_mut(|report| {
+                report.marks = whole.marks.get(&report.part).copied().unwrap_or_default();
+                seasons.apply(report);
+                let (marks, accounts) = earlier.next().unwrap_or_default();
+                let is_changed = report.marks != marks || report.season_in_file.is_some();
+                outdated.extend(accounts.filter(|_| is_changed));
+                is_changed
+            });
+        })?;
+        self.store.drop_by_id(&outdated)?;
+        Ok(read.map(|()| stored.summary))
+    }
+
+    /// Stores the reports that `prepare` leaves in each batch.
+    fn read_once(
+        self,
+        bytes: &mut SpooledTempFile,
+        mut prepare: impl FnMut(&mut Vec<Report>),
+    ) -> Result<(Outcome<()>, Stored)> {
+        let (source, mut broken) = (Name::from(&self.file.source), BrokenRows::default());
+        let scrutiny = match self.file.current {
+            true => Scrutiny::Stored,
+            false => Scrutiny::New,
+        };
+        let (read, stored) = std::thread::scope(|scope| {
+            let (mut batches, mut batch, mut held) = (Batches::new(scope, self), Vec::new(), 0);
+            let sink = &mut |report: std::result::Result<Report, String>| {
+                let Ok(mut report) = report.map_err(|cause| broken.add(cause)) else {
+                    return;
+                };
+                report.origin.source = source.clone();
                 held += report.text.len() + report.commentary.len() * 100;
                 batch.push(report);
-                if batch.len() == BATCH || held > HELD_IN_MEMORY {
-                    stored = store_batch(
-                        store,
-                        file,
-                        marked(std::mem::take(&mut batch)),
-                        settings,
-                        &mut summary,
-                    );
+                if batch.len() == BATCH || held > BATCH_BYTES {
+                    prepare(&mut batch);
+                    batches.add(std::mem::replace(&mut batch, Vec::with_capacity(BATCH)));
                     held = 0;
                 }
-            }
-            Ok(_) => {}
-            Err(cause) => {
-                broken += 1;
-                errors.extend((broken <= ERRORS_NAMED).then_some(cause));
-            }
-        },
-    );
-    stored.and_then(|()| store_batch(store, file, marked(batch), settings, &mut summary))?;
-    errors.extend(
-        (broken > ERRORS_NAMED)
-            .then(|| format!("and {} more rows like those", broken - ERRORS_NAMED)),
-    );
-    summary
-        .errors
-        .extend(errors.into_iter().map(|cause| (file.source.clone(), cause)));
-    let notes = read.iter().flatten().flat_map(|format| &format.notes);
-    summary
-        .notes
-        .extend(notes.map(|note| (file.source.clone(), note.clone())));
-    Ok((read.map(|_| summary), first_used))
+            };
+            let path = original_path(&self.file.source);
+            let read = pressbox_read::read(bytes, path, self.options, scrutiny, sink);
+            prepare(&mut batch);
+            (read, batches.finish(batch))
+        });
+        let (mut stored, of_file) = (stored?, |words| (self.file.source.clone(), words));
+        let notes = read.iter().flatten().flat_map(|format| &format.notes);
+        stored.summary.files = 1;
+        stored.summary.errors.extend(broken.causes().map(of_file));
+        stored.summary.notes.extend(notes.cloned().map(of_file));
+        Ok((read.map(drop), stored))
+    }
 }
 
-fn store_batch(
-    store: &Store,
-    file: &StoredFile,
-    reports: Vec<Report>,
-    settings: &Settings,
-    summary: &mut Summary,
-) -> Result<()> {
-    let pack = |report: &Report| {
-        let corrections = &settings.corrections.by_report;
-        let mut accounts = match corrections.get(&report.origin.citation.id) {
-            Some(correction) => extract_corrected(report, correction)?,
-            None => extract(report)?,
-        };
-        for account in &mut accounts {
-            account.file_digest = hash(&file.digest);
+#[derive(Default)]
+struct BrokenRows {
+    named: Vec<String>,
+    more: usize,
+}
+
+impl BrokenRows {
+    fn add(&mut self, cause: String) {
+        match self.named.len() < ERRORS_NAMED {
+            true => self.named.push(cause),
+            false => self.more += 1,
         }
-        let counts = accounts.first().map(|main| {
-            (
-                main.is_match(),
-                main.awaits_teams(),
-                main.lines,
-                main.unread,
-            )
-        });
-        let packed = accounts
-            .into_iter()
-            .map(|account| Packed::new(account, settings));
-        let packed: std::io::Result<Vec<Packed>> = packed.collect();
-        Ok((
-            packed.map_err(|error| error.to_string())?,
-            counts.unwrap_or_default(),
-        ))
-    };
-    // Files are already read side by side. Only prose is slow enough to be worth sharing out within one.
-    let is_heavy = reports.len() > 1 && reports.iter().any(|report| report.text.len() > 1000);
-    let packed: Vec<std::result::Result<_, String>> = if is_heavy {
-        reports.par_iter().map(pack).collect()
-    } else {
-        reports.iter().map(pack).collect()
-    };
-    let accepted = packed.into_iter().filter_map(|packed| {
-        packed
-            .map_err(|cause| summary.errors.push((file.source.clone(), cause)))
-            .ok()
-    });
-    let (accounts, counts): (Vec<_>, Vec<_>) = accepted.unzip();
-    let accounts: Vec<Packed> = accounts.into_iter().flatten().collect();
-    for (is_match, awaits_teams, lines, unread) in counts {
-        summary.reports += 1;
-        summary.articles += usize::from(!is_match && !awaits_teams);
-        summary.lineups += usize::from(awaits_teams);
-        summary.lines += lines as usize;
-        summary.lines_not_understood += unread as usize;
     }
-    store.add_accounts(file.id, &accounts)
+
+    fn causes(self) -> impl Iterator<Item = String> {
+        let more = (self.more > 0).then(|| format!("and {} more rows like those", self.more));
+        self.named.into_iter().chain(more)
+    }
 }

@@ -7,7 +7,6 @@ use pressbox_core::article::Dossier;
 use pressbox_core::model::Match;
 use pressbox_index::{Location, Snapshot, Stamp, Writer, blob};
 use pressbox_reconcile::reconcile;
-use rustc_hash::FxHashSet;
 
 use super::store::Store;
 use super::{Progress, derivation, on_all_cores};
@@ -96,7 +95,7 @@ pub(super) fn matches_around(
     accounts: &[i64],
 ) -> Result<Vec<Match>> {
     let mut matches = Vec::new();
-    for group in groups(store, store.pairs_of(accounts)?)? {
+    for group in store.groups(&store.pairs_of(accounts)?)? {
         let dossiers = dossiers(store, settings, &group)?.into_iter();
         matches.extend(dossiers.filter_map(|dossier| dossier.game));
     }
@@ -109,33 +108,12 @@ fn groups_to_write(store: &Store, index: &Location, since: Option<i64>) -> Resul
     if let Some(generation) = since {
         let snapshot = Snapshot::open(index)?;
         if store.has_erased_since(generation)? {
-            let changed = groups(store, pairs.clone())?
-                .into_iter()
-                .flatten()
-                .collect();
+            let changed = store.groups(&pairs)?.into_iter().flatten().collect();
             pairs.extend(snapshot.groups_to_purge(&changed));
         } else {
             pairs.extend(snapshot.groups_to_compact(pairs.len()));
         }
         snapshot.intact()?;
     }
-    groups(store, pairs)
-}
-
-/// Each pair with the pairs that must be reconciled along with it. The first names the group in the index.
-fn groups(store: &Store, pairs: Vec<i64>) -> Result<Vec<Vec<i64>>> {
-    let mut seen = FxHashSet::default();
-    let mut groups = Vec::new();
-    for pair in pairs {
-        let (mut group, mut pending) = (Vec::new(), vec![pair]);
-        while let Some(pair) = pending.pop() {
-            if seen.insert(pair) {
-                group.push(pair);
-                pending.extend(store.linked_pairs(pair)?);
-            }
-        }
-        group.sort_unstable();
-        groups.extend((!group.is_empty()).then_some(group));
-    }
-    Ok(groups)
+    store.groups(&pairs)
 }

@@ -279,7 +279,7 @@ impl Store {
 
     fn make_current(&self, file: i64) -> Result<()> {
         self.write("UPDATE files SET current = true WHERE id = ?", [file])?;
-        self.touch("file", file)
+        self.touch_arrival(file)
     }
 }
 

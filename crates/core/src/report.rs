@@ -184,18 +184,18 @@ impl Report {
     /// From its own letters and digits, so that its path, its flags, its neighbours in the file and the way that its
     /// lines are broken count for nothing. Users keep these ids, so the recipe must never change.
     pub fn id(&self) -> ReportId {
-        let mut letters = String::with_capacity(self.text.len() + 64);
+        let mut letters = Vec::with_capacity(self.text.len() + 64);
         let lines = self.commentary.iter().map(|line| &line.text);
         for words in self.title.iter().chain([&self.text]).chain(lines) {
-            letters.extend(letters_of(words));
+            add_letters(words, &mut letters);
         }
         if letters.len() < DISTINCT_LETTERS {
             for label in self.labels() {
-                letters.push('|');
-                letters.extend(letters_of(&label));
+                letters.push(b'|');
+                add_letters(&label, &mut letters);
             }
         }
-        ReportId::from_number(xxhash_rust::xxh3::xxh3_64(letters.as_bytes()))
+        ReportId::from_number(xxhash_rust::xxh3::xxh3_64(&letters))
     }
 
     /// What tells a report with few words from others: its own record id, teams and date.
@@ -294,9 +294,38 @@ impl Report {
     }
 }
 
-fn letters_of(text: &str) -> impl Iterator<Item = char> {
-    let letters = text.chars().filter(|letter| letter.is_alphanumeric());
-    letters.map(|letter| letter.to_ascii_lowercase())
+fn add_letters(text: &str, letters: &mut Vec<u8>) {
+    /// Each ASCII letter and digit in lower case, and 0 for the rest.
+    const KEPT: [u8; 256] = {
+        let (mut kept, mut byte) = ([0; 256], 0u8);
+        while byte.is_ascii() {
+            if byte.is_ascii_alphanumeric() {
+                kept[byte as usize] = byte.to_ascii_lowercase();
+            }
+            byte += 1;
+        }
+        kept
+    };
+    let (mut end, mut rest) = (letters.len(), text);
+    letters.resize(end + text.len(), 0);
+    loop {
+        let mut plain = 0;
+        // Every byte is written and only some are kept, since a branch at each space is slow.
+        for byte in rest.bytes().take_while(u8::is_ascii) {
+            letters[end] = KEPT[usize::from(byte)];
+            end += usize::from(KEPT[usize::from(byte)] != 0);
+            plain += 1;
+        }
+        let mut others = rest[plain..].chars();
+        match others.next() {
+            Some(letter) if letter.is_alphanumeric() => {
+                end += letter.encode_utf8(&mut letters[end..]).len();
+            }
+            Some(_) => {}
+            None => return letters.truncate(end),
+        }
+        rest = others.as_str();
+    }
 }
 
 /// A fixture as the digest takes it.

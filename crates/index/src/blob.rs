@@ -6,10 +6,18 @@ use std::io;
 use pressbox_core::model::{Event, Listing, Match, Outline};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
 use zstd::bulk::{Compressor, Decompressor};
 
 /// Words that most matches have. One match is too small a frame to learn them from.
 const DICTIONARY: &[u8] = include_bytes!("../data/blob-words.txt");
+
+/// A value shorter than this, such as a bare result, would hardly shrink. It is kept as it is, behind `UNPACKED`, its
+/// length and its checksum.
+const WORTH_PACKING: usize = 400;
+/// No zstd frame starts with this.
+const UNPACKED: u8 = 0;
+const UNPACKED_HEAD: usize = 7;
 
 fn packer(level: i32, dictionary: &[u8]) -> RefCell<Compressor<'static>> {
     let mut packer = Compressor::default();
@@ -22,7 +30,7 @@ fn packer(level: i32, dictionary: &[u8]) -> RefCell<Compressor<'static>> {
 thread_local! {
     // Setting these up costs more than packing one match.
     static PLAIN_PACKER: RefCell<Compressor<'static>> = packer(1, &[]);
-    static PACKER: RefCell<Compressor<'static>> = packer(3, DICTIONARY);
+    static PACKER: RefCell<Compressor<'static>> = packer(-1, DICTIONARY);
     static UNPACKER: RefCell<Decompressor<'static>> = RefCell::new(Decompressor::with_dictionary(DICTIONARY).unwrap_or_default());
 }
 
@@ -32,10 +40,31 @@ pub fn compress_plainly(bytes: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    PACKER.with_borrow_mut(|packer| packer.compress(bytes))
+    match bytes.len() < WORTH_PACKING {
+        true => Ok([&unpacked_head(bytes), bytes].concat()),
+        false => PACKER.with_borrow_mut(|packer| packer.compress(bytes)),
+    }
+}
+
+fn unpacked_head(bytes: &[u8]) -> [u8; UNPACKED_HEAD] {
+    let [low, high] = (bytes.len() as u16).to_le_bytes();
+    let [a, b, c, d, ..] = xxh3_64(bytes).to_le_bytes();
+    [UNPACKED, low, high, a, b, c, d]
+}
+
+fn length_of_first_frame(packed: &[u8]) -> Option<usize> {
+    let length = match *packed {
+        [UNPACKED, low, high, ..] => UNPACKED_HEAD + usize::from(u16::from_le_bytes([low, high])),
+        _ => zstd::zstd_safe::find_frame_compressed_size(packed).ok()?,
+    };
+    (length <= packed.len()).then_some(length)
 }
 
 pub fn decompress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    if let Some((head @ [UNPACKED, ..], rest)) = bytes.split_first_chunk::<UNPACKED_HEAD>() {
+        let is_whole = *head == unpacked_head(rest);
+        return (is_whole.then(|| rest.to_vec())).ok_or(io::ErrorKind::InvalidData.into());
+    }
     let size = zstd::zstd_safe::get_frame_content_size(bytes)
         .ok()
         .flatten()
@@ -46,7 +75,7 @@ pub fn decompress(bytes: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    postcard::to_extend(value, Vec::with_capacity(16 << 10)).map_err(io::Error::other)
+    postcard::to_extend(value, Vec::with_capacity(1000)).map_err(io::Error::other)
 }
 
 pub fn pack(value: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -77,8 +106,9 @@ pub(super) fn pack_match(game: &Match) -> io::Result<Vec<u8>> {
         sizes.push((is_play, part.len() - start));
     }
     let [key_events, plays] = parts;
-    let outline = postcard::to_stdvec(&(game.outline(), sizes)).map_err(io::Error::other)?;
-    let mut packed = compress(&[outline, key_events].concat())?;
+    let mut first = encode(&(game.outline(), sizes))?;
+    first.extend(key_events);
+    let mut packed = compress(&first)?;
     if !plays.is_empty() {
         packed.extend(compress(&plays)?);
     }
@@ -90,8 +120,7 @@ pub(super) fn unpack_match(
     packed: &[u8],
     places: Option<&[usize]>,
 ) -> io::Result<(Outline, Vec<Event>)> {
-    let length = zstd::zstd_safe::find_frame_compressed_size(packed)
-        .map_err(|_| io::ErrorKind::InvalidData)?;
+    let length = length_of_first_frame(packed).ok_or(io::ErrorKind::InvalidData)?;
     let first = decompress(&packed[..length])?;
     let ((outline, sizes), key_events): ((Outline, Vec<(bool, usize)>), _) =
         postcard::take_from_bytes(&first).map_err(io::Error::other)?;

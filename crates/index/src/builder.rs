@@ -1,158 +1,154 @@
 //! A segment in the making. Documents come match by match, and wait here to be written partition by partition.
 
-use std::collections::hash_map::Entry;
-use std::io;
-
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
-use tantivy::indexer::{AddOperation, SegmentWriter};
-use tantivy::{SegmentMeta, TantivyDocument};
+use pressbox_core::names::fold;
+use tantivy::directory::{TerminatingWrite, WritePtr};
+use tantivy::fastfield::FastFieldsWriter;
+use tantivy::fieldnorm::FieldNormsSerializer;
+use tantivy::index::SegmentComponent;
+use tantivy::postings::InvertedIndexSerializer;
+use tantivy::schema::Field;
+use tantivy::store::{Compressor, StoreWriter};
+use tantivy::tokenizer::TokenizerManager;
+use tantivy::{Segment, SegmentMeta, TantivyError};
 
 use super::plugin::{BLOBS, ROWS, file};
+use super::postings::{Place, Postings};
 use super::rows::{Row, RowWriter};
 use super::schema::{Class, Contents, Partition, TAG, TERM, Tag, Text};
 use crate::error::Result;
 
-/// A piece of a waiting document. Packed, these take a small part of the room of tantivy's own documents.
-#[derive(Serialize, Deserialize)]
-enum Piece<'a> {
-    /// Opens a document, of the group at this place in `groups`.
-    Start(usize),
-    IsMatch,
-    /// The term at this place in `terms`.
-    Term(usize),
-    Text(Text, &'a str),
-}
-
-#[derive(Default)]
-struct Waiting {
-    partitions: [Vec<u8>; Partition::COUNT],
-    groups: Vec<i64>,
-    terms: Vec<SmolStr>,
-    term_places: FxHashMap<SmolStr, usize>,
-}
-
-impl Waiting {
-    fn write(&mut self, partition: usize, writer: &mut SegmentWriter) -> Result<()> {
-        let pieces = std::mem::take(&mut self.partitions[partition]);
-        let (mut rest, mut document) = (&pieces[..], TantivyDocument::with_capacity(0));
-        let mut finish = |document: TantivyDocument| match document.len() {
-            0 => Ok(()),
-            _ => writer.add_document(AddOperation {
-                opstamp: 0,
-                document,
-            }),
-        };
-        while !rest.is_empty() {
-            let piece;
-            (piece, rest) = postcard::take_from_bytes(rest).map_err(io::Error::other)?;
-            match piece {
-                Piece::Start(group) => {
-                    finish(std::mem::replace(
-                        &mut document,
-                        TantivyDocument::with_capacity(256),
-                    ))?;
-                    document.add_u64(TAG, Tag::Group(self.groups[group]).number());
-                }
-                Piece::IsMatch => document.add_u64(TAG, Tag::Match.number()),
-                Piece::Term(term) => document.add_text(TERM, &self.terms[term]),
-                Piece::Text(field, text) => document.add_text(field.field(), text),
-            }
-        }
-        Ok(finish(document)?)
-    }
-}
-
 pub(super) struct SegmentBuilder {
-    segment: tantivy::Segment,
-    writer: SegmentWriter,
+    segment: Segment,
     pub rows: RowWriter,
-    waiting: Waiting,
-    /// The partition of the document that was started last.
-    partition: Partition,
+    /// By the number of the field.
+    fields: Vec<Postings>,
+    /// How many documents each partition has.
+    sizes: [u32; Partition::COUNT],
+    group: i64,
+    /// The document that was started last.
+    place: Place,
+    /// Room to spell a term in.
+    spelling: String,
+}
+
+fn create(segment: &Segment, component: SegmentComponent) -> tantivy::Result<WritePtr> {
+    segment.open_write(component).map_err(TantivyError::from)
 }
 
 impl SegmentBuilder {
-    pub(crate) fn new(segment: tantivy::Segment) -> Result<SegmentBuilder> {
-        let open = |extension| {
-            segment
-                .open_write(file(extension))
-                .map_err(tantivy::TantivyError::from)
-        };
+    pub(crate) fn new(segment: Segment) -> Result<SegmentBuilder> {
+        let schema = segment.schema();
         Ok(SegmentBuilder {
-            rows: RowWriter::new(open(ROWS)?, open(BLOBS)?),
-            // The budget only sizes the first table of terms, which grows as needed.
-            writer: SegmentWriter::for_segment(4 << 20, segment.clone())?,
+            rows: RowWriter::new(
+                create(&segment, file(ROWS))?,
+                create(&segment, file(BLOBS))?,
+            ),
+            fields: schema.fields().map(|_| Postings::default()).collect(),
+            sizes: [0; Partition::COUNT],
             segment,
-            waiting: Waiting::default(),
-            partition: Partition::Matches,
+            group: 0,
+            place: Place {
+                partition: Partition::Matches,
+                nth: 0,
+            },
+            spelling: String::new(),
         })
     }
 
     /// The documents that follow are of this group.
-    pub(crate) fn enter(&mut self, group: i64) -> Result<()> {
-        self.waiting.groups.push(group);
-        // Parents come first, so they need not wait.
-        self.waiting
-            .write(Partition::Matches.number(), &mut self.writer)
+    pub(crate) fn enter(&mut self, group: i64) {
+        self.group = group;
     }
 
     pub(crate) fn start(&mut self, partition: Partition, row: Row) {
-        self.partition = partition;
+        let size = &mut self.sizes[partition.number()];
+        self.place = Place {
+            partition,
+            nth: *size,
+        };
+        *size += 1;
         self.rows.push(partition, row);
-        self.add(Piece::Start(self.waiting.groups.len() - 1));
+        self.tag(Tag::Group(self.group));
     }
 
-    pub(crate) fn mark_as_match(&mut self) {
-        self.add(Piece::IsMatch);
+    pub(crate) fn tag(&mut self, tag: Tag) {
+        self.fields[number(TAG)].add_term(self.place, &tag.number().to_be_bytes());
     }
 
     pub(crate) fn add_text(&mut self, field: Text, text: &str) {
         self.rows.contents.add(Contents::of_text(field));
-        self.add(Piece::Text(field, text));
+        self.fields[number(field.field())].add_text(self.place, text);
     }
 
     pub(crate) fn add_term(&mut self, class: Class, word: &str) {
+        self.spell(class, word);
+        self.fields[number(TERM)].add_term(self.place, self.spelling.as_bytes());
+    }
+
+    /// Adds each folded word of a name.
+    pub(crate) fn add_words(&mut self, class: Class, name: &str) {
+        self.spell(class, name);
+        let term = |word: &str| format!("{}{word}", class.letter());
+        self.fields[number(TERM)].add_spelling(self.place, &self.spelling, || {
+            fold(name).split(' ').map(term).collect()
+        });
+    }
+
+    /// Adds a description, folded, as one term. No class has both descriptions and names.
+    pub(crate) fn add_description(&mut self, class: Class, words: &str) {
+        self.spell(class, words);
+        self.fields[number(TERM)].add_spelling(self.place, &self.spelling, || {
+            vec![format!("{}{}", class.letter(), fold(words))]
+        });
+    }
+
+    fn spell(&mut self, class: Class, words: &str) {
         self.rows.contents.add(Contents::of_class(class));
-        let place = match self.waiting.term_places.entry(
-            [class.letter().encode_utf8(&mut [0; 4]), word]
-                .into_iter()
-                .collect(),
-        ) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => {
-                self.waiting.terms.push(new.key().clone());
-                *new.insert(self.waiting.terms.len() - 1)
-            }
-        };
-        self.add(Piece::Term(place));
+        self.spelling.clear();
+        self.spelling.push(class.letter());
+        self.spelling.push_str(words);
     }
 
-    fn add(&mut self, piece: Piece) {
-        let bytes = &mut self.waiting.partitions[self.partition.number()];
-        *bytes = postcard::to_extend(&piece, std::mem::take(bytes))
-            .expect("a piece is plain data, and a Vec grows");
-    }
-
-    /// About the most that the segment will take. What waits is in memory twice while it is written.
+    /// About the most that the segment will take. Its fields are written one at a time.
     pub(crate) fn memory(&self) -> usize {
-        let waiting = self.waiting.partitions.iter().map(Vec::len).sum::<usize>()
-            + 64 * self.waiting.terms.len();
-        self.writer.mem_usage() + self.rows.memory() + 2 * waiting
+        let held: usize = self.fields.iter().map(Postings::memory).sum();
+        let to_write = self.fields.iter().map(Postings::memory_to_write).max();
+        held + self.rows.memory().max(to_write.unwrap_or_default())
     }
 
-    pub(crate) fn finish(mut self) -> Result<SegmentMeta> {
+    pub(crate) fn finish(self) -> Result<SegmentMeta> {
         self.rows.finish()?;
-        self.waiting.term_places = FxHashMap::default();
-        (0..Partition::COUNT)
-            .try_for_each(|partition| self.waiting.write(partition, &mut self.writer))?;
-        drop(self.waiting);
-        let documents = self.writer.max_doc();
-        self.writer.finalize()?;
-        Ok(self
-            .segment
-            .index()
-            .new_segment_meta(self.segment.id(), documents))
+        let mut documents = 0;
+        let starts = self.sizes.map(|size| {
+            documents += size;
+            documents - size
+        });
+        let mut out = InvertedIndexSerializer::open(&self.segment)?;
+        for ((field, entry), postings) in self.segment.schema().fields().zip(self.fields) {
+            let record = entry.field_type().index_record_option();
+            postings.write((field, record.unwrap_or_default()), &starts, &mut out)?;
+        }
+        out.close()?;
+        write_unused_files(&self.segment)?;
+        let index = self.segment.index();
+        Ok(index.new_segment_meta(self.segment.id(), documents))
     }
+}
+
+fn number(field: Field) -> usize {
+    field.field_id() as usize
+}
+
+/// No field is stored, fast or scored, but tantivy opens no segment without the files for them.
+fn write_unused_files(segment: &Segment) -> tantivy::Result<()> {
+    FieldNormsSerializer::from_write(create(segment, SegmentComponent::FieldNorms)?)?.close()?;
+    let store = create(segment, SegmentComponent::Store)?;
+    StoreWriter::new(store, Compressor::None, 0, false)?.close()?;
+    let mut fast = create(segment, SegmentComponent::FastFields)?;
+    FastFieldsWriter::from_schema_and_tokenizer_manager(
+        &segment.schema(),
+        TokenizerManager::new(),
+    )?
+    .serialize(&mut fast, None)?;
+    Ok(fast.terminate()?)
 }

@@ -62,9 +62,7 @@ impl Block<'_> {
         let place = self.builder.rows.label(names, blob)?;
         self.start(partition, facts, link, place);
         for &(class, name) in names {
-            fold(name)
-                .split(' ')
-                .for_each(|word| self.builder.add_term(class, word));
+            self.builder.add_words(class, name);
         }
         Ok(())
     }
@@ -227,7 +225,7 @@ fn add_events(block: &mut Block, game: &Match) {
         block.start(Partition::Events(incident.kind), facts, link, place);
         for (detail, words) in &incident.details {
             let class = Class::ALL[Class::From as usize + *detail as usize - Detail::From as usize];
-            block.builder.add_term(class, &fold(words));
+            block.builder.add_description(class, words);
         }
         if !incident.knows(Mark::OwnGoal) {
             block.flag(Flag::MaybeOwnGoal);

@@ -25,6 +25,7 @@ mod excluded;
 mod facts;
 mod parent;
 mod plugin;
+mod postings;
 mod reports;
 mod rows;
 mod schema;

@@ -4,7 +4,6 @@ use std::io;
 
 use pressbox_core::article::{Dossier, Made};
 use pressbox_core::model::{Date, Match, Origin, ReportId, Section};
-use pressbox_core::names::fold;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bits::{passage, report};
@@ -50,7 +49,7 @@ pub(super) fn add<'d>(block: &mut Block, dossier: &'d Dossier) -> io::Result<Vec
         block.start(Partition::Reports, citation.id.number(), link, labels);
         for (class, name) in names {
             if matches!(class, Class::Publisher | Class::Byline) {
-                (fold(name).split(' ')).for_each(|word| block.builder.add_term(class, word));
+                block.builder.add_words(class, name);
             }
         }
     }

@@ -124,15 +124,15 @@ impl RowWriter {
         let start = if blob.is_empty() { 0 } else { self.written };
         self.blobs.write_all(blob)?;
         self.written += blob.len();
-        let labels = postcard::to_stdvec(&Labels {
-            blob: start..start + blob.len(),
-            names,
-        })
-        .map_err(io::Error::other)?;
-        let place = self.known.entry(xxh3_64(&labels)).or_default();
-        if !self.labels[*place as usize..].starts_with(&labels) {
-            *place = self.labels.len() as u32;
-            self.labels.extend(labels);
+        let (end, blob) = (self.labels.len(), start..start + blob.len());
+        self.labels =
+            postcard::to_extend(&Labels { blob, names }, std::mem::take(&mut self.labels))
+                .map_err(io::Error::other)?;
+        let (earlier, labels) = self.labels.split_at(end);
+        let place = self.known.entry(xxh3_64(labels)).or_insert(end as u32);
+        match earlier[*place as usize..].starts_with(labels) {
+            true => self.labels.truncate(end),
+            false => *place = end as u32,
         }
         Ok(*place)
     }

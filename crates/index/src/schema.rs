@@ -1,20 +1,16 @@
-//! The index's fields, its terms, its partitions and its tokenizer.
+//! The index's fields, its terms and its partitions.
 
 use std::time::Duration;
 
 use pressbox_core::model::{Keyword, Kind, keywords};
-use pressbox_core::names::{fold_word, word_indices};
 use serde::{Deserialize, Serialize};
 use tantivy::schema::{
     Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
 };
-use tantivy::tokenizer::{TextAnalyzer, Token, TokenStream, Tokenizer};
 
 pub(super) const TAG: Field = Field::from_field_id(0);
 /// Words of names and descriptions, each behind the letter of its `Class`.
 pub(super) const TERM: Field = Field::from_field_id(1);
-
-pub(super) const TOKENIZER: &str = "report";
 
 keywords!(
     /// What a term is a word of. Those before `TeamKey` are also kept in full, as labels.
@@ -79,7 +75,7 @@ impl Class {
 }
 
 /// A field of running text.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub enum Text {
     Sentence,
     /// A line of commentary, on its event or in `Partition::Lines`.
@@ -201,67 +197,18 @@ pub struct Stamp {
 }
 
 pub(super) fn schema() -> Schema {
-    let indexed = |tokenizer, record, norms| {
+    let indexed = |record| {
         TextOptions::default().set_indexing_options(
             TextFieldIndexing::default()
-                .set_tokenizer(tokenizer)
                 .set_index_option(record)
-                .set_fieldnorms(norms),
+                .set_fieldnorms(false),
         )
     };
     let mut schema = Schema::builder();
     schema.add_u64_field("tag", NumericOptions::default().set_indexed());
-    schema.add_text_field("term", indexed("raw", IndexRecordOption::Basic, false));
+    schema.add_text_field("term", indexed(IndexRecordOption::Basic));
     for text in ["sentence", "line", "cited", "implied"] {
-        schema.add_text_field(
-            text,
-            indexed(TOKENIZER, IndexRecordOption::WithFreqsAndPositions, false),
-        );
+        schema.add_text_field(text, indexed(IndexRecordOption::WithFreqsAndPositions));
     }
     schema.build()
-}
-
-pub(super) fn analyzer() -> TextAnalyzer {
-    Words.into()
-}
-
-/// Folds words, and leaves them unstemmed.
-#[derive(Clone)]
-struct Words;
-
-struct WordStream<'a> {
-    words: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
-    token: Token,
-}
-
-impl Tokenizer for Words {
-    type TokenStream<'a> = WordStream<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> WordStream<'a> {
-        WordStream {
-            words: Box::new(word_indices(text)),
-            token: Token::default(),
-        }
-    }
-}
-
-impl TokenStream for WordStream<'_> {
-    fn advance(&mut self) -> bool {
-        let Some((at, word)) = self.words.find(|(_, word)| word.len() < 100) else {
-            return false;
-        };
-        fold_word(word, &mut self.token.text);
-
-        (self.token.offset_from, self.token.offset_to) = (at, at + word.len());
-        self.token.position = self.token.position.wrapping_add(1);
-        true
-    }
-
-    fn token(&self) -> &Token {
-        &self.token
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        &mut self.token
-    }
 }

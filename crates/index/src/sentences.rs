@@ -24,7 +24,7 @@ pub(super) fn add_passages(
             | passage::WORDS.put(sentence.text.split_ascii_whitespace().count() as u64);
         let link = passage::WORDING.put(hash(&pressbox_core::names::fold(&sentence.text)) >> 32);
         let blob = if place == 0 {
-            blob::pack(article)?
+            blob::pack_prose(article)?
         } else {
             Vec::new()
         };

@@ -8,12 +8,11 @@ use tantivy::indexer::{IndexWriterOptions, NoMergePolicy};
 use tantivy::query::{
     EmptyScorer, EnableScoring, Explanation, Query, Scorer, TermSetQuery, Weight,
 };
-use tantivy::store::{Compressor, ZstdCompressor};
-use tantivy::{Index, IndexSettings, IndexWriter, SegmentReader, Term};
+use tantivy::{Index, IndexWriter, SegmentReader, Term};
 
 use super::builder::SegmentBuilder;
 use super::plugin::RowsPlugin;
-use super::schema::{self, Stamp, TAG, TOKENIZER, Tag};
+use super::schema::{self, Stamp, TAG, Tag};
 use super::{Location, documents};
 use crate::error::Result;
 
@@ -34,23 +33,13 @@ impl Writer {
     /// Starts an empty index in place of whatever is there.
     pub fn create(location: &Location) -> Result<Writer> {
         location.clear()?;
-        // No field is stored, but tantivy writes an offset for each document all the same.
-        let settings = IndexSettings {
-            docstore_compress_dedicated_thread: false,
-            docstore_compression: Compressor::Zstd(ZstdCompressor {
-                compression_level: Some(1),
-            }),
-            ..IndexSettings::default()
-        };
         let builder = Index::builder()
             .schema(schema::schema())
-            .settings(settings)
             .register_plugin(Arc::new(RowsPlugin));
         Self::over(builder.open_or_create(location.open()?)?)
     }
 
     fn over(index: Index) -> Result<Writer> {
-        index.tokenizers().register(TOKENIZER, schema::analyzer());
         let writer = index.writer_with_options(
             IndexWriterOptions::builder()
                 .num_worker_threads(1)
@@ -110,7 +99,7 @@ impl ThreadWriter<'_> {
             Some(builder) => builder,
             none => none.insert(SegmentBuilder::new(self.writer.new_segment())?),
         };
-        builder.enter(group)?;
+        builder.enter(group);
         documents::add(dossier, builder)?;
         if builder.memory() > SEGMENT_MEMORY {
             self.flush()

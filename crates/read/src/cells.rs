@@ -83,7 +83,11 @@ pub(super) fn kind_named(word: &str) -> Option<Kind> {
 
 /// Reads a minute, which a spreadsheet may have made a time: `0:34:30`, or `34:30:00` if it took the minutes for hours.
 fn minute(text: &str) -> Option<Clock> {
-    let [hours, minutes, seconds] = text.split(':').collect::<Vec<_>>()[..] else {
+    let parts = text.split_once(':');
+    let Some((hours, (minutes, seconds))) = parts
+        .and_then(|(hours, rest)| Some((hours, rest.split_once(':')?)))
+        .filter(|(_, (_, seconds))| !seconds.contains(':'))
+    else {
         return Clock::parse(text);
     };
     let (hours, minutes): (u8, u8) = (hours.parse().ok()?, minutes.parse().ok()?);
@@ -549,6 +553,9 @@ fn whole_figure(text: &str) -> Option<u32> {
 
 /// Reads `47111`, `47,111`, `47.111`, `47 111` and a spreadsheet's `12.0` or `12,00`.
 pub(super) fn whole_number(text: &str) -> Option<u32> {
+    if let Ok(plain) = text.parse() {
+        return Some(plain);
+    }
     let text = [".0", ",0", ".00", ",00"]
         .iter()
         .find_map(|zeros| text.strip_suffix(zeros))

@@ -189,7 +189,9 @@ fn is_one_man(a: &str, b: &str) -> bool {
 }
 
 fn is_among(name: &str, names: &[String]) -> bool {
-    names.iter().any(|other| likeness(name, other).is_some())
+    // Most are there as they stand, which is far quicker to see.
+    names.iter().any(|other| other == name)
+        || names.iter().any(|other| likeness(name, other).is_some())
 }
 
 /// Those who scored, by a list or by prose. Each is there once, with the times of all his goals.

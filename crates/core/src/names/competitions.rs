@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use pressbox_lookup::{Lookup, built};
 
+use super::memo::Memo;
 use super::{edition_name, fold, table_rows, teams};
 use crate::model::{Date, Keyword, Name, keywords};
 use crate::rules::Rulebook;
@@ -63,6 +64,11 @@ pub struct Competition {
 
 impl Competition {
     pub fn named(text: &str) -> Competition {
+        thread_local!(static NAMED: Memo<Competition> = Memo::new());
+        NAMED.with(|memo| memo.get(text, Competition::read))
+    }
+
+    fn read(text: &str) -> Competition {
         let (editions, rest): (Vec<&str>, Vec<&str>) = text
             .split_whitespace()
             .partition(|word| edition_name(word).is_some());

@@ -3,6 +3,7 @@
 mod aliases;
 mod competitions;
 mod fold;
+mod memo;
 mod people;
 mod plain;
 mod stages;

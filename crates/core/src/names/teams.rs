@@ -1,5 +1,6 @@
 //! Teams: their other names, nicknames and demonyms, from `data/teams.txt`.
 
+use super::memo::Memo;
 use super::{fold, table_rows};
 use crate::model::Side;
 
@@ -78,8 +79,17 @@ fn plain(name: &str) -> String {
         .unwrap_or(folded)
 }
 
+thread_local! {
+    static KNOWN: Memo<Option<&'static str>> = Memo::new();
+    static KEYS: Memo<String> = Memo::new();
+}
+
 /// The usual name of a team in the table, given any of its names.
 pub fn known(name: &str) -> Option<&'static str> {
+    KNOWN.with(|memo| memo.get(name, look_up))
+}
+
+fn look_up(name: &str) -> Option<&'static str> {
     let name = plain(name);
     entries_like(&name)
         .find(|entry| !entry.is_nickname && plain(entry.name) == name)
@@ -120,7 +130,7 @@ pub fn single_words() -> impl Iterator<Item = String> {
 
 /// Equal for all the names of one team.
 pub fn key(name: &str) -> String {
-    plain(known(name).unwrap_or(name))
+    KEYS.with(|memo| memo.get(name, |name| plain(known(name).unwrap_or(name))))
 }
 
 /// Whether two keys have a word in common that could be a team's own name.

@@ -66,6 +66,9 @@ pub(crate) struct Setting<'a> {
 
 /// `None` if the text is not a report of a match.
 pub(crate) fn read(sentences: &[Sentence], setting: Setting) -> Option<Stories> {
+    if sentences.is_empty() {
+        return None;
+    }
     let model = Model::built_in();
     let timeline = blog::of_play(sentences);
     let sentences = timeline.as_deref().unwrap_or(sentences);
