@@ -260,3 +260,54 @@ fn a_match_that_one_table_enters_twice_a_day_apart_is_suspected() {
         "{answer}"
     );
 }
+
+/// A table in which Avon play so many teams on one day.
+fn crowded_day(heading: &str, matches: u32) -> String {
+    let row = |n: u32| {
+        let letters = [n % 26, n / 26 % 26, n / 676].map(|place| char::from(b'a' + place as u8));
+        format!(
+            "2023-03-04,Avon,T{}wick,{}-1,x\n",
+            String::from_iter(letters),
+            n % 5
+        )
+    };
+    format!("date,home,away,score,{heading}\n") + &(0..matches).map(row).collect::<String>()
+}
+
+#[test]
+fn two_tables_of_one_crowded_day_give_each_match_once() {
+    let sandbox = Sandbox::holding(&[&crowded_day("venue", 700), &crowded_day("referee", 700)]);
+    assert_eq!(sandbox.ask("of:matches show:count")["value"], 700);
+}
+
+#[test]
+fn a_small_addition_to_a_large_archive_finds_its_match_under_another_name() {
+    let row = |day| {
+        format!(
+            "2023-{:02}-{:02},Avon,Brent Wanderers,1-0\n",
+            1 + day / 5,
+            1 + day % 5 * 5
+        )
+    };
+    let table = "date,home,away,score\n".to_string() + &(0..60).map(row).collect::<String>();
+    let sandbox = Sandbox::holding(&[&table]);
+    let count = |query: &str| sandbox.ask(&format!("{query} show:count"))["value"].clone();
+    let goal = json!({"kind": "goal", "team": "Avon", "player": "Tom Reed"});
+    let late = json!({"away": "Brent", "date": "2023-02-06", "events": [goal]});
+    sandbox.write("late.json", record(late));
+    sandbox.run(&["index", "late.json"]).succeeds();
+    assert_eq!([count("of:matches"), count("of:reports")], [60, 61]);
+    sandbox.run(&["remove", "late.json"]).succeeds();
+    assert_eq!([count("of:matches"), count("of:reports")], [60, 60]);
+}
+
+#[test]
+fn disagreements_past_a_thousand_are_counted() {
+    let goal =
+        |minute| json!({"kind": "goal", "team": "Brent", "minute": minute, "player": "Al Low"});
+    let events: Vec<Value> = (0..400).map(|n| goal(1 + n % 90)).collect();
+    let report = |venue| record(json!({"date": "2023-03-04", "venue": venue, "events": events}));
+    let sandbox = Sandbox::holding(&[&report("A"), &report("B"), &report("C")]);
+    let game = sandbox.export("matches")[0].to_string();
+    assert!(game.contains("Reports differ on 200 more points"));
+}

@@ -15,6 +15,7 @@ use crate::store::{Store, StoredFile};
 /// their shape may change with any release.
 pub(crate) const DERIVED: &str = "
     DROP TABLE IF EXISTS accounts; DROP TABLE IF EXISTS links; DROP TABLE IF EXISTS names; DROP TABLE IF EXISTS aliases;
+    DROP TABLE IF EXISTS arrivals;
     CREATE TABLE accounts (
         id INTEGER PRIMARY KEY, file INTEGER NOT NULL, pair INTEGER NOT NULL, links BLOB NOT NULL, account BLOB NOT NULL);
     CREATE INDEX accounts_by_file ON accounts (file);
@@ -22,6 +23,7 @@ pub(crate) const DERIVED: &str = "
     CREATE TABLE links (
         link INTEGER NOT NULL, account INTEGER NOT NULL, pair INTEGER NOT NULL, PRIMARY KEY (link, account)) WITHOUT ROWID;
     CREATE TABLE names (account INTEGER PRIMARY KEY, report INTEGER NOT NULL, marks BLOB NOT NULL);
+    CREATE TABLE arrivals (generation INTEGER NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (generation, file)) WITHOUT ROWID;
     CREATE TABLE aliases (text TEXT NOT NULL);
     INSERT INTO aliases VALUES ('');";
 
@@ -190,9 +192,10 @@ impl Store {
         Ok(())
     }
 
-    /// A new file's links stay, and lead from its own pairs to any others.
+    /// Marks for reconciling all of a new file's pairs at once. Its links stay, and lead from those to any others.
     pub(crate) fn touch_arrival(&self, file: i64) -> Result<()> {
-        self.touch_pairs("accounts", "file", file)
+        let statement = "INSERT OR IGNORE INTO arrivals SELECT generation + 1, ? FROM state";
+        self.write(statement, [file]).map(drop)
     }
 
     fn touch_pairs(&self, table: &str, column: &str, value: i64) -> Result<()> {
@@ -233,8 +236,10 @@ impl Store {
     /// The pairs touched after a generation, or all that have reports, in the order that they were read. A file tends
     /// to be one competition, so this puts the matches of a team or a player on few pages of the index.
     pub(crate) fn pairs_since(&self, generation: Option<i64>) -> Result<Vec<i64>> {
-        let touched = "SELECT pair FROM touched WHERE generation > ?
-            ORDER BY (SELECT min(rowid) FROM accounts WHERE pair = touched.pair)";
+        let touched = "SELECT pair FROM (
+                SELECT pair FROM touched WHERE generation > ?1 UNION ALL
+                SELECT pair FROM arrivals CROSS JOIN accounts USING (file) WHERE generation > ?1) changed
+            GROUP BY pair ORDER BY (SELECT min(rowid) FROM accounts WHERE pair = changed.pair)";
         match generation {
             Some(generation) => self.column(touched, [generation]),
             None => self.column(

@@ -9,27 +9,23 @@ use crate::correcting::extract_corrected;
 use crate::extraction::extract;
 
 /// The accounts, with those that are pages of one text read again as one.
-pub fn bind_pages(accounts: Vec<Account>) -> Vec<Account> {
+pub fn bind_pages(mut accounts: Vec<Account>) -> Vec<Account> {
+    let feed = |account: &Account| {
+        let feed = account.pages.as_ref().map(|(pages, _)| pages.feed.clone());
+        feed.filter(|feed| !feed.is_empty())
+    };
     let mut texts: BTreeMap<_, Vec<Account>> = BTreeMap::new();
-    let mut bound = Vec::new();
-    for account in accounts {
-        match account
-            .pages
-            .as_ref()
-            .filter(|(pages, _)| !pages.feed.is_empty())
-        {
-            Some((pages, _)) => texts.entry(pages.feed.clone()).or_default().push(account),
-            None => bound.push(account),
-        }
+    for page in accounts.extract_if(.., |account| feed(account).is_some()) {
+        texts.entry(feed(&page)).or_default().push(page);
     }
     for mut parts in texts.into_values() {
         parts.sort_by(|a, b| (a.digest, &a.origin).cmp(&(b.digest, &b.origin)));
         match bind(&parts) {
-            Some(whole) => bound.push(whole),
-            None => bound.append(&mut parts),
+            Some(whole) => accounts.push(whole),
+            None => accounts.append(&mut parts),
         }
     }
-    bound
+    accounts
 }
 
 fn bind(parts: &[Account]) -> Option<Account> {

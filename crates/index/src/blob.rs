@@ -15,6 +15,8 @@ const DICTIONARY: &[u8] = include_bytes!("../data/blob-words.txt");
 /// A value shorter than this, such as a bare result, would hardly shrink. It is kept as it is, behind `UNPACKED`, its
 /// length and its checksum.
 const WORTH_PACKING: usize = 400;
+/// A value of this length has all the words itself, and the dictionary only slows it.
+const LONG: usize = 8 << 10;
 /// No zstd frame starts with this.
 const UNPACKED: u8 = 0;
 const UNPACKED_HEAD: usize = 7;
@@ -31,6 +33,7 @@ thread_local! {
     // Setting these up costs more than packing one match.
     static PLAIN_PACKER: RefCell<Compressor<'static>> = packer(1, &[]);
     static PACKER: RefCell<Compressor<'static>> = packer(-1, DICTIONARY);
+    static LONG_PACKER: RefCell<Compressor<'static>> = packer(-1, &[]);
     static UNPACKER: RefCell<Decompressor<'static>> = RefCell::new(Decompressor::with_dictionary(DICTIONARY).unwrap_or_default());
 }
 
@@ -40,9 +43,10 @@ pub fn compress_plainly(bytes: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    match bytes.len() < WORTH_PACKING {
-        true => Ok([&unpacked_head(bytes), bytes].concat()),
-        false => PACKER.with_borrow_mut(|packer| packer.compress(bytes)),
+    match bytes.len() {
+        ..WORTH_PACKING => Ok([&unpacked_head(bytes), bytes].concat()),
+        WORTH_PACKING..LONG => PACKER.with_borrow_mut(|packer| packer.compress(bytes)),
+        LONG.. => LONG_PACKER.with_borrow_mut(|packer| packer.compress(bytes)),
     }
 }
 
@@ -152,4 +156,21 @@ pub(super) fn unpack_match(
             .collect::<Result<_, _>>()
             .map_err(io::Error::other)?,
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_of_any_length_comes_back_whole_or_not_at_all() {
+        for length in [0, WORTH_PACKING - 1, WORTH_PACKING, LONG] {
+            let bytes: Vec<u8> = (0..length).map(|at| (at * at % 251) as u8).collect();
+            let mut packed = compress(&bytes).unwrap();
+            assert_eq!(decompress(&packed).unwrap(), bytes);
+            assert_eq!(length_of_first_frame(&packed.repeat(2)), Some(packed.len()));
+            *packed.last_mut().unwrap() ^= 1;
+            assert!(decompress(&packed).is_err(), "{length}");
+        }
+    }
 }

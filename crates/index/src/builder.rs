@@ -24,7 +24,8 @@ pub(super) struct SegmentBuilder {
     fields: Vec<Postings>,
     /// How many documents each partition has.
     sizes: [u32; Partition::COUNT],
-    group: i64,
+    /// The number of the current group's tag.
+    group: Option<u32>,
     /// The document that was started last.
     place: Place,
     /// Room to spell a term in.
@@ -46,7 +47,7 @@ impl SegmentBuilder {
             fields: schema.fields().map(|_| Postings::default()).collect(),
             sizes: [0; Partition::COUNT],
             segment,
-            group: 0,
+            group: None,
             place: Place {
                 partition: Partition::Matches,
                 nth: 0,
@@ -57,7 +58,7 @@ impl SegmentBuilder {
 
     /// The documents that follow are of this group.
     pub(crate) fn enter(&mut self, group: i64) {
-        self.group = group;
+        self.group = self.fields[number(TAG)].number(&Tag::Group(group).number().to_be_bytes());
     }
 
     pub(crate) fn start(&mut self, partition: Partition, row: Row) {
@@ -68,11 +69,11 @@ impl SegmentBuilder {
         };
         *size += 1;
         self.rows.push(partition, row);
-        self.tag(Tag::Group(self.group));
+        self.fields[number(TAG)].add_numbered(self.place, self.group);
     }
 
-    pub(crate) fn tag(&mut self, tag: Tag) {
-        self.fields[number(TAG)].add_term(self.place, &tag.number().to_be_bytes());
+    pub(crate) fn mark_as_match(&mut self) {
+        self.fields[number(TAG)].add_term(self.place, &Tag::Match.number().to_be_bytes());
     }
 
     pub(crate) fn add_text(&mut self, field: Text, text: &str) {

@@ -1,6 +1,7 @@
 //! A match as documents, with all that questions filter by worked out in advance.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::io;
 
 use pressbox_core::article::Dossier;
@@ -94,8 +95,15 @@ pub(super) fn add(dossier: &Dossier, builder: &mut SegmentBuilder) -> io::Result
         }
     }
     let origins = reports::add(&mut block, dossier)?;
+    // Backwards, so that the first of equal origins is kept.
+    let places: BTreeMap<_, _> = origins
+        .into_iter()
+        .enumerate()
+        .rev()
+        .map(|(place, origin)| (origin, place))
+        .collect();
     for article in &dossier.articles {
-        let place = origins.iter().position(|&own| *own == article.0.origin);
+        let place = places.get(&article.0.origin).copied();
         sentences::add_passages(&mut block, article, place.unwrap_or_default())?;
     }
     Ok(())
@@ -147,6 +155,7 @@ fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) -> io::Result<(
         .iter()
         .map(|person| person_key(&person.name))
         .collect();
+    let hashes: Vec<u64> = keys.iter().map(|key| hash(key)).collect();
     // A feed calls a man by one name only if that is all that he goes by.
     let has_feed = game
         .events
@@ -182,10 +191,14 @@ fn add_players(block: &mut Block, game: &Match, teams: [u64; 2]) -> io::Result<(
             .iter()
             .map(|name| (Class::ProseName, name.as_str()));
         let names: Vec<_> = names.chain(in_prose).collect();
-        block.start_labelled(Partition::Players, hash(key) ^ team, link, &names, &[])?;
+        block.start_labelled(Partition::Players, hashes[place] ^ team, link, &names, &[])?;
 
         add_other_spellings(block, &person.name, key);
-        let has_twin = keys.iter().filter(|other| *other == key).count() > 1;
+        let has_twin = hashes
+            .iter()
+            .filter(|&&other| other == hashes[place])
+            .count()
+            > 1;
         let may_be_short = is_bare && (!has_feed || person.is_from_lineup);
         if has_twin || names.len() > 1 || may_be_short || person.is_from_prose {
             block.flag(Flag::UnsureName);
@@ -202,7 +215,9 @@ fn add_other_spellings(block: &mut Block, name: &str, key: &str) {
     } else if name.contains(['j', 'J']) && key != fold(name) {
         key.split(' ').for_each(|word| add(Class::Surname, word));
     }
-    joined_words(name).for_each(|word| add(Class::Player, &word));
+    if name.contains('-') {
+        joined_words(name).for_each(|word| add(Class::Player, &word));
+    }
 }
 
 fn add_events(block: &mut Block, game: &Match) {

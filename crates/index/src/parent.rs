@@ -10,7 +10,7 @@ use pressbox_core::names::{Competition, CompetitionKind, Round, fold, hash, team
 use super::bits::{Bits, parent, side};
 use super::blob;
 use super::documents::{Block, listed_goals, sideless_goals};
-use super::schema::{Class, Flag, Partition, Tag};
+use super::schema::{Class, Flag, Partition};
 
 pub(super) fn add_parent(block: &mut Block, game: &Match) -> io::Result<()> {
     let fixture = &game.fixture;
@@ -55,7 +55,7 @@ pub(super) fn add_parent(block: &mut Block, game: &Match) -> io::Result<()> {
         .builder
         .rows
         .set_more(particulars(game, competition.as_ref()));
-    block.builder.tag(Tag::Match);
+    block.builder.mark_as_match();
     block.builder.add_term(Class::MatchId, &fold(&game.id));
     game.reports.iter().for_each(|origin| block.hold(origin));
 

@@ -136,8 +136,18 @@ pub(super) struct Postings {
 
 impl Postings {
     pub(crate) fn add_term(&mut self, place: Place, term: &[u8]) {
+        let number = self.number(term);
+        self.add_numbered(place, number);
+    }
+
+    /// For a term that many documents in a row have. `None` if it is too long to index.
+    pub(crate) fn number(&mut self, term: &[u8]) -> Option<u32> {
+        self.terms.number(term)
+    }
+
+    pub(crate) fn add_numbered(&mut self, place: Place, term: Option<u32>) {
         let items = self.streams[place.partition.number()].of_document(place.nth);
-        items.extend(self.terms.number(term));
+        items.extend(term);
     }
 
     /// `terms` is called only for a spelling that is new.

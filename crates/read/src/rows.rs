@@ -129,9 +129,11 @@ impl<'a> Rows<'a> {
     fn gathered(&mut self, cells: &Cells, size: usize) -> Result<&mut Gathered, String> {
         self.key.clear();
         for column in MATCH_KEY {
-            let words = cells.id(column).unwrap_or_default().split_whitespace();
-            self.key
-                .extend(words.flat_map(|word| [word, " "]).chain(["\0"]));
+            for word in cells.id(column).into_iter().flat_map(str::split_whitespace) {
+                self.key.push_str(word);
+                self.key.push(' ');
+            }
+            self.key.push('\0');
         }
         if cells.columns.has(Column::Opponent) && !cells.columns.has(Column::Home) {
             self.key += &cells.meeting().join("\0");

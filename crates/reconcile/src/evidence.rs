@@ -1,5 +1,7 @@
 //! The weight of the evidence that two reports are of one match.
 
+use std::cell::OnceCell;
+
 use pressbox_core::model::{Name, Score, Section};
 use pressbox_core::names::{Competition, teams};
 use pressbox_core::report::Authority;
@@ -26,7 +28,8 @@ pub(super) struct Clues<'a> {
     /// As stated, else as counted from its goals.
     score: Option<Score>,
     is_stated: bool,
-    people: People,
+    /// Worked out only if it is compared, which an id or a date mostly spares.
+    people: OnceCell<People>,
     /// Equal for the copies of one report.
     pub original: Original<'a>,
 }
@@ -87,7 +90,7 @@ impl<'a> Clues<'a> {
             teams: account.team_keys().unwrap_or_default(),
             score: stated.or(counted),
             is_stated: stated.is_some(),
-            people: People::of(account, stated),
+            people: OnceCell::new(),
             original: match is_mere_result {
                 true => Original::Row(account.file_digest, account.digest, equal_rows),
                 false => Original::Content(account.digest, &account.origin.record),
@@ -95,11 +98,24 @@ impl<'a> Clues<'a> {
         }
     }
 
+    fn people(&self) -> &People {
+        let stated = self.score.filter(|_| self.is_stated);
+        self.people.get_or_init(|| People::of(self.account, stated))
+    }
+
+    /// Equal for reports that are likely to be of one match, if they are of one day.
+    pub(crate) fn outline(&self) -> impl Ord {
+        let side = |at: usize| (&self.teams[at], self.score.map(|score| score[at]));
+        let [(a, for_a), (b, for_b)] = [side(0).min(side(1)), side(0).max(side(1))];
+        (a, b, self.account.fixture.category, for_a, for_b)
+    }
+
     /// Whether something rules out their being one match, whatever their dates.
     pub(crate) fn must_differ_from(&self, other: &Clues) -> bool {
         let (a, b) = (self.account, other.account);
-        let publisher =
-            |account: &'_ Account| Some(account.match_id.as_ref()?.split('-').next()?.to_owned());
+        fn publisher(account: &Account) -> Option<&str> {
+            account.match_id.as_ref()?.split('-').next()
+        }
         if self.original == other.original || a.match_id.is_some() && a.match_id == b.match_id {
             return false;
         }
@@ -160,7 +176,7 @@ impl<'a> Clues<'a> {
         let weight = same_score.map_or(0, |same| if same { ENOUGH } else { -ENOUGH })
             + self.weigh_scorers(other)
             + if other_hosts { OTHER_HOSTS } else { 0 }
-            + if self.people.have_other_squad(&other.people) {
+            + if self.people().have_other_squad(&other.people()) {
                 OTHER_SQUADS
             } else {
                 0
@@ -183,8 +199,8 @@ impl<'a> Clues<'a> {
     }
 
     fn weigh_scorers(&self, other: &Clues) -> i32 {
-        let named = [self, other].map(|clues| clues.people.count_scorers());
-        match self.people.count_shared_scorers(&other.people) {
+        let named = [self, other].map(|clues| clues.people().count_scorers());
+        match self.people().count_shared_scorers(&other.people()) {
             0 if named.contains(&0) => 0,
             // Each may name only some of the scorers, unless there are no others to name.
             0 => {
@@ -204,7 +220,7 @@ impl<'a> Clues<'a> {
     pub(crate) fn fit(&self, other: &Clues) -> Option<i32> {
         let compared = self.compare(other)?;
         let is_dated = self.account.fixture.date.is_some() && other.account.fixture.date.is_some();
-        let same_people = || self.people.are_those_of(&other.people);
+        let same_people = || self.people().are_those_of(&other.people());
         let joins = match (compared.same_teams, compared.same_day) {
             (true, true) => return Some(SAME_DAY + compared.weight),
             // A club may field two sides in a day, so an equal score does not make two opponents one.
@@ -227,7 +243,7 @@ impl<'a> Clues<'a> {
     pub(crate) fn contradicts(&self, other: &Clues) -> bool {
         self.compare(other)
             .is_some_and(|compared| compared.weight < -ENOUGH)
-            || self.people.contradict(&other.people) && !self.is_vouched_for(other)
+            || self.people().contradict(&other.people()) && !self.is_vouched_for(other)
     }
 
     /// How well two reports, of which one has no date, agree in all but their people. It is enough for a doubt.

@@ -7,8 +7,10 @@ use pressbox_core::model::{
 use pressbox_core::names::{Competition, CompetitionKind, hash, season_name, teams};
 use pressbox_core::report::Authority;
 use pressbox_extract::{Account, Scoresheet, Trust};
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
+use super::merge::MOST_REPORTS;
 use super::remedies;
 use super::result::count_goals;
 
@@ -84,7 +86,8 @@ fn strongest(accounts: &[Account]) -> impl Iterator<Item = &Account> + Clone {
 fn count_against(article: &Account, accounts: &[Account]) -> Option<Score> {
     let said = article.fixture.on_pitch.or(article.fixture.score);
     let said = said.filter(|_| has_result_in_words(article))?;
-    let lists = accounts.iter().flat_map(|account| &account.scoresheets);
+    let heeded = accounts.iter().take(MOST_REPORTS);
+    let lists = heeded.flat_map(|account| &account.scoresheets);
     lists
         .filter(|list| list.section <= Section::Commentary)
         .find_map(|list| {
@@ -246,15 +249,15 @@ fn name_teams(game: &mut Match, accounts: &[Account]) {
 
         let chosen = names[0].1;
         game.fixture.teams[side] = Some(chosen.into());
-        let (is_settled, mut keys) = (!is_article(names[0].0), vec![teams::key(chosen)]);
+        let (is_settled, own_key) = (!is_article(names[0].0), teams::key(chosen));
+        let mut keys = FxHashSet::from_iter([own_key.clone()]);
         for (account, name) in names {
             let key = teams::key(name);
-            if !keys.contains(&key) {
+            if keys.insert(key.clone()) {
                 // An article may be misread, and must not give data's match to another club.
-                if !is_settled || !is_article(account) || teams::is_short_form(&key, &keys[0]) {
+                if !is_settled || !is_article(account) || teams::is_short_form(&key, &own_key) {
                     game.other_names[side].push(name.into());
                 }
-                keys.push(key);
                 let note = Note::new(format!(
                     "A report calls {chosen} \"{name}\", which is another team in other matches."
                 ));

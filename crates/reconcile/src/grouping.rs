@@ -13,11 +13,26 @@ use super::fixture::is_article;
 /// Bounds the work on a pair of teams. Among more meetings than this, a bare score cannot single one out anyway.
 const MOST_COMPARED: usize = 200;
 /// The same, for finding what an undated report may repeat. No two teams have met so often.
-const MOST_SUSPECTED: usize = 1000;
+pub(super) const MOST_SUSPECTED: usize = 1000;
+/// More reports than these, of one day or of none, share out the comparisons that these would have.
+const CROWD: usize = 500;
+/// However large its crowd, a report is compared with this many.
+const FEWEST_COMPARED: usize = 16;
 /// How far the best of several fits must lead before an undated report joins it.
 const CLEAR_LEAD: i32 = 2;
 /// Reports this many days apart that agree in all else are suspected of being one match.
 const SUSPECT_DAYS: u32 = 3;
+
+/// With how many others each report of a crowd is compared, where it would alone be compared with `most`.
+fn reach(most: usize, crowd: usize) -> usize {
+    (most * CROWD / crowd.max(1)).clamp(FEWEST_COMPARED, most)
+}
+
+/// For each entry of a list by date, how many have its date.
+fn crowds(dated: &[(Date, usize)]) -> impl Iterator<Item = usize> {
+    let days = dated.chunk_by(|a, b| a.0 == b.0);
+    days.flat_map(|day| std::iter::repeat_n(day.len(), day.len()))
+}
 
 /// Why a match may be the same as another.
 #[derive(Clone, Copy)]
@@ -52,10 +67,11 @@ impl Clusters<'_> {
     }
 
     fn pairs(&self, a: usize, b: usize) -> impl Iterator<Item = (&Clues<'_>, &Clues<'_>)> {
-        let some = |cluster: usize| {
+        let most = reach(MOST_COMPARED, self.clues.len());
+        let some = move |cluster: usize| {
             self.clusters[cluster]
                 .iter()
-                .take(MOST_COMPARED)
+                .take(most)
                 .map(|&report| &self.clues[report])
         };
         some(a).flat_map(move |ours| some(b).map(move |theirs| (ours, theirs)))
@@ -111,12 +127,17 @@ impl Clusters<'_> {
             );
         }
         days.sort();
+        // Where not all can be compared, those that are alike must be neighbours.
+        let crowded = days.chunk_by_mut(|a, b| a.0 == b.0);
+        for day in crowded.filter(|day| day.len() > MOST_COMPARED) {
+            day.sort_by_cached_key(|&(_, report)| self.clues[report].outline());
+        }
         let mut fits = Vec::new();
-        for (at, &(day, report)) in days.iter().enumerate() {
+        for (at, (&(day, report), crowd)) in days.iter().zip(crowds(&days)).enumerate() {
             let next_day = day.plus_days(1);
             let near = days[at + 1..]
                 .iter()
-                .take(MOST_COMPARED)
+                .take(reach(MOST_COMPARED, crowd))
                 .take_while(|(later, _)| Some(*later) <= next_day);
             fits.extend(near.filter_map(|&(_, other)| {
                 Some((
@@ -230,21 +251,18 @@ impl Clusters<'_> {
             .remaining()
             .into_iter()
             .partition(|&cluster| self.date_of_cluster(cluster).is_some());
+        let most = reach(MOST_SUSPECTED, undated.len());
         for cluster in undated {
             let resemblance = |&other: &usize| {
+                if self.must_differ(cluster, other) {
+                    return None;
+                }
                 let weights = self
                     .pairs(cluster, other)
                     .filter_map(|(a, b)| a.resemblance(b));
-                let weight = weights
-                    .max()
-                    .filter(|_| !self.must_differ(cluster, other))?;
-                Some((weight, Reverse(other)))
+                Some((weights.max()?, Reverse(other)))
             };
-            let best = others
-                .iter()
-                .take(MOST_SUSPECTED)
-                .filter_map(resemblance)
-                .max();
+            let best = others.iter().take(most).filter_map(resemblance).max();
             twins[cluster] = best.map(|(_, Reverse(twin))| (twin, Suspicion::Undated));
             others.extend(best.is_none().then_some(cluster));
         }
@@ -287,8 +305,8 @@ impl Clusters<'_> {
             .filter_map(|cluster| Some((self.date_of_cluster(cluster)?, cluster)));
         let mut dated: Vec<(Date, usize)> = dated.collect();
         dated.sort();
-        for (at, &later) in dated.iter().enumerate() {
-            let earlier = dated[..at].iter().rev().take(MOST_COMPARED);
+        for (at, (&later, crowd)) in dated.iter().zip(crowds(&dated)).enumerate() {
+            let earlier = dated[..at].iter().rev().take(reach(MOST_COMPARED, crowd));
             let mut earlier = earlier.take_while(|(date, _)| date.year() + 1 >= later.0.year());
             let found =
                 earlier.find_map(|&earlier| Some((earlier.1, self.suspicion(earlier, later)?)));
@@ -347,7 +365,7 @@ pub(super) fn group(accounts: Vec<Account>) -> Vec<Group> {
         .enumerate()
         .for_each(|(place, &cluster)| place_of[cluster] = place);
     let empty = |&cluster: &usize| Group {
-        accounts: Vec::new(),
+        accounts: Vec::with_capacity(clusters.clusters[cluster].len()),
         twin: twins[cluster].map(|(twin, why)| (place_of[twin], why)),
     };
     let mut groups: Vec<Group> = remaining.iter().map(empty).collect();

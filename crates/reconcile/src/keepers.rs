@@ -12,21 +12,30 @@ pub(super) fn derive(game: &mut Match) {
     {
         return;
     }
-    for place in 0..game.events.len() {
-        let shot = &game.events[place];
-        if shot.outcome == Some(Outcome::Saved) && shot.other.is_none() {
-            let keeper = shot.side.and_then(|side| in_goal(game, side.other(), shot));
-            game.events[place].other = keeper;
-        }
+    let is_change =
+        |event: &&Event| event.kind == Kind::Substitution || event.kind.is_sending_off();
+    let changes: Vec<&Event> = game.events.iter().filter(is_change).collect();
+    let keeper_at = |(place, shot): (usize, &Event)| {
+        let is_unnamed = shot.outcome == Some(Outcome::Saved) && shot.other.is_none();
+        let side = shot.side.filter(|_| is_unnamed)?.other();
+        Some((place, in_goal(game, &changes, side, shot)?))
+    };
+    let saves: Vec<_> = game
+        .events
+        .iter()
+        .enumerate()
+        .filter_map(keeper_at)
+        .collect();
+    for (place, keeper) in saves {
+        game.events[place].other = Some(keeper);
     }
 }
 
 /// `None` if it is not sure, as when an outfield player has had to go in goal.
-fn in_goal(game: &Match, side: Side, shot: &Event) -> Option<PlayerId> {
+fn in_goal(game: &Match, changes: &[&Event], side: Side, shot: &Event) -> Option<PlayerId> {
     let mut keeper = Some(starting_keeper(game, side)?);
     let is_keeper = |id: &PlayerId| game.players[id.place()].position == Some(Position::Goalkeeper);
-    for event in game
-        .events
+    for event in changes
         .iter()
         .filter(|event| event.side != Some(side.other()))
     {

@@ -18,6 +18,7 @@ mod conflicts;
 mod evidence;
 mod fixture;
 mod grouping;
+mod insertion;
 mod keepers;
 mod mentions;
 mod merge;
@@ -39,6 +40,8 @@ use pressbox_core::names::Aliases;
 use pressbox_extract::{Account, attributions, bind_pages};
 use rustc_hash::FxHashMap;
 
+use grouping::Suspicion;
+
 /// Reconciles all the reports of some linked pairs of teams.
 pub fn reconcile(accounts: Vec<Account>, aliases: &Aliases) -> Vec<Dossier> {
     let mut accounts = bind_pages(accounts);
@@ -48,8 +51,10 @@ pub fn reconcile(accounts: Vec<Account>, aliases: &Aliases) -> Vec<Dossier> {
     // Every tie from here on is broken by this order, which is the content's.
     accounts.sort_by(|a, b| (a.digest, &a.origin).cmp(&(b.digest, &b.origin)));
     lend_teams(&mut accounts);
-    let (of_matches, of_none): (Vec<_>, Vec<_>) = accounts.into_iter().partition(Account::is_match);
-    matches(of_matches).chain(lone_articles(of_none)).collect()
+    let of_none = accounts
+        .extract_if(.., |account| !account.is_match())
+        .collect();
+    matches(accounts).chain(lone_articles(of_none)).collect()
 }
 
 /// The matches that these reports tell of, each with its articles.
@@ -64,13 +69,26 @@ fn matches(accounts: Vec<Account>) -> impl Iterator<Item = Dossier> {
     let mut by_date: Vec<&mut Match> = games.iter_mut().collect();
     by_date.sort_by_key(|game| (game.fixture.date.is_none(), game.fixture.date));
     result::add_aggregates(by_date.into_iter());
-    for (place, twin) in twins.into_iter().enumerate() {
-        let note =
-            twin.map(|(twin, why)| remedies::duplicate(&games[place], &games[twin], why, &games));
-        games[place].notes.extend(note);
-    }
+    note_duplicates(&mut games, &twins);
     let both = games.into_iter().zip(articles);
     both.map(|(game, articles)| dossier(Some(game), articles))
+}
+
+/// `twins` has, for each match, the place of any that it may repeat.
+fn note_duplicates(games: &mut [Match], twins: &[Option<(usize, Suspicion)>]) {
+    let is_dated = |game: &&Match| game.fixture.date.is_some();
+    let dated: Vec<&Match> = games.iter().filter(is_dated).collect();
+    let note = |(place, twin): (usize, &Option<_>)| {
+        let (twin, why): (usize, _) = (*twin)?;
+        Some((
+            place,
+            remedies::duplicate(&games[place], &games[twin], why, &dated),
+        ))
+    };
+    let notes: Vec<_> = twins.iter().enumerate().filter_map(note).collect();
+    for (place, note) in notes {
+        games[place].notes.push(note);
+    }
 }
 
 /// An id is made of the teams and the day, which two matches can share.
@@ -122,18 +140,17 @@ fn dossier(game: Option<Match>, articles: Vec<Article>) -> Dossier {
 
 /// Line-ups that say only "home" and "away" take their teams from a report with the same id.
 fn lend_teams(accounts: &mut [Account]) {
-    for at in 0..accounts.len() {
-        if accounts[at].awaits_teams() {
-            let names_them = |other: &&Account| {
-                other.match_id == accounts[at].match_id && other.home_known && other.is_match()
-            };
-            let teams = accounts
-                .iter()
-                .find(names_them)
-                .map(|other| other.fixture.teams.clone());
-            (accounts[at].home_known, accounts[at].fixture.teams) =
-                (teams.is_some(), teams.unwrap_or_default());
-        }
+    if !accounts.iter().any(Account::awaits_teams) {
+        return;
+    }
+    let mut by_id = FxHashMap::default();
+    for lender in (accounts.iter()).filter(|account| account.home_known && account.is_match()) {
+        let teams = || lender.fixture.teams.clone();
+        by_id.entry(lender.match_id.clone()).or_insert_with(teams);
+    }
+    for account in accounts.iter_mut().filter(|account| account.awaits_teams()) {
+        let teams = by_id.get(&account.match_id).cloned();
+        (account.home_known, account.fixture.teams) = (teams.is_some(), teams.unwrap_or_default());
     }
 }
 

@@ -13,7 +13,9 @@ use super::timeline::Timeline;
 use super::{conflicts, fixture, keepers, result, roles, scorers, state};
 
 /// Bounds the work on one match. Further reports are listed and searched, and give no events.
-const MOST_REPORTS: usize = 100;
+pub(super) const MOST_REPORTS: usize = 100;
+/// Bounds the notes on one match, each of which may list all its goals or cards.
+const MOST_CONFLICTS: usize = 1000;
 
 pub(super) fn merge(mut accounts: Vec<Account>) -> (Match, Vec<Article>) {
     accounts.sort_by_key(order_of_trust);
@@ -52,7 +54,7 @@ fn order_of_trust(account: &Account) -> (Authority, Section, Reverse<usize>) {
 /// Lists the reports on the match, and takes them apart into scoresheets and articles.
 fn list_reports(game: &mut Match, accounts: Vec<Account>) -> (Vec<Scoresheet>, Vec<Article>) {
     let (mut scoresheets, mut articles) = (Vec::new(), Vec::new());
-    let mut digests = FxHashSet::default();
+    let (mut digests, mut remarked) = (FxHashSet::default(), Remarked::default());
     for account in accounts {
         let report = game.reports.len() as u32;
         game.reports.push(account.origin.clone());
@@ -64,7 +66,7 @@ fn list_reports(game: &mut Match, accounts: Vec<Account>) -> (Vec<Scoresheet>, V
         if digests.len() <= MOST_REPORTS {
             for mut scoresheet in account.scoresheets {
                 credit_quotes(&mut scoresheet, report);
-                take_remarks(game, &mut scoresheet, report);
+                remarked.take(game, &mut scoresheet, report);
                 scoresheets.push(scoresheet);
             }
         } else if digests.len() == MOST_REPORTS + 1 {
@@ -95,14 +97,24 @@ fn credit_quotes(scoresheet: &mut Scoresheet, report: u32) {
     }
 }
 
-/// Two feeds blow the same whistle, which is kept once. One feed may repeat itself.
-fn take_remarks(game: &mut Match, scoresheet: &mut Scoresheet, report: u32) {
-    let known = game.remarks.len();
-    for mut remark in scoresheet.remarks.drain(..) {
-        let earlier = &game.remarks[..known];
-        if earlier.iter().all(|other| other.quote != remark.quote) {
-            remark.report += report;
-            game.remarks.push(remark);
+/// The words of a match's first so many remarks.
+#[derive(Default)]
+struct Remarked(FxHashSet<String>, usize);
+
+impl Remarked {
+    /// Two feeds blow the same whistle, which is kept once. One feed may repeat itself.
+    fn take(&mut self, game: &mut Match, scoresheet: &mut Scoresheet, report: u32) {
+        if scoresheet.remarks.is_empty() {
+            return;
+        }
+        let Remarked(quotes, count) = self;
+        let earlier = &game.remarks[std::mem::replace(count, game.remarks.len())..];
+        quotes.extend(earlier.iter().map(|remark| remark.quote.clone()));
+        for mut remark in scoresheet.remarks.drain(..) {
+            if !quotes.contains(&remark.quote) {
+                remark.report += report;
+                game.remarks.push(remark);
+            }
         }
     }
 }
@@ -134,9 +146,14 @@ fn merge_scoresheets(game: &mut Match, scoresheets: Vec<Scoresheet>, corrections
     result::derive(game);
     state::derive(game);
     keepers::derive(game);
-    for conflict in timeline.conflicts {
+    let unlisted = timeline.conflicts.len().saturating_sub(MOST_CONFLICTS);
+    for conflict in timeline.conflicts.into_iter().take(MOST_CONFLICTS) {
         game.notes
             .push(conflicts::note(game, conflict, corrections));
+    }
+    if unlisted > 0 {
+        let text = format!("Reports differ on {unlisted} more points, which are not listed.");
+        game.notes.push(Note::new(text));
     }
     game.notes.dedup();
 }

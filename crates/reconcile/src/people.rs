@@ -176,7 +176,8 @@ impl People {
         self.squads.iter().zip(&other.squads).any(|(a, b)| {
             let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
             // One or two can be a legal name against a known-as name.
-            let strangers = short.iter().filter(|name| !is_among(name, long)).count();
+            let strangers = short.iter().filter(|name| !is_among(name, long));
+            let strangers = strangers.take(3).count();
             strangers > 2 || strangers > 0 && strangers * 2 > short.len()
         })
     }

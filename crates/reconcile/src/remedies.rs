@@ -8,7 +8,7 @@ use pressbox_core::model::{
 use pressbox_core::names::teams;
 use serde_json::{Value, json};
 
-use super::grouping::Suspicion;
+use super::grouping::{MOST_SUSPECTED, Suspicion};
 
 /// More than a reader would choose among.
 const MOST_RIVALS: usize = 12;
@@ -73,7 +73,7 @@ fn alias(ours: &Fixture, theirs: &Fixture) -> String {
 }
 
 /// The other dated meetings that ended as this one did, latest first.
-fn rivals(twin: &Match, meetings: &[Match]) -> Vec<(Date, Name)> {
+fn rivals(twin: &Match, meetings: &[&Match]) -> Vec<(Date, Name)> {
     let result = |Match { fixture, .. }: &Match| {
         let goals = |side: Side| fixture.score.map(|score| score[side]);
         let mut sides = Side::BOTH.map(|side| (teams::key(fixture.team(side)), goals(side)));
@@ -81,7 +81,8 @@ fn rivals(twin: &Match, meetings: &[Match]) -> Vec<(Date, Name)> {
         sides
     };
     let wanted = result(twin);
-    let others = meetings.iter().rev().filter(|other| other.id != twin.id);
+    let latest = meetings.iter().rev().take(MOST_SUSPECTED);
+    let others = latest.filter(|other| other.id != twin.id);
     let alike = others.filter_map(|other| {
         let date = other.fixture.date.filter(|_| result(other) == wanted)?;
         Some((date, other.id.clone()))
@@ -89,8 +90,8 @@ fn rivals(twin: &Match, meetings: &[Match]) -> Vec<(Date, Name)> {
     alike.take(MOST_RIVALS).collect()
 }
 
-/// `meetings` are all the matches of these teams.
-pub(super) fn duplicate(game: &Match, twin: &Match, why: Suspicion, meetings: &[Match]) -> Note {
+/// `meetings` are the dated matches of these teams.
+pub(super) fn duplicate(game: &Match, twin: &Match, why: Suspicion, meetings: &[&Match]) -> Note {
     let (reason, alias) = match why {
         Suspicion::Undated => (
             "it has no date, and the people in it do not show which match it is",

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use pressbox_core::model::{Body, Event, Kind, Listing, PlayerId, Score, Side};
 use pressbox_extract::{GoalMention, Scorer, settled_side};
 
+use super::insertion::insert;
 use super::quotes;
 use super::roles::lists_all_who_played;
 use super::squads::Squads;
@@ -54,7 +55,7 @@ pub(super) fn add_goals(
         .events
         .extract_if(.., |event| is_new(event))
         .collect();
-    new.into_iter().for_each(|goal| timeline.insert(goal));
+    insert(&mut timeline.events, new);
     assign_last_side(timeline, squads, score);
     for goal in timeline.events.iter_mut().filter(|event| is_new(event)) {
         drop_impossible(goal, squads);

@@ -206,9 +206,11 @@ fn nth(event: &Event) -> Option<u16> {
 fn place_untimed_goals(game: &mut Match) {
     for at in 0..game.events.len() {
         let (own, is_timed) = (nth(&game.events[at]), game.events[at].when.clock.is_some());
-        let is_later = |event: &Event| {
-            own.is_some() && nth(event) > own && (!is_timed || event.when.clock.is_none())
-        };
+        if own.is_none() {
+            continue;
+        }
+        let is_later =
+            |event: &Event| nth(event) > own && (!is_timed || event.when.clock.is_none());
         match game.events[..at].iter().position(is_later) {
             Some(later) if is_timed => game.events[later..=at].rotate_left(1),
             Some(later) => game.events[later..=at].rotate_right(1),

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::clash;
 use super::conflicts::Conflict;
+use super::insertion::insert;
 use super::mentions::{self, family, misfit};
 use super::squads::Squads;
 
@@ -22,6 +23,35 @@ pub(super) struct Timeline {
     pub conflicts: Vec<Conflict>,
     /// The lists that something better than a line-up gives in full.
     complete_above_lineups: Coverage,
+}
+
+/// How many more goals the score allows.
+struct Room {
+    in_all: usize,
+    by_side: [usize; 2],
+}
+
+impl Room {
+    fn left_by(events: &[Event], score: Option<Score>) -> Room {
+        let by_side = score.unwrap_or([99, 99]).map(usize::from);
+        let mut room = Room {
+            in_all: by_side.iter().sum(),
+            by_side,
+        };
+        events.iter().for_each(|event| room.take(event));
+        room
+    }
+
+    fn take(&mut self, event: &Event) {
+        self.in_all = self.in_all.saturating_sub(event.kind.is_goal().into());
+        if let Some(side) = event.gainer() {
+            self.by_side[side] = self.by_side[side].saturating_sub(1);
+        }
+    }
+
+    fn is_left_for(&self, gainer: Option<Side>) -> bool {
+        self.in_all > 0 && gainer.is_none_or(|side| self.by_side[side] > 0)
+    }
 }
 
 impl Timeline {
@@ -53,9 +83,8 @@ impl Timeline {
                 .sort_by_key(|event| (event.when.period, event.when.clock));
         } else if section == Section::Lineup {
             // A team sheet lists one side's events, and then the other's.
-            std::mem::take(&mut self.events)
-                .into_iter()
-                .for_each(|event| self.insert(event));
+            let events = std::mem::take(&mut self.events);
+            insert(&mut self.events, events);
         }
     }
 
@@ -80,11 +109,9 @@ impl Timeline {
         if is_first_feed {
             return self.follow_feed(&places, unpaired, squads, score);
         }
-        for mention in unpaired {
-            if self.accepts(&mention, section, squads, score) {
-                self.insert(mention);
-            }
-        }
+        let mut room = Room::left_by(&self.events, score);
+        unpaired.retain(|mention| self.accepts(mention, section, squads, &mut room));
+        insert(&mut self.events, unpaired);
     }
 
     /// The place of the event that each mention is of. The best fits are paired first, and an event takes one mention.
@@ -131,11 +158,11 @@ impl Timeline {
         score: Option<Score>,
     ) {
         let (known, mut unpaired) = (self.events.len(), unpaired.into_iter());
-        let mut order = Vec::new();
+        let (mut order, mut room) = (Vec::new(), Room::left_by(&self.events, score));
         for &place in places {
             let new = place.is_none().then(|| unpaired.next()).flatten();
             if let Some(mention) =
-                new.filter(|mention| self.accepts(mention, Section::Commentary, squads, score))
+                new.filter(|mention| self.accepts(mention, Section::Commentary, squads, &mut room))
             {
                 order.push(self.events.len());
                 self.events.push(mention);
@@ -159,10 +186,7 @@ impl Timeline {
             .into_iter()
             .filter_map(|at| events[at].take())
             .collect();
-        events
-            .into_iter()
-            .flatten()
-            .for_each(|event| self.insert(event));
+        insert(&mut self.events, events.into_iter().flatten().collect());
     }
 
     /// Whether a mention that fits no event can be one more. If it cannot, a note may say so.
@@ -171,7 +195,7 @@ impl Timeline {
         mention: &Event,
         section: Section,
         squads: &Squads,
-        score: Option<Score>,
+        room: &mut Room,
     ) -> bool {
         // A line-up may leave out sendings-off, and prose's shots are too loosely told to count.
         let full = if mention.kind.is_sending_off() {
@@ -180,8 +204,9 @@ impl Timeline {
             self.complete
         };
         let is_closed = full.has(mention.kind.listing()) && mention.kind != Kind::ShootoutKick;
-        let is_overfull = mention.kind.is_goal() && !self.has_room(mention.gainer(), score);
+        let is_overfull = mention.kind.is_goal() && !room.is_left_for(mention.gainer());
         if !is_closed && !is_overfull {
+            room.take(mention);
             return section != Section::Prose || mention.kind != Kind::Attempt;
         }
         if section != Section::Prose && (mention.kind.is_goal() || mention.kind.is_card()) {
@@ -199,12 +224,7 @@ impl Timeline {
 
     /// Whether the score allows one more goal for that side.
     pub(crate) fn has_room(&self, gainer: Option<Side>, score: Option<Score>) -> bool {
-        let goals = || self.events.iter().filter(|event| event.kind.is_goal());
-        let [home, away] = score.unwrap_or([99, 99]).map(usize::from);
-        goals().count() < home + away
-            && gainer.is_none_or(|side| {
-                goals().filter(|goal| goal.gainer() == gainer).count() < [home, away][side]
-            })
+        Room::left_by(&self.events, score).is_left_for(gainer)
     }
 
     /// A feed can keep a goal that was later ruled out. Goals never outnumber the score.
@@ -237,31 +257,6 @@ impl Timeline {
                 (self.events[at].kind, self.events[at].score) = (Kind::Other, None);
             }
         }
-    }
-
-    /// Puts an event after the last that is surely no later. One with no time at all goes at the end.
-    pub(crate) fn insert(&mut self, event: Event) {
-        let start = |when: &When| {
-            (
-                when.period == Some(Period::Shootout),
-                when.clock.unwrap_or(Clock::at(when.bounds().0)),
-            )
-        };
-        let end = |when: &When| {
-            (
-                start(when).0,
-                when.clock.unwrap_or(Clock::at(when.bounds().1)),
-            )
-        };
-        let at = match event.when {
-            when if when == When::default() => self.events.len(),
-            when => self
-                .events
-                .iter()
-                .rposition(|known| end(&known.when) <= start(&when))
-                .map_or(0, |at| at + 1),
-        };
-        self.events.insert(at, event);
     }
 
     /// Makes a mention evidence for the event at `place`, and notes where the two disagree.

@@ -91,11 +91,12 @@ impl<'a> Feed<'a> {
                 }
             });
         let mut feed = Feed {
-            entries: entries.collect(),
+            entries: Vec::with_capacity(lines.len()),
             shuffled: false,
             fixture: Fixture::default(),
             order: TeamOrder::Arbitrary,
         };
+        feed.entries.extend(entries);
         feed.put_in_order();
         feed.find_result();
         feed

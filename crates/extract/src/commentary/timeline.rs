@@ -69,7 +69,10 @@ impl<'a> Timeline<'a> {
         let begins_shootout =
             |entry: &&Entry| matches!(entry.parsed, Some(Parsed::Begins(Period::Shootout, _)));
         Timeline {
-            scoresheet: Scoresheet::new(Section::Commentary),
+            scoresheet: Scoresheet {
+                events: Vec::with_capacity(feed.entries.len()),
+                ..Scoresheet::new(Section::Commentary)
+            },
             links: Vec::with_capacity(feed.entries.len()),
             sides,
             roster,
