@@ -19,6 +19,7 @@ mod football_txt;
 mod formats;
 #[path = "../../benches/peers/generate.rs"]
 mod generate;
+mod hobbyists;
 mod identity;
 mod losses;
 mod output;

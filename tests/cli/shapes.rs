@@ -321,22 +321,6 @@ fn the_rows_or_the_language_may_settle_day_and_month() {
 }
 
 #[test]
-fn scorers_beside_an_opponent_alone_are_refused_with_a_way_to_read_the_results() {
-    let sheet = "date,opponent,result,scorer,minute\n2020-05-01,Brent,W 2-1,Al Low,12\n2020-05-01,Brent,W 2-1,Cy Orr,70\n";
-    let (sandbox, run) = index("avon-rovers.csv", sheet);
-    let flags = "--map minute= --map scorer= --map scorers=";
-    run.fails_with(flags);
-    let command = format!("index avon-rovers.csv {flags}");
-    sandbox
-        .run(&command.split(' ').collect::<Vec<_>>())
-        .succeeds();
-    assert_eq!(
-        fields(&sandbox.export("matches"), RESULT),
-        ["Avon Rovers [2,1] Brent false"]
-    );
-}
-
-#[test]
 fn a_log_may_have_the_letters_and_short_headings_of_its_language() {
     for log in [
         "Time,Adversário,Mando,Resultado,Placar\nAvon,Brent,C,V,2 a 1\nAvon,Oxley,F,D,0 a 3\n",

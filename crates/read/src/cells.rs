@@ -3,18 +3,19 @@
 use std::cell::RefCell;
 
 use pressbox_core::model::{
-    Body, Category, Citation, Clock, DateOrder, Detail, Event, Fixture, Keyword, Kind, Mark, Marks,
-    Outcome, Period, Player, Position, Role, Side, Status, Total, When, fill,
+    Body, Category, Citation, Clock, Date, DateOrder, Detail, Event, Fixture, Keyword, Kind, Mark,
+    Marks, Outcome, Period, Player, Position, Role, Side, Status, Total, When, fill,
 };
-use pressbox_core::names::{clean, fold, tidy};
+use pressbox_core::names::{clean, fold, teams, tidy};
 use pressbox_core::report::{Authority, Listed, Report};
 
 use super::ReadOptions;
 use super::columns::{Column, Columns, RowKind, squeeze};
-use super::credits;
 use super::omissions::Omission;
 use super::remarks::{self, Change, Remark};
 use super::results;
+use super::words::answer;
+use super::{credits, days};
 
 pub(super) fn is_nothing(cell: &str) -> bool {
     matches!(
@@ -22,6 +23,8 @@ pub(super) fn is_nothing(cell: &str) -> bool {
         "" | "NA"
             | "N/A"
             | "n/a"
+            | "N/D"
+            | "n/d"
             | "NULL"
             | "null"
             | "NaN"
@@ -57,6 +60,18 @@ fn is_own_goal(detail: &str) -> bool {
     matches!(detail, "own goal" | "owngoal" | "own" | "og")
 }
 
+fn is_penalty_goal(squeezed: &str) -> bool {
+    matches!(
+        squeezed,
+        "penaltygoal"
+            | "goalpenalty"
+            | "penaltyscored"
+            | "goldepenal"
+            | "goldepenalti"
+            | "elfmetertor"
+    )
+}
+
 /// The kind that a table's word for it means.
 pub(super) fn kind_named(word: &str) -> Option<Kind> {
     let squeezed = squeeze(word);
@@ -75,6 +90,7 @@ pub(super) fn kind_named(word: &str) -> Option<Kind> {
         "roja" | "tarjetaroja" | "vermelho" | "cartaovermelho" | "rot" | "rotekarte" | "rouge"
         | "cartonrouge" | "rosso" | "espulsione" | "rood" => Some(Kind::RedCard),
         "sub" => Some(Kind::Substitution),
+        word if is_penalty_goal(word) => Some(Kind::Goal),
         "og" => Some(Kind::OwnGoal),
         "shot" => Some(Kind::Attempt),
         _ => Change::named(word).map(|_| Kind::Substitution),
@@ -82,13 +98,13 @@ pub(super) fn kind_named(word: &str) -> Option<Kind> {
 }
 
 /// Reads a minute, which a spreadsheet may have made a time: `0:34:30`, or `34:30:00` if it took the minutes for hours.
-fn minute(text: &str) -> Option<Clock> {
+pub(super) fn minute(text: &str) -> Option<Clock> {
     let parts = text.split_once(':');
     let Some((hours, (minutes, seconds))) = parts
         .and_then(|(hours, rest)| Some((hours, rest.split_once(':')?)))
         .filter(|(_, (_, seconds))| !seconds.contains(':'))
     else {
-        return Clock::parse(text);
+        return Clock::parse(text.trim_end_matches('.'));
     };
     let (hours, minutes): (u8, u8) = (hours.parse().ok()?, minutes.parse().ok()?);
     Clock::parse(&match u32::from(hours) * 60 + u32::from(minutes) {
@@ -128,6 +144,14 @@ impl<'a> Cells<'a> {
 
     pub(crate) fn has_omissions(&self) -> bool {
         !self.omissions.borrow().is_empty()
+    }
+
+    /// Whether more than a detail has been left out.
+    pub(crate) fn has_lost_result(&self) -> bool {
+        let omissions = self.omissions.borrow();
+        omissions
+            .iter()
+            .any(|(omission, _)| *omission != Omission::Detail)
     }
 
     /// Takes what has been noted.
@@ -191,7 +215,7 @@ impl<'a> Cells<'a> {
 
     fn flag(&self, column: Column) -> Result<bool, String> {
         Ok(self
-            .parsed(column, "true or false", truth)?
+            .parsed(column, "true or false", answer)?
             .unwrap_or_default())
     }
 
@@ -232,10 +256,7 @@ impl<'a> Cells<'a> {
         report.origin.citation = self.citation(order);
         let club = self.read_teams(&mut report)?;
         let fixture = &mut report.fixture;
-        fixture.date = self
-            .written_date()
-            .map(|text| ReadOptions::date(&text, order))
-            .transpose()?;
+        fixture.date = self.date(order)?;
         let category = self.keyword::<Category>(Column::Category).ok().flatten();
         fixture.category = category.or(self.columns.reading.category);
         fixture.competition = name(Column::Competition);
@@ -250,18 +271,21 @@ impl<'a> Cells<'a> {
         let crowd = |text: &str| whole_number(text).or_else(|| whole_figure(text));
         fixture.attendance =
             self.detail(self.parsed(Column::Attendance, "a whole number in range", crowd))?;
-        let neutral = self.detail(self.parsed(Column::Neutral, "true or false", truth))?;
+        let neutral = self.detail(self.parsed(Column::Neutral, "true or false", answer))?;
         fixture.neutral = neutral.or(fixture.neutral);
         let leg = self
             .get(Column::Leg)
             .and_then(|leg| leg.chars().find_map(|c| c.to_digit(10)));
         fixture.leg = leg.map(|leg| leg as u8);
-        let named = self.get(Column::Fixture).and_then(results::fixture);
+        let named = self.get(Column::Fixture).and_then(results::fixture_in_cell);
         if let Some(named) = &named {
             fixture.fill_from(named);
         }
+        let sides = Side::BOTH.map(|side| fixture.team(side));
+        let club = club.or_else(|| teams::side_of(self.columns.reading.club.as_ref()?, sides));
         // Beside a minute, a score is the score at that time.
-        if !self.columns.has(Column::Minute) || self.columns.reading.is_score_final {
+        let is_running = self.columns.has(Column::Minute) || self.columns.reading.is_team_by_score;
+        if !is_running || self.columns.reading.is_score_final {
             self.read_result(fixture, club)?;
         }
         if self.columns.row_kind() == RowKind::Report {
@@ -269,6 +293,19 @@ impl<'a> Cells<'a> {
         }
         self.read_scorers(&mut report, club);
         Ok(report)
+    }
+
+    /// A word or a day with no year leaves a result undated. Three figures that make no date are a fault.
+    fn date(&self, order: Option<DateOrder>) -> Result<Option<Date>, String> {
+        let Some(text) = self.written_date() else {
+            return Ok(None);
+        };
+        let date = ReadOptions::date(&text, order).map(Some);
+        let is_vague = || self.columns.reading.is_fixtures && days::is_vague(&text);
+        match date {
+            Err(_) if is_vague() => self.detail(date),
+            date => date,
+        }
     }
 
     fn read_totals(&self, fixture: &mut Fixture) {
@@ -463,6 +500,9 @@ impl<'a> Cells<'a> {
         let mut event = Event::new(kind);
         event.when = self.when(kind)?;
         event.penalty = self.flag(Column::Penalty)?
+            || kind == Kind::Goal
+                && (self.get(Column::Kind))
+                    .is_some_and(|word| word.len() > 4 && is_penalty_goal(&squeeze(word)))
             || (detail.contains("penalty") || detail == "pen")
                 && matches!(kind, Kind::Goal | Kind::Attempt);
         event.marks = self.marks(&event);
@@ -501,7 +541,8 @@ impl<'a> Cells<'a> {
             team: self
                 .get(Column::Team)
                 .and_then(tidy)
-                .or_else(|| self.team_by_side()),
+                .or_else(|| self.team_by_side())
+                .or_else(|| self.club_of_log()),
             people,
             marks_stated: false,
         };

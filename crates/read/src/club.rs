@@ -4,10 +4,11 @@ use pressbox_core::model::{Name, Side};
 use pressbox_core::names::{fold, is_english, teams, tidy};
 use pressbox_core::report::Report;
 
-use super::cells::{Cells, truth};
+use super::cells::Cells;
 use super::columns::Column;
 use super::headings::{Sense, Whose, side_named};
 use super::inference::Reading;
+use super::words::answer;
 
 /// Words of a file's name that are no part of a club's.
 const ABOUT_THE_FILE: &str = "result results match matches fixture fixtures game games history historic historical record records \
@@ -15,7 +16,9 @@ const ABOUT_THE_FILE: &str = "result results match matches fixture fixtures game
     archive csv tsv txt json jsonl xlsx xls ods gz html htm docx md df raw clean cleaned tmp temp stdin v \
     ergebnisse spiele resultados partidos jogos partidas \
     resultats matchs risultati partite uitslagen wedstrijden wyniki mecze maclar sonuclar resultat resultater matcher kamper kampe \
-    vysledky zapasy hasil pertandingan матчи результаты goles gols tore temporada saison stagione seizoen sezon historial datos dados";
+    vysledky zapasy hasil pertandingan матчи результаты goles gols tore temporada saison stagione seizoen sezon historial datos dados \
+    matchlog matchlogs schedule calendar calendario calendrier spielplan programma terminarz fikstur futbol futebol fussball voetbal calcio \
+    estadisticas estatisticas statistiche statistik";
 const ENDS_OF_CLUBS: [&str; 12] = [
     "fc",
     "afc",
@@ -44,7 +47,7 @@ impl Ground {
             "h" => Some(Ground::Of(Side::Home)),
             "a" => Some(Ground::Of(Side::Away)),
             "n" | "neutral" | "neutro" => Some(Ground::Neutral),
-            word => match side_named(word)? {
+            word => match side_named(word).or_else(|| side_named(&word.replace(' ', "")))? {
                 Whose::Home => Some(Ground::Of(Side::Home)),
                 Whose::Away => Some(Ground::Of(Side::Away)),
                 _ => None,
@@ -73,6 +76,19 @@ pub(super) fn marked_side(cell: &str) -> (Option<Side>, &str) {
     }
 }
 
+/// Parts `AvonResults`, and not `McAvon`.
+pub(super) fn with_words_parted(name: &str) -> String {
+    let (mut parted, mut small) = (String::new(), 0);
+    for letter in name.chars() {
+        if letter.is_uppercase() && small > 2 {
+            parted.push(' ');
+        }
+        small = if letter.is_lowercase() { small + 1 } else { 0 };
+        parted.push(letter);
+    }
+    parted
+}
+
 /// The club that a file is named after, as in `avon-rovers-results.csv`.
 pub(super) fn named_by(file: &str) -> Option<Name> {
     let is_of_name = |word: &&str| {
@@ -81,7 +97,8 @@ pub(super) fn named_by(file: &str) -> Option<Name> {
                 .split_whitespace()
                 .any(|other| other.eq_ignore_ascii_case(word))
     };
-    let words: Vec<&str> = file
+    let parted = with_words_parted(file);
+    let words: Vec<&str> = parted
         .split(|c: char| !c.is_alphabetic())
         .filter(is_of_name)
         .collect();
@@ -113,13 +130,17 @@ pub(super) fn is_club_like(name: &str) -> bool {
     fold(name).split(' ').any(is_mark) || teams::known(name).is_some()
 }
 
-/// Parts `Avon (H)` or `Avon (12)` into the name and what the brackets hold. `Avon (Bath)` is all name.
+/// Parts `Avon (H)` or `(12.) Avon` into the name and what the brackets hold. `Avon (Bath)` is all name.
 fn without_tag(cell: &str) -> (&str, &str) {
     let is_tag = |tag: &str| {
         let place = tag.trim_end_matches('.');
         place.len() < 3 && place.parse::<u8>().is_ok()
             || tag.len() == 1 && Ground::named(tag).is_some()
     };
+    let before = cell.strip_prefix('(').and_then(|cell| cell.split_once(')'));
+    if let Some((tag, name)) = before.filter(|(tag, _)| is_tag(tag)) {
+        return (name, tag);
+    }
     let tagged = cell
         .strip_suffix(')')
         .and_then(|cell| cell.rsplit_once('('));
@@ -131,6 +152,15 @@ pub(super) fn code_before(cell: &str) -> Option<(&str, &str)> {
     let (code, name) = cell.split_at(cell.find(|c: char| !c.is_ascii_lowercase())?);
     ((2..=3).contains(&code.len()) && !name.trim_start().starts_with(char::is_lowercase))
         .then_some((code, name))
+}
+
+/// A name without its flag, or the quotes that a space before them or a program's own notation has left on it.
+fn bare_name(cell: &str) -> &str {
+    let cell = cell.trim_matches(
+        |c| matches!(c, ' ' | '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3f4}' | '\u{e0020}'..='\u{e007f}'),
+    );
+    let within = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
+    within('\'').or(within('"')).unwrap_or(cell)
 }
 
 /// The home side's code follows its name.
@@ -158,7 +188,7 @@ impl Cells<'_> {
             country_codes: codes,
             ..
         } = &self.columns.reading;
-        match self.id(column) {
+        match self.id(column).map(bare_name) {
             Some(id) if !names.is_empty() => names
                 .get(id)
                 .map(|name| tidy(name))
@@ -179,7 +209,7 @@ impl Cells<'_> {
 
     fn ground(&self) -> Option<Ground> {
         let by_flag = |cell| {
-            Some(Ground::Of(if truth(cell)? {
+            Some(Ground::Of(if answer(cell)? {
                 Side::Home
             } else {
                 Side::Away
@@ -231,6 +261,22 @@ impl Cells<'_> {
             .map(|column| teams::key(without_tag(self.get(column).unwrap_or_default()).0));
         pair.sort();
         pair
+    }
+
+    pub(crate) fn club_of_log(&self) -> Option<Name> {
+        let reading = &self.columns.reading;
+        reading.club.clone().filter(|_| reading.is_goal_log)
+    }
+
+    /// The side of an event's team, where only that says who was at home.
+    pub(crate) fn side_of_team(&self) -> Option<Side> {
+        match Ground::named(
+            self.get(Column::Side)
+                .filter(|_| !self.columns.names_teams())?,
+        )? {
+            Ground::Of(side) => Some(side),
+            Ground::Neutral => None,
+        }
     }
 
     /// The team of an event that is given as `h` or `a`.

@@ -8,8 +8,8 @@ use super::cells::is_nothing;
 use super::delimited;
 use super::headings::{Whose, side_named};
 use super::inference::is_score;
-use super::outcome::Written;
 use super::survey::is_name;
+use super::written::Written;
 
 const FEWEST_TEAMS: usize = 3;
 const MOST_TEAMS: usize = 64;

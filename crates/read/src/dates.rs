@@ -23,6 +23,17 @@ pub(super) fn serial(text: &str) -> Option<Date> {
     (date.year() <= Date::today().year() + 1).then_some(date)
 }
 
+/// Seconds or milliseconds since 1970, as programs write them. The day is UTC's.
+pub(super) fn timestamp(text: &str) -> Option<Date> {
+    let is_stamp = matches!(text.len(), 10 | 13) && text.starts_with('1');
+    let seconds: u32 = text
+        .get(..10)
+        .filter(|_| is_stamp && text.parse::<u64>().is_ok())?
+        .parse()
+        .ok()?;
+    Date::new(1970, 1, 1)?.plus_days((seconds / 86_400).try_into().ok()?)
+}
+
 /// Whether the day is still to come. `written` may have two digits of next year, which were read as last century's.
 pub(super) fn is_to_come(date: Date, written: &str) -> bool {
     let today = Date::today();

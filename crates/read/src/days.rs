@@ -82,6 +82,17 @@ pub(super) fn lacks_year(text: &str) -> bool {
     text.len() < LONGEST && parts(text).len() == 2 && read(&in_year(text, "2000")).is_some()
 }
 
+/// Whether it has too little in it to be meant as a date: `TBC`, a matchday's number, `19-jun`.
+pub(super) fn is_vague(text: &str) -> bool {
+    text.len() < LONGEST && parts(text).iter().all(|part| part.len() < 5) && parts(text).len() < 3
+}
+
+/// Whether it is plainly a day with no year, and no name such as `Avon U14-2`.
+pub(super) fn is_bare_day(text: &str) -> bool {
+    let is_marked = || !text.contains('-') || parts(text).iter().any(|part| is_month(part));
+    lacks_year(text) && is_marked()
+}
+
 fn in_year(day: &str, year: &str) -> String {
     match day.contains('月') {
         true => format!("{year} {}", parts(day).join(" ")),

@@ -168,8 +168,16 @@ impl<'a> Flat<'a> {
         let usual = self.usual_columns();
         let mut columns = usual.clone();
         inference::infer(&self.sample, &mut columns, self.options);
+        // A record's score is a list.
+        let has_written_scores = (usual.place(Column::Score)).is_some_and(|place| {
+            self.sample.holds(place, |cell| {
+                !cell.starts_with('[') && inference::is_score(cell)
+            })
+        });
         let is_of_records = !columns.reading.is_fixtures
-            || self.places.contains_key("home") && !usual.has(Column::HomeScore);
+            || self.places.contains_key("home")
+                && !usual.has(Column::HomeScore)
+                && !has_written_scores;
         let has_other_dates =
             columns.place(Column::Date) != usual.place(Column::Date) || columns.has(Column::Year);
         let has_more = !columns

@@ -36,6 +36,7 @@ enum Word {
     Span(Span),
     Topic(Column),
     Filler,
+    Weak,
     Other,
 }
 
@@ -59,6 +60,7 @@ fn meaning(key: &str) -> Option<Word> {
         Some(("whose", side)) => Whose::named(side).map(Word::Whose),
         Some((_, span)) => Span::named(span).map(Word::Span),
         None if key == "filler" => Some(Word::Filler),
+        None if key == "weak" => Some(Word::Weak),
         None if key == "other" => Some(Word::Other),
         None => Column::named(key).map(Word::Topic),
     }
@@ -82,6 +84,32 @@ pub(super) fn speaks_of_goals(name: &str) -> bool {
                 Some(Column::Scorer | Column::Scorers)
             )
     })
+}
+
+/// Whether a heading is that of a match's id or number.
+pub(super) fn numbers_match(heading: &str) -> bool {
+    const MATCHES: &str =
+        "match game fixture partido partida partita jogo spiel wedstrijd mecz rencontre";
+    const NUMBERS: [&str; 8] = ["", "id", "no", "nr", "num", "number", "key", "code"];
+    let heading = squeeze(heading);
+    let rest = |word| heading.strip_prefix(word).or(heading.strip_suffix(word));
+    MATCHES
+        .split(' ')
+        .filter_map(rest)
+        .any(|rest| NUMBERS.contains(&rest))
+}
+
+/// The sense of each heading. pandas writes a repeated one as `Team.1`, which says nothing of its side.
+pub(super) fn senses(headings: &[String]) -> Vec<Sense> {
+    let sense = |heading: &String| {
+        let repeated = heading.strip_suffix(".1").or(heading.strip_suffix("_1"));
+        let is_repeat = |first: &&str| {
+            headings.iter().any(|other| other == first)
+                && !headings.contains(&format!("{}2", &heading[..heading.len() - 1]))
+        };
+        Sense::of(repeated.filter(is_repeat).unwrap_or(heading))
+    };
+    headings.iter().map(sense).collect()
 }
 
 /// Cuts letters into the fewest known words, if they are nothing else.
@@ -113,6 +141,8 @@ pub(super) struct Sense {
     pub is_whole: bool,
     /// It is about something else, such as odds or a forecast.
     pub is_other: bool,
+    /// It would be whole but for a word such as "country" or "total", so it serves where no other column does.
+    pub is_last_resort: bool,
 }
 
 impl Sense {
@@ -132,6 +162,7 @@ impl Sense {
                 let words: Vec<&str> = folded.split(' ').filter_map(parts).flatten().collect();
                 Sense {
                     is_whole: false,
+                    is_last_resort: false,
                     ..Sense::of_words(&words)
                 }
             }
@@ -146,7 +177,7 @@ impl Sense {
             is_whole: !words.is_empty(),
             ..Sense::default()
         };
-        let mut names_team = false;
+        let (mut names_team, mut is_weak) = (false, false);
         for word in words {
             let meanings = &WORDS[*word];
             sense.is_other |= meanings.contains(&Word::Other);
@@ -161,8 +192,13 @@ impl Sense {
                 }
                 Some(&Word::Topic(topic)) => sense.is_whole &= take(&mut sense.topic, topic),
                 Some(Word::Filler) => {}
+                Some(Word::Weak) => is_weak = true,
                 Some(Word::Other) | None => sense.is_whole = false,
             }
+        }
+        if is_weak {
+            sense.is_last_resort = sense.is_whole && !sense.is_other;
+            (sense.is_whole, sense.is_other) = (false, true);
         }
         sense.topic = sense.topic.or(names_team.then_some(Column::Team));
         // "Team goals" are goals for.

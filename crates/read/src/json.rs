@@ -11,7 +11,7 @@ use super::columns::Column;
 use super::dates::DateColumn;
 use super::flat::Flat;
 use super::rows::Rows;
-use super::wrappers::rows_of;
+use super::wrappers::{Around, rows_of};
 use super::{
     Bytes, Format, REPORT_LIMIT, ReadOptions, Scrutiny, Sink, Unread, decode, espn, feeds,
     openfootball, record, statsbomb, too_large, vendors,
@@ -88,7 +88,7 @@ pub(super) fn read(
             } else if tracked.take(&value) {
                 layout = Some("StatsBomb's events or line-ups");
             } else {
-                for row in rows_of(&value) {
+                for row in rows_of(&value, Around::file(head)) {
                     let row = row.as_object().ok_or("expected a JSON object")?;
                     if record::is_record(row) {
                         layout = Some("pressbox records");
@@ -165,11 +165,12 @@ fn each_row(
     visit: &mut dyn FnMut(&Map<String, Value>),
 ) -> Result<(), Unread> {
     each_value(bytes, head, options, &mut |_, value| {
-        value
+        for row in value
             .iter()
-            .flat_map(rows_of)
-            .filter_map(Value::as_object)
-            .for_each(&mut *visit)
+            .flat_map(|value| rows_of(value, Around::file(head)))
+        {
+            row.as_object().into_iter().for_each(&mut *visit);
+        }
     })
 }
 

@@ -40,6 +40,7 @@ mod omissions;
 mod openfootball;
 mod options;
 mod outcome;
+mod pairing;
 mod parts;
 mod record;
 mod remarks;
@@ -57,8 +58,10 @@ mod text;
 mod unheaded;
 mod vendors;
 mod wikipedia;
+mod words;
 mod wrappers;
 mod wrapping;
+mod written;
 
 use std::cell::Cell;
 use std::io::{self, BufRead, Cursor, Read, Seek};

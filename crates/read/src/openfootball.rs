@@ -23,7 +23,21 @@ pub(super) fn read(file: &Value) -> Option<Vec<Result<Report, String>>> {
         .iter()
         .map(|game| (game, &game["round"]));
     let games: Vec<_> = games.chain(in_rounds).collect();
-    games.first()?.0.get("team1")?;
+    let (first, _) = games.first()?;
+    first.get("team1")?;
+    // Other files have a `team1` too, and keys of their own for the rest.
+    let has_score = |game: &Value| {
+        let is_foreign = game["score"].is_object() && game["score"].get("ft").is_none();
+        game.get("score").or(game.get("score1")).is_some() && !is_foreign
+    };
+    let has_other_date = first["date"]
+        .as_str()
+        .is_some_and(|date| Date::parse(date).is_none());
+    if file.get("name").is_none()
+        && (has_other_date || !games.iter().any(|(game, _)| has_score(game)))
+    {
+        return None;
+    }
     let mut found = Vec::new();
     for (number, (game, round)) in (1..).zip(games) {
         let report = report(game, round, name(&file["name"]));

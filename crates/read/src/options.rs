@@ -100,6 +100,7 @@ impl ReadOptions {
     pub(super) fn date(text: &str, order: Option<DateOrder>) -> Result<Date, String> {
         let Some(written) = days::read(text) else {
             return dates::serial(text)
+                .or_else(|| dates::timestamp(text))
                 .ok_or_else(|| format!("`{text}` is not a date; write it as 2021-11-14"));
         };
         written.settle(order).ok_or_else(|| {

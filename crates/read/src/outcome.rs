@@ -1,17 +1,14 @@
 //! How a row's match ended. Every column that speaks of the result is read, and they check each other.
 
-use std::borrow::Cow;
-use std::cmp::Ordering;
-
-use pressbox_core::model::{
-    Date, Ending, Fixture, Keyword, Score, Side, Status, fill, score_with_ending,
-};
+use pressbox_core::model::{Date, Ending, Fixture, Keyword, Score, Side, Status, fill};
 use pressbox_core::names::{fold, teams};
 
-use super::cells::{Cells, truth, whole_number};
-use super::columns::{Column, squeeze};
+use super::cells::{Cells, truth};
+use super::columns::Column;
 use super::omissions::Omission;
 use super::results::{self, score};
+use super::words::{Said, answer, said};
+use super::written::{Verdict, Written, goals, is_no_score};
 
 /// What a table's figures for extra time are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,168 +20,6 @@ pub(super) enum ExtraTime {
     Alone,
     /// Its own goals, which the score already has.
     Included,
-}
-
-/// Who won, by a column other than the score.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Verdict {
-    Won(Side),
-    Drawn,
-}
-
-impl Verdict {
-    fn of([home, away]: Score) -> Verdict {
-        match home.cmp(&away) {
-            Ordering::Greater => Verdict::Won(Side::Home),
-            Ordering::Less => Verdict::Won(Side::Away),
-            Ordering::Equal => Verdict::Drawn,
-        }
-    }
-
-    /// Reads `H`, `Away win` or `draw`, and for a club `W` or `lost`.
-    pub(crate) fn named(cell: &str, club: Option<Side>) -> Option<Verdict> {
-        match &*fold(cell).replace(' ', "") {
-            "h" | "home" | "homewin" | "hometeam" | "hometeamwin" => Some(Verdict::Won(Side::Home)),
-            "a" | "away" | "awaywin" | "awayteam" | "awayteamwin" => Some(Verdict::Won(Side::Away)),
-            "d" | "draw" | "drawn" | "drew" | "tie" | "empate" | "unentschieden" => {
-                Some(Verdict::Drawn)
-            }
-            "w" | "win" | "won" | "sieg" | "vitoria" | "victoria" => club.map(Verdict::Won),
-            "l" | "loss" | "lost" | "lose" | "defeat" | "niederlage" | "derrota" => {
-                club.map(|club| Verdict::Won(club.other()))
-            }
-            _ => None,
-        }
-    }
-
-    fn winner(self) -> Option<Side> {
-        match self {
-            Verdict::Won(side) => Some(side),
-            Verdict::Drawn => None,
-        }
-    }
-}
-
-/// A cell of a score, such as `2-1 (aet)` or `W 2-1`.
-#[derive(Default)]
-pub(super) struct Written<'a> {
-    pub score: Option<Score>,
-    ending: Ending,
-    /// Figures that show only who won a shoot-out.
-    kicks_won: Option<Score>,
-    /// The `W`, `D` or `L` beside it.
-    verdict: &'a str,
-}
-
-impl Written<'_> {
-    pub(crate) fn read(cell: &str) -> Option<Written<'_>> {
-        let cell = without_cheers(cell);
-        let is_verdict = |word: &str| {
-            Verdict::named(word, Some(Side::Home)).is_some() && !word.eq_ignore_ascii_case("a")
-        };
-        let before = cell.split_at(cell.find(|c: char| !c.is_alphabetic()).unwrap_or(0));
-        let (verdict, text) = match cell.rsplit_once(' ') {
-            _ if before.0.is_empty() && score(cell).is_some() => ("", cell),
-            _ if is_verdict(before.0) => before,
-            Some((text, after)) if is_verdict(after) => (after, text),
-            _ => ("", cell),
-        };
-        let text = text.trim();
-        let bracketed = text
-            .strip_prefix('(')
-            .and_then(|text| text.strip_suffix(')'));
-        let text = bracketed
-            .filter(|text| !verdict.is_empty() && score(text).is_some())
-            .unwrap_or(text);
-        if is_no_score(text) {
-            return Some(Written::default());
-        }
-        // In German, the figures before "i.E." are the kicks or take them in, so the score is not given.
-        if let Some(figures) = text
-            .strip_suffix("i.E.")
-            .and_then(|figures| score(figures.trim()))
-        {
-            return Some(Written {
-                kicks_won: Some(figures),
-                verdict,
-                ..Written::default()
-            });
-        }
-        let text = &in_english(text);
-        let (score, ending) = score(text)
-            .map(|score| (Some(score), Ending::default()))
-            .or_else(|| score_with_ending(text))?;
-        Some(Written {
-            score,
-            ending,
-            verdict,
-            kicks_won: None,
-        })
-    }
-}
-
-/// Drops the emoji and words after a score that cannot change it. An unknown word might.
-fn without_cheers(cell: &str) -> &str {
-    const CHEERS: &str = "ft final fulltime champion champions winners runnersup promoted relegated campeao campea vice \
-        campeon subcampeon campione meister kampioen classificado clasificado eliminado";
-    let is_emoji =
-        |c: char| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f300}'..='\u{1faff}');
-    let is_cheer = |word: &str| {
-        word.chars().all(is_emoji) || CHEERS.split(' ').any(|cheer| cheer == squeeze(word))
-    };
-    let figures = cell.trim_end_matches(|c: char| !c.is_ascii_digit());
-    let after = &cell[figures.len()..];
-    match !after.is_empty() && score(figures).is_some() && after.split_whitespace().all(is_cheer) {
-        true => figures,
-        false => cell,
-    }
-}
-
-/// A score with the marks of its ending as English has them: `1-1(PK4-3)`, `3:2 n.V.`, `1-1 (4-3 t.a.b.)`.
-fn in_english(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_alphabetic) {
-        return text.into();
-    }
-    let is_of_word = |c: char| c.is_alphabetic() || c == '.';
-    let letters: Vec<char> = text.replace('（', "(").replace('）', ")").chars().collect();
-    let translated = |run: &[char]| {
-        let run = String::from_iter(run);
-        match &*squeeze(&run) {
-            "pk" | "tab" | "dcr" | "rig" | "k" | "karne" | "str" | "пен" | "点球" => {
-                " pens ".into()
-            }
-            "nv" | "ap" | "dts" | "pd" | "dogr" | "prol" | "pror" | "дв" | "延長" | "加时" => {
-                " aet ".into()
-            }
-            _ => run,
-        }
-    };
-    let runs = letters.chunk_by(|&a, &b| is_of_word(a) == is_of_word(b));
-    runs.map(translated).collect::<String>().into()
-}
-
-/// What a list of fixtures has in place of a score: `v`, `-:-`, `TBC` or the kick-off.
-fn is_no_score(cell: &str) -> bool {
-    let is_kick_off = cell.split_once(':').is_some_and(|(hour, minute)| {
-        minute.len() == 2
-            && hour.parse::<u8>().is_ok_and(|hour| hour > 9)
-            && minute.ends_with(['0', '5'])
-    });
-    is_kick_off
-        || cell == "-1"
-        || matches!(
-            &*fold(cell),
-            "" | "v" | "vs" | "x" | "p" | "tbc" | "tbd" | "tba"
-        )
-}
-
-/// One side's goals, with its kicks in a shoot-out if they follow: `1 (4)`.
-pub(super) fn goals(cell: &str) -> Option<(u8, Option<u8>)> {
-    let number = |text: &str| whole_number(text.trim())?.try_into().ok();
-    match cell.strip_suffix(')').and_then(|cell| cell.split_once('(')) {
-        Some((goals, kicks)) => Some((number(goals)?, Some(number(kicks)?))),
-        None => Some((number(cell)?, None)),
-    }
 }
 
 fn is_level([home, away]: Score) -> bool {
@@ -311,6 +146,23 @@ impl Cells<'_> {
         Ok(())
     }
 
+    /// Whether the row stands among results with no team and no score, as a round's name or a total does.
+    pub(crate) fn is_aside(&self) -> bool {
+        let teams = [
+            Column::Home,
+            Column::Away,
+            Column::Opponent,
+            Column::Fixture,
+        ];
+        self.columns.reading.is_results
+            && teams.iter().all(|&field| self.get(field).is_none())
+            && (Column::SCORES.iter()).all(|&field| self.get(field).and_then(score).is_none())
+            && self
+                .get(Column::HomeScore)
+                .and(self.get(Column::Date))
+                .is_none()
+    }
+
     pub(crate) fn has_result(&self) -> bool {
         let has = |fields: &[Column]| fields.iter().any(|&field| self.get(field).is_some());
         has(&[Column::Away, Column::Opponent])
@@ -333,7 +185,17 @@ impl<'a> Row<'_, 'a> {
             .iter()
             .find_map(|&column| self.cells.get(column));
         let read = |cell| {
-            Written::read(cell).ok_or_else(|| format!("score `{cell}` is not a score, such as 2-1"))
+            let loose = || {
+                Some(Written::of(score(&str::replacen(
+                    cell,
+                    [' ', '_'],
+                    "-",
+                    1,
+                ))?))
+            };
+            Written::read(cell)
+                .or_else(loose)
+                .ok_or_else(|| format!("score `{cell}` is not a score, such as 2-1"))
         };
         Ok(cell.map(read).transpose()?.unwrap_or_default())
     }
@@ -610,28 +472,20 @@ impl<'a> Row<'_, 'a> {
 
     /// A fixture that is still to come is often given as 0-0, or with no score.
     fn settle_whether_played(&self, verdict: Option<Verdict>, fixture: &mut Fixture) {
-        const NOT_OVER: [&str; 12] = [
-            "incomplete",
-            "upcoming",
-            "fixture",
-            "pending",
-            "unplayed",
-            "notplayed",
-            "notstarted",
-            "future",
-            "pre",
-            "prematch",
-            "tbd",
-            "tobeplayed",
-        ];
         let cells = self.cells;
-        let status = cells
-            .get(Column::Status)
-            .map(|cell| fold(cell).replace(' ', ""));
-        let is_not_over = cells.get(Column::Played).and_then(truth) == Some(false)
-            || status.is_some_and(|status| {
-                NOT_OVER.contains(&&*status) || truth(&status) == Some(false)
-            });
+        let is_to_come = |status: &str| {
+            said(status) == Some(Said::Unplayed)
+                || answer(status) == Some(false)
+                || (cells.columns.reading.idle_statuses.iter()).any(|idle| idle == status)
+        };
+        let is_not_over = cells.get(Column::Played).and_then(answer) == Some(false)
+            || cells.get(Column::Status).is_some_and(is_to_come);
+        let is_bye = |team: &str| said(team) == Some(Said::Bye);
+        if cells.columns.reading.is_checked
+            && fixture.teams.iter().flatten().any(|team| is_bye(team))
+        {
+            return fixture.status = Some(Status::Postponed);
+        }
         let is_goalless = fixture.score.is_none_or(|score| score == [0, 0]);
         let shows_play = || {
             fixture.status.is_some()
@@ -639,7 +493,7 @@ impl<'a> Row<'_, 'a> {
                 || fixture.has_shootout()
                 || fixture.attendance.is_some_and(|crowd| crowd > 0)
                 || cells.get(Column::Played).is_some()
-                || cells.has_omissions()
+                || cells.has_lost_result()
         };
         let is_results = cells.columns.reading.is_results;
         let is_blank = is_results && fixture.score.is_none() && !shows_play();

@@ -11,11 +11,39 @@ use serde_json::{Map, Value};
 use super::ReadOptions;
 use super::columns::Column;
 use super::flat::Flat;
+use super::wrappers::names_sides;
 
 type Object = Map<String, Value>;
 
 /// Whether an object holds more than a table's row can.
 pub(super) fn is_record(row: &Object) -> bool {
+    has_keys_of_record(row) && !is_of_other_design(row)
+}
+
+/// Other people's matches have `events` and `players` too, and give their teams or their score in ways of their own.
+fn is_of_other_design(row: &Object) -> bool {
+    let has = |key: &str| row.get(key).is_some_and(Value::is_string);
+    let has_score_apart = ["homeScore", "home_score", "homeGoals", "home_goals"]
+        .iter()
+        .any(|&key| row.contains_key(key));
+    let is_own = has("home") && !has_score_apart && !row.get("score").is_some_and(Value::is_object);
+    let is_event = |item: &Value| {
+        ["kind", "type", "event"]
+            .iter()
+            .any(|&key| item[key].is_string())
+            || item["scorer"].is_string()
+    };
+    let is_readable = ["home", "home_team", "homeTeam"].into_iter().any(has)
+        && (row.get("events").is_some_and(|list| is_event(&list[0]))
+            || row
+                .get("players")
+                .is_some_and(|list| list[0]["name"].is_string()));
+    let has_words = has("text") || row.contains_key("commentary");
+    let lacks_home = row.get("home").map_or(has("away"), Value::is_null);
+    !(is_own || is_readable || has_words || lacks_home) && names_sides(row)
+}
+
+fn has_keys_of_record(row: &Object) -> bool {
     let nested = |key| {
         row.get(key)
             .is_some_and(|value| value.is_array() || value.is_object())

@@ -85,13 +85,20 @@ pub(super) fn fixture(text: &str) -> Option<Fixture> {
     let versus = words.iter().position(|word| {
         matches!(
             *word,
-            "v" | "v." | "vs" | "vs." | "Vs" | "VS" | "x" | "×" | "-" | "–"
+            "v" | "v." | "vs" | "vs." | "Vs" | "Vs." | "VS" | "VS." | "x" | "×" | "-" | "–" | "—"
         )
     });
+    // A capital alone may be part of a name, so it parts two only where nothing else does.
+    let by_capital = || {
+        let mut inner = words.iter().take(words.len().saturating_sub(1)).skip(1);
+        inner
+            .position(|word| matches!(*word, "X" | "V"))
+            .map(|at| at + 1)
+    };
     let scored = words
         .iter()
         .position(|word| !word.contains(',') && score(word).is_some());
-    let parting = versus.into_iter().chain(scored).min()?;
+    let parting = versus.into_iter().chain(scored).min().or_else(by_capital)?;
     let end = scored.filter(|&at| at > parting).unwrap_or(words.len());
     fixture.teams = [
         tidy(&words[..parting].join(" ")),
@@ -106,6 +113,12 @@ pub(super) fn fixture(text: &str) -> Option<Fixture> {
         ),
     }
     fixture.teams.iter().all(Option::is_some).then_some(fixture)
+}
+
+/// The same in a column of fixtures, where one hyphen is enough: `Avon-Brent`.
+pub(super) fn fixture_in_cell(text: &str) -> Option<Fixture> {
+    let is_joined = || text.matches(['-', '–']).count() == 1 && !text.contains(char::is_numeric);
+    fixture(text).or_else(|| is_joined().then(|| fixture(&text.replace(['-', '–'], " - ")))?)
 }
 
 /// `Stadium, City`.

@@ -1,12 +1,13 @@
 //! Gathers a table's rows into reports: a row for each line of commentary, event or article.
 
-use pressbox_core::model::{DateOrder, Keyword, Kind, Section};
+use pressbox_core::model::{DateOrder, Keyword, Kind, Score, Section, Side, fill};
 use pressbox_core::names::{clean, teams, tidy};
-use pressbox_core::report::{Line, Report};
+use pressbox_core::report::{Line, Listed, Report};
 use rustc_hash::FxHashMap;
 
 use super::cells::Cells;
 use super::columns::{Column, RowKind};
+use super::omissions::Omission;
 use super::remarks::Remark;
 use super::{REPORT_LIMIT, Sink, dates, halves, too_large};
 
@@ -27,6 +28,35 @@ struct Gathered {
     /// The `order` of each line of commentary.
     order: Vec<Option<u32>>,
     size: usize,
+    /// The score after the last goal so far.
+    score: Score,
+}
+
+/// The side that has one goal more.
+pub(super) fn scoring_side(before: Score, after: Score) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| {
+        before[side].checked_add(1) == Some(after[side])
+            && before[side.other()] == after[side.other()]
+    })
+}
+
+impl Gathered {
+    /// Gives an event its team by the score, or the match a team by the event's side.
+    fn place(&mut self, listed: &mut Listed, cells: &Cells) {
+        let teams = &mut self.report.fixture.teams;
+        if cells.columns.reading.is_team_by_score
+            && let Some(score) =
+                cells.figures(Column::Score, [Column::HomeScore, Column::AwayScore])
+        {
+            let side = scoring_side(std::mem::replace(&mut self.score, score), score);
+            listed.team = side.and_then(|side| teams[side].clone());
+        } else if let Some(side) = cells.side_of_team()
+            && cells.columns.reading.is_checked
+            && teams[side.other()] != listed.team
+        {
+            fill(&mut teams[side], &listed.team);
+        }
+    }
 }
 
 pub(super) struct Rows<'a> {
@@ -67,6 +97,7 @@ impl<'a> Rows<'a> {
             let quote = quote();
             let gathered = self.gathered(cells, quote.len())?;
             listed.event.cite(Section::Data, clean(&quote));
+            gathered.place(&mut listed, cells);
             // A goalscorers table files an own goal under the team that gained, and so does a row of kind goal.
             let is_under_gainer = cells.columns.has(Column::Scorer)
                 || (cells.remarks().any(|remark| remark == Remark::OwnGoal)
@@ -74,7 +105,7 @@ impl<'a> Rows<'a> {
                     && cells.get(Column::Kind).and_then(Kind::named) == Some(Kind::Goal);
             if listed.event.kind == Kind::OwnGoal && is_under_gainer {
                 let fixture = &gathered.report.fixture;
-                let sides = pressbox_core::model::Side::BOTH.map(|side| fixture.team(side));
+                let sides = Side::BOTH.map(|side| fixture.team(side));
                 let gainer = listed
                     .team
                     .as_deref()
@@ -111,6 +142,8 @@ impl<'a> Rows<'a> {
                 .commentary
                 .push(Line::new(clock, clean(text)));
             gathered.order.push(order);
+        } else if cells.is_aside() {
+            cells.omit(Omission::Heading, format!("`{:.40}`", quote()));
         } else {
             let report = cells.article(self.order)?;
             if report.is_blank() && report.fixture.score.is_some() {
@@ -150,6 +183,7 @@ impl<'a> Rows<'a> {
                     report,
                     order: Vec::new(),
                     size: 0,
+                    score: [0, 0],
                 });
                 *self
                     .places
@@ -175,6 +209,7 @@ impl<'a> Rows<'a> {
             mut report,
             order,
             size,
+            ..
         } in std::mem::take(&mut self.open)
         {
             if size > REPORT_LIMIT {

@@ -92,11 +92,21 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-fn has_score(text: &str) -> bool {
+fn score_in(text: &str) -> Option<(&str, &str)> {
     let is_goals = |part: &str| part.len() == 1 && part.starts_with(char::is_numeric);
     text.split([' ', ',', '.', ':', '(', ')'])
         .filter_map(|word| word.split_once(['-', '–']))
-        .any(|(home, away)| is_goals(home) && is_goals(away))
+        .find(|(home, away)| is_goals(home) && is_goals(away))
+}
+
+fn has_score(text: &str) -> bool {
+    score_in(text).is_some()
+}
+
+/// That of a head's sentence, with the greater figure first.
+fn first_score<'a>(head: &[Line<'a>]) -> Option<[&'a str; 2]> {
+    let (one, other) = score_in(head.last()?.text)?;
+    Some([one.max(other), one.min(other)])
 }
 
 /// The words with capitals that could tell one team or person from another, folded.
@@ -182,7 +192,17 @@ fn is_new_lead(story: &[Line], rest: &[Line]) -> bool {
         true => new > 0,
         // A round-up has titles too, but its opening names those who are to come.
         false => {
-            new > 1 && new * 4 >= lead.len() * 3 && named.is_disjoint(&first) && story[0].is_title()
+            let is_of_others = new > 1 && new * 4 >= lead.len() * 3 && named.is_disjoint(&first);
+            // One club's next report has its name again, a title of some length, a new opponent and another score.
+            let is_clubs_next = new > 0
+                && !lead.is_disjoint(&first)
+                && !first.is_subset(&names_in(rest))
+                && [story, rest]
+                    .iter()
+                    .all(|lines| lines[0].text.split(' ').count() > 2)
+                && (first_score(earlier) != first_score(later)
+                    || date_of(earlier) != date_of(later));
+            (is_of_others || is_clubs_next) && story[0].is_title()
         }
     }
 }

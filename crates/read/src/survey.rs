@@ -164,6 +164,7 @@ fn fault(sample: &Sample, columns: &Columns) -> Option<String> {
                     .lacks_results
                     .then(|| "no column holds a score".into())
             })
+            .or_else(|| goals_in_names(sample, columns))
             .or_else(|| clashes(sample, columns))
             .or_else(|| teams_under_two_names(sample, columns)),
         RowKind::Report | RowKind::Line => None,
@@ -183,6 +184,20 @@ fn numbered_teams(sample: &Sample) -> Option<String> {
     Some(format!(
         "`{heading}` gives teams by number; index it together with a teams.csv in its folder that has their `id` and `name`"
     ))
+}
+
+fn goals_in_names(sample: &Sample, columns: &Columns) -> Option<String> {
+    let ends_in_goals = |cell: &str| {
+        cell.rsplit_once(' ')
+            .is_some_and(|(_, last)| is_tally(last))
+    };
+    let sides = [columns.place(Column::Home)?, columns.place(Column::Away)?];
+    let has_goals = sample.rows.len() > 2
+        && sides
+            .iter()
+            .all(|&place| sample.holds(place, ends_in_goals));
+    (has_goals && !columns.has_scores())
+        .then(|| "each team's goals seem to follow its name; give them columns of their own".into())
 }
 
 /// A slip in a row costs that row's result. Many mean that a column is not what it seems.
@@ -270,7 +285,7 @@ fn false_names(sample: &Sample, columns: &Columns) -> Option<String> {
         let cells = sample.texts(columns, Column::Fixture);
         let other = cells
             .iter()
-            .find(|cell| is_needed && results::fixture(cell).is_none())?;
+            .find(|cell| is_needed && results::fixture_in_cell(cell).is_none())?;
         Some(format!("`{other:.60}` does not name two teams"))
     })
 }
@@ -310,7 +325,13 @@ fn pooled_matches(sample: &Sample, columns: &Columns) -> Option<String> {
     let is_crowded = days
         .chunk_by(|a, b| a.0 == b.0)
         .any(|teams| teams.len() > 2);
-    (!is_keyed && is_crowded)
+    let openers = sample.each(columns, |cells| {
+        let score = results::score(cells.get(Column::Score)?)?;
+        matches!(score, [1, 0] | [0, 1]).then_some(())
+    });
+    let starts_again =
+        columns.has(Column::Scorer) && !columns.has(Column::Date) && openers.len() > 1;
+    (!is_keyed && (is_crowded || starts_again))
         .then(|| "its rows are of several matches, and no column says which".into())
 }
 

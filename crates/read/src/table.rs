@@ -16,6 +16,7 @@ use super::dates::DateColumn;
 use super::ditto::Ditto;
 use super::headings::Sense;
 use super::omissions::{Omission, Omissions};
+use super::pairing::{Pairing, Waiting};
 use super::rows::Rows;
 use super::survey::{self, Sample};
 use super::{
@@ -43,6 +44,8 @@ pub(super) struct Table {
     ditto: Ditto,
     /// The rows that a grid of results stands for.
     crosstable: Option<Crosstable>,
+    /// How two rows make a match, with the header as it is written.
+    pairing: Option<(Pairing, StringRecord)>,
     scrutiny: Scrutiny,
 }
 
@@ -102,18 +105,18 @@ impl Table {
         table.name = file.into();
         table.columns.has_shootouts |= file.to_lowercase().contains("shoot");
 
-        let mut sample = Sample {
-            headings: table.headings(),
-            rows: Vec::new(),
-        };
-        table
-            .each_row(decode::whole_lines(head).as_bytes(), |row, _| {
-                let row = row.filter(|row| !table.is_aside(row));
-                sample.take(row.map(|row| row.iter().map(String::from).collect()))
-            })
-            .ok();
-        sample.forget_kick_off(&mut table.columns);
-        inference::infer(&sample, &mut table.columns, options);
+        let mut sample = table.infer(head, options);
+        if let Some(pairing) =
+            Pairing::find(&sample, &table.columns).filter(|_| options.map.is_empty())
+        {
+            let header = pairing.header(&table.header);
+            table.columns = Columns::find(header.iter(), options);
+            table.columns.reading.is_home_unknown = !pairing.knows_home();
+            let note = "read with two rows for each match, one for each team";
+            table.columns.reading.notes.push(note.into());
+            table.pairing = Some((pairing, std::mem::replace(&mut table.header, header)));
+            sample = table.infer(head, options);
+        }
         table.columns.reading.category = category_in_name(file);
         if !table.columns.is_usable() {
             table.listed_teams = team_list::names(&sample, file);
@@ -125,6 +128,22 @@ impl Table {
             Scrutiny::New => survey::check(&sample, &table.columns, options).map(|()| Some(table)),
             Scrutiny::Stored => Ok(table.columns.is_usable().then_some(table)),
         }
+    }
+
+    /// Works out the columns, and returns the rows that showed them.
+    fn infer(&mut self, head: &str, options: &ReadOptions) -> Sample {
+        let mut sample = Sample {
+            headings: self.headings(),
+            rows: Vec::new(),
+        };
+        self.each_row(decode::whole_lines(head).as_bytes(), |row, _| {
+            let row = row.filter(|row| !self.is_aside(row));
+            sample.take(row.map(|row| row.iter().map(String::from).collect()))
+        })
+        .ok();
+        sample.forget_kick_off(&mut self.columns);
+        inference::infer(&sample, &mut self.columns, options);
+        sample
     }
 
     fn new(delimiter: u8, rows_above: usize, header: StringRecord, columns: Columns) -> Table {
@@ -139,6 +158,7 @@ impl Table {
             name: String::new(),
             ditto: Ditto::default(),
             crosstable: None,
+            pairing: None,
             scrutiny: Scrutiny::New,
         }
     }
@@ -262,17 +282,39 @@ impl Table {
                 .for_each(|(row, line)| visit(Some(row), *line));
             return Ok(());
         }
-        let (mut number, mut ditto) = (0, self.ditto.clone());
-        delimited::each_row(input, self.delimiter, self.header.len(), |row, line| {
+        let Some((pairing, header)) = &self.pairing else {
+            return self.each_written_row(input, &self.header, self.ditto.clone(), visit);
+        };
+        let mut waiting = Waiting::default();
+        self.each_written_row(input, header, Ditto::default(), |row, line| {
+            match row.map(|row| pairing.join(row, line, &mut waiting)) {
+                Some(None) => {}
+                joined => visit(joined.flatten().as_ref(), line),
+            }
+        })?;
+        for (row, line) in pairing.left_over(waiting) {
+            visit(Some(&row), line);
+        }
+        Ok(())
+    }
+
+    fn each_written_row(
+        &self,
+        input: impl std::io::Read,
+        header: &StringRecord,
+        mut ditto: Ditto,
+        mut visit: impl FnMut(Option<&StringRecord>, u64),
+    ) -> Result<(), Unread> {
+        let mut number = 0;
+        delimited::each_row(input, self.delimiter, header.len(), |row, line| {
             let is_data = |row: &StringRecord| {
                 // A lone cell under no heading is a jotting beside the table.
                 let mut filled = row
                     .iter()
                     .enumerate()
                     .filter(|(_, cell)| !cell.trim().is_empty());
-                let is_headed = |(place, _)| self.header.get(place) != Some("");
-                *row != self.header
-                    && (filled.next().is_some_and(is_headed) || filled.next().is_some())
+                let is_headed = |(place, _)| header.get(place) != Some("");
+                row != header && (filled.next().is_some_and(is_headed) || filled.next().is_some())
             };
             number += 1;
             if number > self.rows_above && row.is_none_or(is_data) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
+use super::cells::is_nothing;
 use super::inference::{is_date, is_score, is_tally, looks_like_results};
 use super::survey::Sample;
 use super::{delimited, lists};
@@ -39,7 +40,7 @@ pub(super) fn is_aside(row: &StringRecord) -> bool {
 }
 
 pub(super) fn find(head: &str) -> Option<Shape> {
-    b"\t;|,:"
+    b"\t;|,:# "
         .iter()
         .find_map(|&delimiter| shape(head, delimiter))
 }
@@ -70,12 +71,21 @@ fn shape(head: &str, delimiter: u8) -> Option<Shape> {
     if !looks_like_results(&sample) || (0..width).any(is_timeline) {
         return None;
     }
+    // Spaces part the words of names too, so there must be no other way to take them.
+    let is_plain = || {
+        let [home, away, goals @ ..] = [4, 3, 2, 1].map(|back| width - back);
+        goals.iter().all(|&place| sample.holds(place, is_tally)) && sample.share_names([home, away])
+    };
+    if delimiter == b' ' && !(width > 3 && regular().count() == rows.len() && is_plain()) {
+        return None;
+    }
     let first = rows
         .iter()
         .position(|row| row.len() > 2 && has_figures(row))?;
     let is_header = |row: &StringRecord| {
         row.len() == width
             && !is_aside(row)
+            && !row.iter().any(|cell| cell.len() > 1 && is_nothing(cell))
             && !row
                 .iter()
                 .any(|cell| cell.trim().len() > 1 && !cell.contains(char::is_alphabetic))

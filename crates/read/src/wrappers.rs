@@ -1,10 +1,14 @@
 //! The rows within a JSON value, which may lie in lists under keys of any language.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
+use super::club::Ground;
 use super::columns::Column;
-use super::headings::Sense;
-use super::record;
+use super::headings::{Sense, Whose};
+use super::inference::{is_fixture, is_score};
+use super::{days, record};
 
 const LISTS: [&str; 14] = [
     "data", "rows", "records", "reports", "matches", "articles", "fixtures", "games", "results",
@@ -14,80 +18,243 @@ const KEYS_OF_ROWS: [&str; 5] = ["home", "text", "homeTeam", "home_team", "team1
 /// A wrapper has little beside its list: a title, a season, a count.
 const MOST_KEYS_OF_WRAPPER: usize = 4;
 
+type Object = Map<String, Value>;
+
+/// What the objects around a row say for it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Around<'a> {
+    /// It is one of several. The date of a whole file may be the day that it was saved.
+    is_part: bool,
+    date: Option<&'a str>,
+    club: Option<&'a str>,
+}
+
+impl<'a> Around<'a> {
+    /// Around each value of a file that starts so.
+    pub(crate) fn file(head: &str) -> Around<'a> {
+        Around {
+            is_part: head.trim_start().starts_with('['),
+            ..Around::default()
+        }
+    }
+
+    fn within(self, wrapper: &'a Object, key: &'a str) -> Around<'a> {
+        let said = |topic| {
+            let mut fields = wrapper.iter();
+            fields.find_map(|(key, value)| name(value).filter(|_| Sense::of(key).is_plainly(topic)))
+        };
+        let is_day = |text: &&str| text.len() > 8 && days::read(text).is_some();
+        let own_day = said(Column::Date).filter(|_| self.is_part);
+        Around {
+            is_part: self.is_part,
+            date: (Some(key).filter(is_day))
+                .or(own_day.filter(is_day))
+                .or(self.date),
+            club: said(Column::Team).or(self.club),
+        }
+    }
+
+    /// Gives a match the date and the club that it does not give itself.
+    fn complete(self, row: &mut Cow<Value>) {
+        let Some(fields) = (row.as_object()).filter(|_| self.date.or(self.club).is_some()) else {
+            return;
+        };
+        let senses: Vec<Sense> = fields.keys().map(|key| Sense::of(key)).collect();
+        let is_match = names_sides(fields) && !record::is_record(fields);
+        let is_dated = senses.iter().any(|sense| sense.topic == Some(Column::Date))
+            || (fields.values().filter_map(Value::as_str)).any(|text| days::read(text).is_some());
+        let lacks_club = (senses.iter()).any(|sense| sense.whose == Some(Whose::Against))
+            && !senses.iter().any(|sense| sense.is_plainly(Column::Team));
+        let facts = [
+            ("date", self.date.filter(|_| !is_dated)),
+            ("team", self.club.filter(|_| lacks_club)),
+        ];
+        for (key, fact) in facts {
+            if let Some(fact) = fact.filter(|_| is_match) {
+                row.to_mut()[key] = fact.into();
+            }
+        }
+    }
+}
+
+/// A string, or the name of an object.
+fn name(value: &Value) -> Option<&str> {
+    let named = || ["name", "nombre", "nome", "nom"].map(|key| value[key].as_str());
+    value
+        .as_str()
+        .or_else(|| named().into_iter().flatten().next())
+}
+
 /// A value is one row, unless it only wraps lists of them.
-pub(super) fn rows_of(value: &Value) -> Vec<&Value> {
-    let lists = match value {
+pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, Value>> {
+    match value {
         Value::Object(fields) if !KEYS_OF_ROWS.iter().any(|key| fields.contains_key(*key)) => {
-            lists_in(fields)
+            if let Some(rows) = keyed_by_fixture(fields) {
+                return rows;
+            }
+            let lists = lists_in(fields);
+            let rows =
+                |&(key, list): &(&'a String, &'a Value)| rows_in(list, around.within(fields, key));
+            if !lists.is_empty() {
+                return lists.iter().flat_map(rows).collect();
+            }
         }
-        Value::Array(items) if holds_matches(value) => {
-            return items.iter().flat_map(rows_of).collect();
+        Value::Array(_) if holds(value, is_match) => return rows_in(value, around),
+        Value::String(text) if is_fixture(text) => {
+            return vec![Cow::Owned(serde_json::json!({ "fixture": text }))];
         }
-        _ => Vec::new(),
+        _ => {}
+    }
+    let mut row = with_sides_apart(value).map_or(Cow::Borrowed(value), Cow::Owned);
+    around.complete(&mut row);
+    vec![row]
+}
+
+fn rows_in<'a>(list: &'a Value, around: Around<'a>) -> Vec<Cow<'a, Value>> {
+    let Value::Array(items) = list else {
+        return rows_of(list, around);
     };
-    match lists.is_empty() {
-        true => vec![value],
-        false => lists.into_iter().flat_map(rows_in).collect(),
-    }
-}
-
-fn rows_in(list: &Value) -> Vec<&Value> {
-    match list {
-        Value::Array(items) => items.iter().flat_map(rows_of).collect(),
-        other => rows_of(other),
-    }
-}
-
-fn lists_in(fields: &Map<String, Value>) -> Vec<&Value> {
-    if let Some(list) = LISTS
+    let around = Around {
+        is_part: true,
+        ..around
+    };
+    items
         .iter()
-        .find_map(|key| fields.get(*key).filter(|value| value.is_array()))
-    {
-        return vec![list];
-    }
-    let is_list = |value: &&Value| value.get(0).is_some_and(Value::is_object);
-    let is_nested = |value: &Value| is_list(&value) || value.is_object();
-    let may_wrap = fields.values().any(|value| is_list(&value)) || fields.values().all(is_nested);
-    if !may_wrap || record::is_record(fields) || names_sides(fields) {
+        .flat_map(|item| rows_of(item, around))
+        .collect()
+}
+
+/// `{"Avon v Brent": "2-1"}`, or an object for each such key.
+fn keyed_by_fixture<'a>(fields: &Object) -> Option<Vec<Cow<'a, Value>>> {
+    let row = |(key, value): (&String, &Value)| {
+        let mut row = match value {
+            Value::Object(_) => value.clone(),
+            score => serde_json::json!({ "score": score }),
+        };
+        row["fixture"] = key.as_str().into();
+        Cow::Owned(row)
+    };
+    (fields.len() > 1 && fields.keys().all(|key| is_fixture(key)))
+        .then(|| fields.iter().map(row).collect())
+}
+
+/// The key of a list of the two teams, and those.
+fn listed_sides(fields: &Object) -> Option<(&String, [&Value; 2])> {
+    fields.iter().find_map(|(key, value)| {
+        let [first, second] = &value.as_array()?[..] else {
+            return None;
+        };
+        let are_teams = [first, second].map(|side| side.is_string() || side.is_object());
+        (are_teams == [true; 2] && Sense::of(key).is_plainly(Column::Team))
+            .then_some((key, [first, second]))
+    })
+}
+
+/// Gives each of `"teams": [a, b]` a key of its own, with the home side first unless they say otherwise.
+fn with_sides_apart(value: &Value) -> Option<Value> {
+    let fields = value.as_object().filter(|_| value.get("home").is_none())?;
+    let (key, [first, second]) = listed_sides(fields).filter(|_| !names_sides(fields))?;
+    let ground = |side: &Value| {
+        let mut words = side.as_object()?.values().filter_map(Value::as_str);
+        words.find_map(|word| Ground::named(word).filter(|_| word.len() > 1))
+    };
+    let keys = match (ground(first), ground(second)) {
+        (Some(Ground::Of(one)), Some(Ground::Of(other))) if one != other => {
+            [one, other].map(|side| ["home", "away"][side])
+        }
+        _ => ["team1", "team2"],
+    };
+    let mut row = fields.clone();
+    row.shift_remove(key);
+    row.extend([
+        (keys[0].into(), first.clone()),
+        (keys[1].into(), second.clone()),
+    ]);
+    Some(row.into())
+}
+
+fn lists_in(fields: &Object) -> Vec<(&String, &Value)> {
+    let named = LISTS.iter().find_map(|key| {
+        fields
+            .get_key_value(*key)
+            .filter(|(_, list)| list.is_array())
+    });
+    let is_list = |value: &Value| value.get(0).is_some_and(Value::is_object);
+    let is_nested = |value: &Value| is_list(value) || value.is_object();
+    let is_wordy = |value: &Value| value.as_str().is_some_and(|text| text.len() > 100);
+    let is_keyed_list = |value: &Value| {
+        value
+            .as_object()
+            .is_some_and(|items| items.len() > 2 && items.values().all(Value::is_object))
+    };
+    let may_wrap = fields
+        .values()
+        .any(|value| is_list(value) || is_keyed_list(value))
+        || fields.values().all(is_nested);
+    if named.is_none() && (!may_wrap || record::is_record(fields) || is_match(fields)) {
         return Vec::new();
     }
-    let of_matches: Vec<&Value> = fields
-        .values()
-        .filter(|value| holds_matches(value))
-        .collect();
-    let lists: Vec<&Value> = fields.values().filter(is_list).collect();
-    let is_wordy = |value: &Value| value.as_str().is_some_and(|text| text.len() > 100);
+    let holding = |fits: fn(&Object) -> bool| -> Vec<_> {
+        // Guesses and league tables have sides and figures too.
+        let is_aside =
+            |key: &str| Sense::of(key).is_other && Sense::of(key).topic != Some(Column::Season);
+        let fields = fields.iter();
+        fields
+            .filter(|(key, value)| holds(value, fits) && !is_aside(key))
+            .collect()
+    };
+    let of_matches = holding(is_match);
+    let has_words = |list: &Value| list[0].get("text").is_some() || list[0].get("title").is_some();
+    match named {
+        Some(list) if of_matches.is_empty() || has_words(list.1) => return vec![list],
+        _ if !of_matches.is_empty() || fields.values().any(is_wordy) => return of_matches,
+        _ => {}
+    }
+    let lists: Vec<_> = fields.iter().filter(|(_, value)| is_list(value)).collect();
     match lists[..] {
-        [only]
-            if of_matches.is_empty()
-                && only.get(2).is_some()
-                && fields.len() <= MOST_KEYS_OF_WRAPPER
-                && !fields.values().any(is_wordy) =>
-        {
-            lists
-        }
-        _ => of_matches,
+        [(_, only)] if only.get(2).is_some() && fields.len() <= MOST_KEYS_OF_WRAPPER => lists,
+        _ if may_be_match(fields) => Vec::new(),
+        _ => holding(may_be_match),
     }
 }
 
 /// Whether a key names a side or the opponent. A bare figure numbers a round.
-fn names_sides(fields: &Map<String, Value>) -> bool {
+pub(super) fn names_sides(fields: &Object) -> bool {
     fields.iter().any(|(key, value)| {
         let sense = Sense::of(key);
+        // A bare letter names a group.
         !value.is_array()
             && key.parse::<u32>().is_err()
+            && !(key.len() == 1
+                && value
+                    .as_object()
+                    .is_some_and(|_| holds(value, may_be_match)))
             && sense.is_whole
             && sense.whose.is_some()
             && matches!(sense.topic, None | Some(Column::Team))
     })
 }
 
-fn holds_matches(value: &Value) -> bool {
+fn is_match(fields: &Object) -> bool {
+    let has_result = || {
+        fields.iter().any(|(key, value)| {
+            Sense::of(key).topic == Some(Column::Score) || value[0].get("score").is_some()
+        })
+    };
+    fields.len() > 2 && names_sides(fields) || listed_sides(fields).is_some() && has_result()
+}
+
+/// Whether it has names beside a score, whatever its keys.
+fn may_be_match(fields: &Object) -> bool {
+    let texts = || fields.values().filter_map(Value::as_str);
+    let tallies = fields.values().filter_map(Value::as_u64);
+    texts().count() > 1 && (texts().any(is_score) || tallies.filter(|&n| n < 10).count() > 1)
+}
+
+fn holds(value: &Value, fits: fn(&Object) -> bool) -> bool {
     match value {
-        Value::Array(items) => items.first().is_some_and(holds_matches),
-        Value::Object(fields) => {
-            fields.len() > 2 && names_sides(fields) || fields.values().any(holds_matches)
-        }
+        Value::Array(items) => items.iter().take(3).any(|item| holds(item, fits)),
+        Value::Object(fields) => fits(fields) || fields.values().any(|value| holds(value, fits)),
         _ => false,
     }
 }

@@ -104,5 +104,9 @@ pub(super) fn read(text: &str, sink: Sink) -> Format {
             format.notes.push(format!("{count} left out as {why}"));
         }
     }
+    if sheet.yearless > 0 {
+        let note = "its days have no year, so their matches have no date; give the season in a title, as in `= Estuary Cup 2024`";
+        format.notes.push(note.into());
+    }
     format
 }

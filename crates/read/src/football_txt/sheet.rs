@@ -70,6 +70,8 @@ pub(super) struct Sheet {
     open: Option<usize>,
     pub unplayed: usize,
     pub repeated: usize,
+    /// The days that nothing gives a year.
+    pub yearless: usize,
     /// The lines that are more than a comment.
     pub lines: usize,
 }
@@ -225,6 +227,7 @@ impl Sheet {
         let section = &mut self.section;
         if let Some(date) = entry.day {
             (section.date, section.is_date_fresh) = (date, true);
+            self.yearless += usize::from(date.is_none());
             section.ground = Fixture::default();
         }
         if entry.is_match() {

@@ -6,13 +6,16 @@ use super::{Inference, is_date};
 use crate::cells::whole_number;
 use crate::columns::Column;
 use crate::days;
+use pressbox_core::names::fold;
 
 impl Inference<'_> {
     pub(super) fn find_parts_of_date(&mut self) {
         let sample = self.sample;
         let part = |column, range: std::ops::RangeInclusive<u32>| {
-            let fits =
-                |cell: &str| whole_number(cell).is_some_and(|number| range.contains(&number));
+            let fits = |cell: &str| {
+                whole_number(cell).is_some_and(|number| range.contains(&number))
+                    || column == Column::Month && days::month(&fold(cell)).is_some()
+            };
             self.free(|place, sense| sense.is_plainly(column) && sample.holds(place, fits))
                 .first()
                 .copied()

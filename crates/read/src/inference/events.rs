@@ -6,12 +6,13 @@ use pressbox_core::model::{Clock, Keyword, Kind, Listing, Score};
 use pressbox_core::names::teams;
 
 use super::Inference;
-use crate::cells::{Cells, kind_named};
+use crate::cells::{Cells, kind_named, minute};
 use crate::club::Ground;
-use crate::columns::{Column, RowKind};
-use crate::headings::{Whose, speaks_of_goals};
-use crate::outcome::Written;
+use crate::columns::{Column, RowKind, squeeze};
+use crate::headings::{Span, Whose, speaks_of_goals};
+use crate::rows::scoring_side;
 use crate::survey::Sample;
+use crate::written::Written;
 
 const ONE_SIDED: &str = "it lists only one side's goals, which give no score; give each row its `home`, `away` and final `score`";
 
@@ -42,12 +43,12 @@ impl Sample {
     }
 }
 
-fn total([home, away]: Score) -> usize {
+pub(super) fn total([home, away]: Score) -> usize {
     usize::from(home) + usize::from(away)
 }
 
 /// What tells a row's match from the others.
-fn match_of(cells: &Cells) -> ([Option<String>; 4], [String; 2]) {
+pub(super) fn match_of(cells: &Cells) -> ([Option<String>; 4], [String; 2]) {
     let keys = [Column::MatchId, Column::Date, Column::Home, Column::Away];
     (
         keys.map(|column| cells.get(column).map(String::from)),
@@ -85,11 +86,24 @@ impl Inference<'_> {
             return;
         }
         self.columns.set(Column::Minute, Some(minute));
+        self.find(Column::Assist, |place, sense| {
+            let heading = squeeze(&sample.headings[place]);
+            (sense.is_plainly(Column::Assist) || heading == "playerassist")
+                && sample.has_names(place)
+        });
     }
 
     fn minutes(&self) -> Option<usize> {
         let sample = self.sample;
         let headed = self.free(|_, sense| sense.is_plainly(Column::Minute));
+        // A spreadsheet makes `44:00:00` of a minute, which only its heading tells from a time.
+        let is_spoilt = |&place: &usize| {
+            sample.holds(place, |cell| minute(cell).is_some())
+                && sample
+                    .column(place)
+                    .iter()
+                    .any(|cell| cell.ends_with(":00:00"))
+        };
         let unheaded = self.free(|place, sense| {
             let cells = sample.column(place);
             let is_marked = cells.iter().any(|cell| cell.contains(['\'', '+', '’']));
@@ -100,7 +114,7 @@ impl Inference<'_> {
                         .map(|cell| Clock::parse(cell).map(|clock| clock.minute))
                         .is_sorted()
             };
-            sense.topic.is_none()
+            (sense.topic.is_none() || is_marked && sense.topic == Some(Column::Date))
                 && !sense.is_id
                 && !sense.is_other
                 && (is_marked || self.options.is_named_for_goals && is_spread())
@@ -111,7 +125,7 @@ impl Inference<'_> {
             fitting.next().copied().filter(|_| fitting.next().is_none())
         };
         places
-            .find(|&place| sample.has_minutes(place))
+            .find(|place| sample.has_minutes(*place) || is_spoilt(place))
             .or_else(only)
     }
 
@@ -289,40 +303,63 @@ impl Inference<'_> {
         }
     }
 
-    /// One player's goals have minutes and no name. A result that stays the same through a match is its final one.
-    pub(super) fn forget_minute_of_no_one(&mut self) {
+    /// Beside a match's score, a minute may be how long it or a player has played, and a type its competition.
+    pub(super) fn doubt_events(&mut self) {
         let sample = self.sample;
-        if !self.columns.has(Column::Minute)
-            || !self.columns.has(Column::Date)
-            || self.columns.has(Column::Text)
-            || self.columns.has(Column::Player)
-        {
+        let has_score = (0..self.senses.len())
+            .any(|place| self.senses[place].is_whole && self.senses[place].is_score_of(Span::Full));
+        if !has_score || self.columns.has(Column::Text) || self.columns.has(Column::Scorer) {
             return;
         }
-        let mut trial = self.columns.clone();
-        let scores: Vec<usize> = (0..self.senses.len())
-            .filter(|&place| {
-                self.senses[place].is_plainly(Column::Score) && sample.has_scores(place)
-            })
-            .collect();
-        trial.set(Column::Score, scores.first().copied());
-        let mut matches: BTreeMap<_, Vec<String>> = BTreeMap::new();
-        let rows = sample.each(&trial, |cells| {
-            Some((match_of(cells), cells.get(Column::Score)?.to_string()))
+        let is_whole_match = |place| {
+            let cells = sample.column(place);
+            let full = cells
+                .iter()
+                .filter(|cell| matches!(cell.trim_end_matches('\''), "90" | "90.0" | "FT"));
+            cells.len() > 2 && full.count() * 2 > cells.len()
+        };
+        let is_kind = |cell: &&str| Kind::named(cell).or(kind_named(cell)).is_some();
+        let had_minute = self.columns.has(Column::Minute);
+        self.doubt(Column::Minute, is_whole_match);
+        if !self.columns.has(Column::Minute) {
+            let had_kind = self.columns.has(Column::Kind);
+            self.doubt(Column::Kind, |place| {
+                !sample.column(place).iter().any(is_kind)
+            });
+            let is_of_one = |place| sample.distinct(place).len() == 1 && sample.rows.len() > 2;
+            if !self.columns.has(Column::Kind) && (had_minute || had_kind) {
+                self.doubt(Column::Player, is_of_one);
+            }
+        }
+    }
+
+    /// Where no column gives a goal's team, scores that rise by one from 0-0 in every match do.
+    pub(super) fn find_teams_by_score(&mut self) {
+        let has = |column| self.columns.has(column);
+        if !has(Column::Scorer) || has(Column::Team) || has(Column::Side) || !has(Column::Home) {
+            return;
+        }
+        let (sample, before) = (self.sample, self.columns.clone());
+        self.find(Column::Score, |place, sense| {
+            sense.span.is_none() && sample.has_running_scores(place)
         });
-        rows.into_iter()
-            .for_each(|(key, score)| matches.entry(key).or_default().push(score));
-        if matches.values().any(|scores| scores.len() > 1)
-            && matches
-                .values()
-                .all(|scores| scores.iter().all(|score| *score == scores[0]))
-        {
-            trial.set(Column::Minute, None);
-            trial.reading.notes.push(
-                "no column names a player, so its minutes are not read, and only its results are"
-                    .into(),
-            );
-            *self.columns = trial;
+        let rows = sample.each(self.columns, |cells| {
+            Some((match_of(cells), cells.figures(Column::Score, super::GOALS)))
+        });
+        let mut scores: BTreeMap<_, Score> = BTreeMap::new();
+        let runs_on = rows.into_iter().all(|(key, after)| {
+            let before = scores
+                .insert(key, after.unwrap_or_default())
+                .unwrap_or_default();
+            after
+                .and_then(|after| scoring_side(before, after))
+                .is_some()
+        });
+        // A list of one side's goals would have no match in which both scored.
+        let has_both = scores.values().any(|score| !score.contains(&0));
+        match runs_on && has_both {
+            true => self.columns.reading.is_team_by_score = true,
+            false => *self.columns = before,
         }
     }
 }

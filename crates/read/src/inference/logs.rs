@@ -2,7 +2,7 @@
 
 use super::{GOALS, Inference, is_tally};
 use crate::columns::{Column, squeeze};
-use crate::headings::{Sense, Span, Whose};
+use crate::headings::{Sense, Span, Whose, speaks_of_goals};
 use crate::survey::Sample;
 
 /// Goals for and against. `GS` is scored in English, and conceded in Italian and Portuguese.
@@ -16,11 +16,14 @@ const GOALS_HEADINGS: [[&str; 2]; 7] = [
     ["bp", "bc"],
 ];
 /// Home, away and neutral.
-const GROUNDS: [&str; 4] = ["LVN", "CFN", "HBN", "TUN"];
+const GROUNDS: [&str; 8] = ["LVN", "CFN", "HBN", "TUN", "DEN", "CTN", "DWN", "HUN"];
 const GROUND_HEADINGS: &str =
     "mando mandodecampo campo sede condicion localia localvisitante casafora lv cf hb tu";
 /// Won, drawn and lost.
-const VERDICTS: [&str; 5] = ["VED", "VND", "GEP", "GNP", "SUN"];
+const VERDICTS: [&str; 10] = [
+    "VED", "VND", "GEP", "GNP", "SUN", "GBM", "ZRP", "WGV", "VNP", "VPS",
+];
+const POINTS: &str = "points pts puntos pontos punti punkte punten punkty puan";
 
 /// The letters that a column has for three of English.
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +89,26 @@ impl Inference<'_> {
         }
     }
 
+    /// Where nothing else says who won, a club's points do.
+    pub(super) fn find_points(&mut self) {
+        let has = |column| self.columns.has(column);
+        if has(Column::Opponent)
+            && has(Column::Score)
+            && !has(Column::Result)
+            && !has(Column::GoalsFor)
+        {
+            let is_points = |place: usize| {
+                POINTS
+                    .split(' ')
+                    .any(|word| word == squeeze(&self.sample.headings[place]))
+            };
+            let places = self.free(|place, _| is_points(place));
+            let found = self.find_lettered(Column::Result, &places, &["310"]);
+            let english = ["W", "D", "L"];
+            self.columns.reading.verdicts = found.map(|own| Letters { own, english });
+        }
+    }
+
     fn find_lettered(
         &mut self,
         column: Column,
@@ -118,7 +141,9 @@ impl Inference<'_> {
             // A "result" in figures is points, or a code.
             sense.is_whole
                 && sense.whose == whose
-                && sense.is_score_of(Span::Full)
+                && (sense.is_score_of(Span::Full)
+                    || whose == Some(Whose::Against)
+                        && (sense.topic, sense.span, sense.is_id) == (None, None, false))
                 && !["res", "outcome"]
                     .iter()
                     .any(|word| squeeze(heading).contains(word))
@@ -132,10 +157,28 @@ impl Inference<'_> {
             .iter()
             .find_map(|[scored, conceded]| headed(scored).zip(headed(conceded)))
             .or_else(|| self.goals_of(None).zip(self.goals_of(Some(Whose::Against))))
-            .filter(|_| self.columns.has(Column::Opponent));
+            .or_else(|| self.goals_beside_opponents())
+            .filter(|_| self.columns.has(Column::Opponent) || self.columns.reading.club.is_some());
         pair.is_some_and(|pair| {
             self.set_pair([Column::GoalsFor, Column::GoalsAgainst], pair.into())
         })
+    }
+
+    /// The club's goals may be headed by any form of its name, as in `gols_avo`, if they stand next to the opponent's.
+    fn goals_beside_opponents(&self) -> Option<(usize, usize)> {
+        let against = self.goals_of(Some(Whose::Against))?;
+        let club = squeeze(self.columns.reading.club.as_deref().unwrap_or_default());
+        let places = self.free(|place, sense| {
+            let heading = &self.sample.headings[place];
+            let is_said =
+                sense.is_score_of(Span::Full) && !sense.is_whole && speaks_of_goals(heading)
+                    || heading.len() > 2 && club.contains(&squeeze(heading));
+            place.abs_diff(against) == 1
+                && is_said
+                && !sense.is_other
+                && self.sample.has_goals(place)
+        });
+        Some((*places.first().filter(|_| places.len() == 1)?, against))
     }
 
     /// Where the teams are given as winner and loser, so may their goals be.

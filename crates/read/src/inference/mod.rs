@@ -6,7 +6,9 @@
 
 mod calendar;
 mod events;
+mod goal_logs;
 mod logs;
+mod played;
 mod result;
 mod shape;
 mod sides;
@@ -15,11 +17,13 @@ use crate::ReadOptions;
 use crate::cells::whole_number;
 use crate::club::Ground;
 use crate::columns::{Column, Columns, RowKind, squeeze};
-use crate::headings::{Sense, Whose};
-use crate::outcome::{ExtraTime, Written, goals};
+use crate::headings::{Sense, Whose, numbers_match, senses};
+use crate::outcome::ExtraTime;
 use crate::survey::{Sample, is_name};
-use crate::{dates, days};
-use pressbox_core::model::{Category, Clock, Keyword, Kind, Name};
+use crate::written::{Written, goals};
+use crate::{dates, days, results};
+use pressbox_core::model::{Category, Clock, Date, Keyword, Kind, Name};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub(super) use shape::looks_like_results;
@@ -33,6 +37,7 @@ const FOR_AND_AGAINST: [[Whose; 2]; 2] = [[Whose::For, Whose::Against], [Whose::
 const TEAMS: [Column; 2] = [Column::Home, Column::Away];
 const GOALS: [Column; 2] = [Column::HomeScore, Column::AwayScore];
 const MOST_GOALS: u8 = 40;
+const MOST_TEAM_COLUMNS: usize = 12;
 
 /// What only a table as a whole shows.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +67,12 @@ pub(super) struct Reading {
     pub lacks_results: bool,
     /// The score beside each event is the match's, and not the one at that time.
     pub is_score_final: bool,
+    /// Each row is one of the club's goals.
+    pub is_goal_log: bool,
+    /// Only the score after each goal shows whose it was.
+    pub is_team_by_score: bool,
+    /// The table's own words for a match that is still to come.
+    pub idle_statuses: Vec<String>,
     pub extra_time: ExtraTime,
     /// Matches without extra time have figures for it too.
     pub pads_extra_time: bool,
@@ -88,6 +99,13 @@ pub(super) fn is_date(cell: &str) -> bool {
         && !cell.starts_with(['[', '{'])
 }
 
+pub(super) fn is_fixture(cell: &str) -> bool {
+    is_name(cell)
+        && !is_score(cell)
+        && Date::read(cell).is_none()
+        && results::fixture(cell).is_some()
+}
+
 /// "Time" heads a team in Portuguese, and a kick-off such as `3pm` in English.
 fn is_time_of_day(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_ascii_digit())
@@ -103,17 +121,14 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
     let before = columns.clone();
     let mut table = Inference {
         sample,
-        senses: sample
-            .headings
-            .iter()
-            .map(|heading| Sense::of(heading))
-            .collect(),
+        senses: senses(&sample.headings),
         columns,
         options,
     };
     table.columns.reading.is_table = true;
     table.columns.reading.is_checked = table.columns.layout.is_none_or(|layout| layout.is_open);
     if table.columns.reading.is_checked {
+        table.doubt_events();
         table.find_people();
         table.find_teams();
         table.find_teams_of_events();
@@ -122,13 +137,16 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
         table.find_events();
         table.find_details();
         table.find_parts_of_date();
-        table.find_opponents_of_events();
-        if table.columns.row_kind() == RowKind::Report && table.columns.names_teams() {
-            table.forget_minute_of_no_one();
-            table.find_result();
+        table.find_match_id();
+        if !table.find_goal_log() {
+            table.find_opponents_of_events();
+            if table.columns.row_kind() == RowKind::Report && table.columns.names_teams() {
+                table.find_result();
+            }
         }
     }
-    if table.columns.row_kind() == RowKind::Event {
+    if table.columns.row_kind() == RowKind::Event && !table.columns.reading.is_goal_log {
+        table.find_teams_by_score();
         table.settle_final_score();
         if before.row_kind() == RowKind::Report {
             table.doubt_one_sided_goals();
@@ -210,6 +228,35 @@ impl Inference<'_> {
         pairs
     }
 
+    /// The likeliest first. A ground may be headed `local` and a country `host`, and neither draws on the teams' names.
+    fn pairs_of_teams(&self, places: &[usize]) -> Vec<[usize; 2]> {
+        let (sample, senses) = (self.sample, &self.senses);
+        let places = &places[..places.len().min(MOST_TEAM_COLUMNS)];
+        let of = |whose| {
+            places
+                .iter()
+                .copied()
+                .filter(move |&at| senses[at].whose == Some(whose))
+        };
+        let mut pairs: Vec<[usize; 2]> = (SIDES.iter())
+            .flat_map(|&[first, second]| {
+                of(first).flat_map(move |a| of(second).map(move |b| [a, b]))
+            })
+            .collect();
+        pairs.sort_by_cached_key(|&[a, b]| {
+            let shared = sample.distinct(a).intersection(&sample.distinct(b)).count();
+            let are_alike = senses[a].topic == senses[b].topic;
+            (
+                !sample.are_opposed([a, b]),
+                shared < 2,
+                !are_alike,
+                Reverse(shared),
+                a.abs_diff(b),
+            )
+        });
+        pairs
+    }
+
     /// Finds two fields together, or neither. One that has its column already takes part.
     fn find_pair(
         &mut self,
@@ -230,7 +277,16 @@ impl Inference<'_> {
                 .flatten()
                 .filter(|&place| place < self.columns.width),
         );
-        let mut pairs = self.pairs(sides, &places);
+        let mut pairs = match fields == TEAMS {
+            true => self.pairs_of_teams(&places),
+            false => self.pairs(sides, &places),
+        };
+        if fields == GOALS
+            && pairs.len() > 1
+            && let Some(source) = self.sample.source_of(&pairs)
+        {
+            pairs = vec![source];
+        }
         pairs.retain(|pair| (0..2).all(|side| had[side].is_none_or(|place| place == pair[side])));
         pairs.sort_by_key(|pair| self.sample.is_empty(pair[0]));
         let Some(&pair) = pairs.first() else {
@@ -255,12 +311,20 @@ impl Inference<'_> {
         fields.iter().all(|&field| self.columns.has(field))
     }
 
-    /// Two columns under the same heading are the home side's and then the away side's.
+    /// Two columns under the same heading are in the order of the teams' own.
     fn find_twins(&mut self, fields: [Column; 2], fits: impl Fn(usize, Sense) -> bool) -> bool {
         let heading = |place: usize| squeeze(&self.sample.headings[place]);
         match self.free(|place, sense| sense.whose.is_none() && fits(place, sense))[..] {
             [first, second] if heading(first) == heading(second) => {
-                self.set_pair(fields, [first, second])
+                let [home, away] = TEAMS.map(|field| self.columns.place(field));
+                self.set_pair(
+                    fields,
+                    if home > away {
+                        [second, first]
+                    } else {
+                        [first, second]
+                    },
+                )
             }
             _ => false,
         }
@@ -319,7 +383,14 @@ impl Inference<'_> {
         {
             return;
         }
-        if self.columns.has(Column::Minute) || !self.free(is_minute).is_empty() {
+        // With no minute, a row may as well be a scorer's count.
+        let is_one_goal = !self.free(has_names(Column::Team)).is_empty()
+            && self
+                .free(|place, sense| {
+                    sense.topic == Some(Column::Score) && sample.holds(place, is_tally)
+                })
+                .is_empty();
+        if self.columns.has(Column::Minute) || !self.free(is_minute).is_empty() || is_one_goal {
             self.find(Column::Scorer, has_names(Column::Scorer));
         }
         if self.columns.row_kind() != RowKind::Event {
@@ -352,9 +423,50 @@ impl Inference<'_> {
         }
     }
 
+    /// Events that name no match's teams must give its number, and may say which side each is for.
+    fn find_match_id(&mut self) {
+        let sample = self.sample;
+        if self.columns.row_kind() != RowKind::Event || self.columns.names_teams() {
+            return;
+        }
+        self.find(Column::MatchId, |place, _| {
+            numbers_match(&sample.headings[place])
+                && sample.holds(place, |cell| cell.contains(|c: char| c.is_ascii_digit()))
+        });
+        self.find(Column::Team, |place, sense| {
+            sense.is_plainly(Column::Team) && sample.has_names(place)
+        });
+        self.find(Column::Side, |place, sense| {
+            sense.may_be_team() && sample.holds(place, |cell| Ground::named(cell).is_some())
+        });
+    }
+
+    /// A `date` may number the rounds.
+    fn doubt_date(&mut self) {
+        let sample = self.sample;
+        let is_other =
+            |cell: &str| cell.starts_with('{') || cell.len() < 3 && whole_number(cell).is_some();
+        let Some(place) = self.columns.place(Column::Date) else {
+            return;
+        };
+        if place < self.columns.width
+            && sample.holds(place, is_other)
+            && !self.columns.has(Column::Text)
+        {
+            self.columns.set(Column::Date, None);
+            let note = format!(
+                "`{}` holds no dates, so it is not read",
+                sample.headings[place]
+            );
+            self.columns.reading.notes.push(note);
+        }
+    }
+
     fn find_details(&mut self) {
         let sample = self.sample;
+        self.doubt_date();
         let has_dates = |place| sample.holds(place, is_date);
+        let has_stamps = |place| sample.holds(place, |cell| dates::timestamp(cell).is_some());
         let is_unsaid = |place: usize, sense: Sense| {
             let heading = squeeze(&sample.headings[place]);
             !sense.is_id
@@ -368,7 +480,9 @@ impl Inference<'_> {
                 && !sample.holds(place, |cell| cell.len() != 8 && cell.parse::<f64>().is_ok())
         };
         if !self.find(Column::Date, |place, sense| {
-            sense.is_whole && sense.topic == Some(Column::Date) && has_dates(place)
+            sense.is_whole
+                && sense.topic == Some(Column::Date)
+                && (has_dates(place) || has_stamps(place) && !sense.is_id)
         }) && !self.columns.has(Column::Text)
             && let [place] =
                 self.free(|place, sense| is_unsaid(place, sense) && is_dated(place))[..]

@@ -5,9 +5,10 @@ use crate::cells::{Cells, truth};
 use crate::columns::{Column, Columns};
 use crate::headings::{Sense, Span, Whose};
 use crate::omissions::Omission;
-use crate::outcome::{ExtraTime, Note, Verdict, Written};
+use crate::outcome::{ExtraTime, Note};
 use crate::results;
 use crate::survey::{Sample, is_name};
+use crate::written::{Verdict, Written};
 use pressbox_core::model::{DateOrder, Keyword, Kind, Listing, Score, Side};
 use pressbox_core::names::teams;
 use std::collections::BTreeMap;
@@ -47,15 +48,8 @@ impl Inference<'_> {
         self.find(Column::ShootoutWinner, |_, sense| {
             sense.is_whole && (sense.span, sense.topic) == (Some(Span::Kicks), Some(Column::Winner))
         });
-        self.find(Column::Status, |place, sense| {
-            sense.is_plainly(Column::Status)
-                && sample.holds(place, |cell| {
-                    cell.len() > 2 || cell.eq_ignore_ascii_case("ft")
-                })
-        });
-        self.find(Column::Played, |place, sense| {
-            sense.is_plainly(Column::Played) && sample.holds(place, |cell| truth(cell).is_some())
-        });
+        self.find_points();
+        self.find_whether_played();
         let tells_ending = |place| {
             sample
                 .column(place)
@@ -170,6 +164,9 @@ impl Inference<'_> {
                 }) {
                     self.find_goals_by_cells();
                 }
+                if !self.columns.has_scores() {
+                    self.find_goals_at_last_resort();
+                }
             }
         }
     }
@@ -184,7 +181,9 @@ impl Inference<'_> {
         });
         (
             rows.iter().map(|row| row.0).collect(),
-            rows.iter().map(|row| row.1).sum::<usize>() + self.clashes_between_rows(columns),
+            rows.iter().map(|row| row.1).sum::<usize>()
+                + self.clashes_between_rows(columns)
+                + self.matches_short_of_goals(columns),
         )
     }
 
@@ -326,7 +325,7 @@ impl Inference<'_> {
         }
     }
 
-    fn set_aside(&mut self, fields: impl IntoIterator<Item = Column>) {
+    pub(super) fn set_aside(&mut self, fields: impl IntoIterator<Item = Column>) {
         fields
             .into_iter()
             .for_each(|field| self.columns.set(field, None));
@@ -493,6 +492,10 @@ impl Inference<'_> {
             self.columns.reading.is_score_final = true;
         } else {
             *self.columns = before;
+            // With no minute to show it, the score at the first goal would pass for the final one.
+            if !is_steady && !self.columns.reading.is_team_by_score {
+                self.set_aside([Column::Score, Column::HomeScore, Column::AwayScore]);
+            }
         }
     }
 }

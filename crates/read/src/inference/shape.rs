@@ -3,19 +3,22 @@
 use std::collections::BTreeSet;
 
 use pressbox_core::model::Score;
+use pressbox_core::names::teams;
 
-use super::{GOALS, Inference, TEAMS, is_date, is_score, is_tally, is_time_of_day};
+use super::{GOALS, Inference, SIDES, TEAMS, is_date, is_score, is_tally, is_time_of_day};
 use crate::club::{Ground, is_club_like, is_versus};
 use crate::columns::{Column, RowKind, squeeze};
 use crate::days;
 use crate::headings::{Sense, Span, Whose};
-use crate::outcome::{Written, goals};
 use crate::survey::{Sample, is_name};
+use crate::written::{Written, goals};
 
 /// Fewer rows have no shape to go by.
 const FEWEST_ROWS: usize = 3;
 /// A side's goals in a match average less than this. Points, shots and shirt numbers do not.
 const MEAN_GOALS_BELOW: usize = 6;
+/// A club has played at home within so many.
+const ROWS_TO_MEET_CLUB: usize = 10;
 /// Each two are compared, so the work is bounded.
 const MOST_NAME_COLUMNS: usize = 24;
 
@@ -40,18 +43,30 @@ impl Sample {
                 && !is_score(cell)
                 && !is_time_of_day(cell)
                 && !is_date(cell)
-                && !days::lacks_year(cell)
+                && !days::is_bare_day(cell)
         })
     }
 
     pub(crate) fn has_scores(&self, place: usize) -> bool {
         let cells = self.column(place);
-        cells.iter().filter(|cell| is_score(cell)).count() * 2 > cells.len()
+        // `21-22` is a season, and `08-14` a day.
+        let is_likely = |cell: &str| {
+            let is_padded = cell.starts_with('0')
+                && cell[1..].starts_with(char::is_numeric)
+                && !cell.contains(':');
+            let is_season = |[first, second]: Score| first > 9 && second == first + 1;
+            is_score(cell)
+                && !is_padded
+                && !Written::read(cell)
+                    .and_then(|written| written.score)
+                    .is_some_and(is_season)
+        };
+        cells.iter().filter(|cell| is_likely(cell)).count() * 2 > cells.len()
             && self.holds(place, |cell| Written::read(cell).is_some())
     }
 
     /// Small numbers that do not count up or stand still, as a round's would.
-    fn has_goals(&self, place: usize) -> bool {
+    pub(super) fn has_goals(&self, place: usize) -> bool {
         if !self.holds(place, is_tally) {
             return false;
         }
@@ -91,11 +106,20 @@ impl Sample {
         odd.count() * 50 <= self.rows.len()
     }
 
-    fn share_names(&self, pair: [usize; 2]) -> bool {
+    pub(crate) fn share_names(&self, pair: [usize; 2]) -> bool {
         let [a, b] = pair.map(|place| self.distinct(place));
         let shared = a.intersection(&b).count();
         shared > 1 && shared * 5 >= a.len().min(b.len())
             || shared == 1 && self.has_one_in_every_row(pair)
+    }
+
+    /// Whether one name is in most rows, and on both sides.
+    fn has_main_team(&self, pair: [usize; 2]) -> bool {
+        let [home, away] = pair.map(|place| self.column(place));
+        let count = |names: &[&str], name| names.iter().filter(|&&other| other == name).count();
+        home.iter().take(ROWS_TO_MEET_CLUB).any(|&name| {
+            count(&away, name) > 0 && (count(&home, name) + count(&away, name)) * 4 > home.len() * 3
+        })
     }
 
     fn has_one_in_every_row(&self, pair: [usize; 2]) -> bool {
@@ -116,6 +140,39 @@ impl Sample {
         (0..self.rows.len())
             .map(|row| Some([tally(row, pair[0])?, tally(row, pair[1])?]))
             .collect()
+    }
+}
+
+impl Sample {
+    /// Whether a column follows from a score: its sum, its margin, or a code for who won, such as points.
+    fn follows_from(&self, place: usize, pair: [usize; 2]) -> bool {
+        let figures = (0..self.rows.len()).map(|row| Some(goals(self.cell(row, place))?.0));
+        let rows = self.tallies(pair).into_iter().zip(figures);
+        let rows: Vec<(Score, u8)> = rows.filter_map(|(score, own)| score.zip(own)).collect();
+        let codes: BTreeSet<_> = rows.iter().map(|([a, b], own)| (a.cmp(b), own)).collect();
+        let outcomes: BTreeSet<_> = codes.iter().map(|code| code.0).collect();
+        let is_code = codes.len() == outcomes.len() && rows.len() >= codes.len() + FEWEST_ROWS;
+        let is_sum = rows
+            .iter()
+            .all(|([a, b], own)| a.checked_add(*b) == Some(*own));
+        let is_margin =
+            rows.iter().all(|([a, b], own)| a.abs_diff(*b) == *own) && outcomes.len() > 2;
+        outcomes.len() > 1 && (is_code || is_sum || is_margin)
+    }
+
+    /// The one pair from which the other pairs' columns all follow.
+    pub(super) fn source_of(&self, pairs: &[[usize; 2]]) -> Option<[usize; 2]> {
+        let mut sources = pairs.iter().copied().filter(|&pair| {
+            let mut others = pairs.iter().flatten().filter(|place| !pair.contains(place));
+            others.all(|&place| self.follows_from(place, pair))
+        });
+        sources.next().filter(|_| sources.next().is_none())
+    }
+
+    /// Whether two columns give three or two points for a win, and one each for a draw.
+    fn are_points(&self, pair: [usize; 2]) -> bool {
+        let mut rows = self.tallies(pair).into_iter().flatten();
+        rows.all(|points| matches!(points, [1, 1] | [2 | 3, 0] | [0, 2 | 3]))
     }
 }
 
@@ -300,6 +357,42 @@ impl Inference<'_> {
         self.find(Column::Team, |place, _| places == [place])
     }
 
+    /// In a file that is a club's, the only names beside `H` and `A` are its opponents.
+    pub(super) fn find_opponent_by_cells(&mut self) -> bool {
+        let sample = self.sample;
+        let in_name = self
+            .options
+            .club_in_name
+            .as_deref()
+            .filter(|club| is_club_like(club));
+        let Some(club) = self
+            .options
+            .facts
+            .get("club")
+            .map(String::as_str)
+            .or(in_name)
+        else {
+            return false;
+        };
+        let has_grounds = (0..self.senses.len()).any(|place| {
+            sample.holds(place, |cell| Ground::named(cell).is_some())
+                && sample.distinct(place).len() > 1
+        });
+        let mut places = self.name_columns();
+        places.retain(|&place| sample.distinct(place).len() >= FEWEST_ROWS);
+        let is_club = |name: &&str| teams::key(name) == teams::key(club);
+        match places[..] {
+            [place] if has_grounds && !sample.distinct(place).iter().any(is_club) => {
+                self.doubt(Column::Team, |team| team == place);
+                self.senses[place] = Sense::default();
+                self.columns.set(Column::Opponent, Some(place));
+                self.find_club();
+                true
+            }
+            _ => false,
+        }
+    }
+
     /// Of two columns of scores, the final one is never behind the other.
     pub(super) fn choose_final_score(&mut self, places: [usize; 2]) {
         let last = later(places.map(|place| self.sample.scores(place)));
@@ -312,6 +405,28 @@ impl Inference<'_> {
         }
     }
 
+    /// Headings such as `home_total_goals` or `home_points`.
+    pub(super) fn find_goals_at_last_resort(&mut self) {
+        let sample = self.sample;
+        let places = self.free(|place, sense| {
+            sense.is_last_resort
+                && sense.span.is_none()
+                && matches!(sense.topic, None | Some(Column::Score | Column::Team))
+                && sample.has_goals(place)
+        });
+        if let [pair] = self.pairs(&SIDES, &places)[..]
+            && sample.rows.len() > FEWEST_ROWS
+            && sample
+                .tallies(pair)
+                .iter()
+                .flatten()
+                .all(|score| score[0].max(score[1]) < 12)
+            && !sample.are_points(pair)
+        {
+            self.set_pair(GOALS, pair);
+        }
+    }
+
     /// Two columns of small numbers between the teams, after them, or one beside each.
     pub(super) fn find_goals_by_cells(&mut self) {
         let sample = self.sample;
@@ -319,8 +434,15 @@ impl Inference<'_> {
             return;
         };
         let (left, right) = (home.min(away), home.max(away));
+        // Where one team plays throughout, "for" is for that team, wherever it played.
+        let is_clubs = |sense: Sense| {
+            matches!(sense.whose, Some(Whose::For | Whose::Against))
+                && sample.has_main_team([home, away])
+        };
         let free = self.free(|place, sense| {
-            (may_be(sense, Column::Score) || may_be(sense, Column::Team)) && sample.has_goals(place)
+            (may_be(sense, Column::Score) || may_be(sense, Column::Team))
+                && !is_clubs(sense)
+                && sample.has_goals(place)
         });
         let run = |from: usize| {
             (from..)
@@ -341,6 +463,9 @@ impl Inference<'_> {
             ([], &[a, b, c, d, ..]) => vec![[a, b], [c, d]],
             _ => return,
         };
+        if let Some(pair) = sample.source_of(&pairs) {
+            pairs = vec![pair];
+        }
         if let [one, other] = pairs[..]
             && one[1] != other[0]
             && let Some(last) = later([one, other].map(|pair| sample.tallies(pair)))

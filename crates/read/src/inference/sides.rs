@@ -1,13 +1,14 @@
 //! Which columns name the teams, or the opponent of a club.
 
-use super::{Inference, SIDES, TEAMS, is_score, is_tally, is_time_of_day};
+use super::{GOALS, Inference, SIDES, TEAMS, is_fixture, is_score, is_tally, is_time_of_day};
 use crate::cells::truth;
 use crate::club::{self, Ground};
 use crate::columns::{Column, RowKind, squeeze};
 use crate::headings::{Sense, Span, Whose, speaks_of_goals};
 use crate::results;
 use crate::survey::is_name;
-use pressbox_core::model::{Date, Name, Side};
+use crate::words::answer;
+use pressbox_core::model::{Name, Side};
 use pressbox_core::names::{fold, tidy};
 use std::collections::BTreeSet;
 
@@ -44,6 +45,7 @@ impl Inference<'_> {
                 !sense.is_other && is_team(place, sense)
             })
             || self.find_teams_by_id();
+        let is_found = is_found && !self.find_club_listed_first();
         let is_opponent = |place, sense: Sense| {
             sense.is_whole
                 && sense.whose == Some(Whose::Against)
@@ -63,24 +65,85 @@ impl Inference<'_> {
         } else if is_found {
             self.columns.reading.club = self.team_of_every_row();
         }
-        let is_fixture = |cell: &str| {
-            is_name(cell)
-                && !is_score(cell)
-                && Date::read(cell).is_none()
-                && results::fixture(cell).is_some()
-        };
-        let may_be_fixture = |place, sense: Sense| {
-            sense.may_be_team() && !sense.is_other && sample.holds(place, is_fixture)
-        };
         if !(self.columns.names_teams()
             || self.columns.has(Column::Text)
-            || self.find(Column::Fixture, may_be_fixture)
-            || self.find_teams_by_cells())
+            || self.find_fixture(|sense| sense.is_whole)
+            || self.find_teams_by_cells()
+            || self.find_fixture(|_| true)
+            || self.find_pair(TEAMS, &SIDES, |place, sense| {
+                sense.is_last_resort && sense.may_be_team() && has_names(place)
+            })
+            || self.columns.row_kind() == RowKind::Report && self.find_opponent_by_cells())
         {
             let question = self.columns.reading.question.take();
             *self.columns = usual;
             self.columns.reading.question = question;
         }
+        if self.columns.has(Column::Fixture)
+            && !self.columns.has(Column::Home)
+            && self.columns.reading.club.is_none()
+        {
+            self.columns.reading.club = self.team_of_every_row();
+        }
+    }
+
+    /// "Team 1" is not the home side if it is the same in every row. Returns whether a column says where it played.
+    fn find_club_listed_first(&mut self) -> bool {
+        let sample = self.sample;
+        let [Some(first), Some(second)] = TEAMS.map(|field| self.columns.place(field)) else {
+            return false;
+        };
+        let is_constant = sample.distinct(first).len() == 1 && sample.distinct(second).len() > 2;
+        let is_mapped = self.options.map.contains_key("home") || first >= self.columns.width;
+        if !is_constant || is_mapped || self.columns.row_kind() != RowKind::Report {
+            return false;
+        }
+        let has_grounds = self.senses.iter().enumerate().any(|(place, sense)| {
+            !matches!(sense.topic, Some(Column::Score | Column::Winner))
+                && sample.distinct(place).len() > 1
+                && sample.holds(place, |cell| Ground::named(cell).is_some())
+        });
+        if !has_grounds {
+            let is_numbered = sample.headings[first].ends_with(['1', 'A']);
+            self.columns.reading.is_home_unknown |= is_numbered;
+            return false;
+        }
+        let (own, other) = (self.senses[first].whose, self.senses[second].whose);
+        for sense in self.senses.iter_mut().filter(|sense| sense.whose.is_some()) {
+            if sense.whose == own {
+                sense.whose = Some(Whose::For);
+            } else if sense.whose == other {
+                sense.whose = Some(Whose::Against);
+            }
+        }
+        self.set_aside(TEAMS.into_iter().chain(GOALS));
+        self.columns.set(Column::Team, Some(first));
+        true
+    }
+
+    /// One column that names both teams.
+    fn find_fixture(&mut self, fits: impl Fn(Sense) -> bool) -> bool {
+        let sample = self.sample;
+        // With only a hyphen, the two halves must draw on one pool of names.
+        let has_joined = |place| {
+            let halves: Vec<_> = (sample.column(place).iter())
+                .filter_map(|cell| Some(results::fixture_in_cell(cell)?.teams))
+                .collect();
+            let [home, away] =
+                [0, 1].map(|side| BTreeSet::from_iter(halves.iter().map(|teams| &teams[side])));
+            halves.len() == sample.column(place).len() && home.intersection(&away).count() > 1
+        };
+        self.doubt(Column::Title, |place| sample.holds(place, is_fixture));
+        let is_found = self.find(Column::Fixture, |place, sense| {
+            fits(sense)
+                && (sense.may_be_team() || sense.is_plainly(Column::Score))
+                && !sense.is_other
+                && (sample.holds(place, is_fixture) || has_joined(place))
+        });
+        if is_found {
+            self.columns.reading.question = None;
+        }
+        is_found
     }
 
     pub(super) fn find_country_codes(&mut self) {
@@ -112,10 +175,14 @@ impl Inference<'_> {
 
     fn team_of_every_row(&self) -> Option<Name> {
         let rows = self.sample.each(self.columns, |cells| {
-            Some([
-                tidy(cells.get(Column::Home)?)?,
-                tidy(cells.get(Column::Away)?)?,
-            ])
+            let [home, away] = match cells
+                .get(Column::Fixture)
+                .filter(|_| !self.columns.has(Column::Home))
+            {
+                Some(fixture) => results::fixture_in_cell(fixture)?.teams,
+                None => TEAMS.map(|field| cells.get(field).and_then(tidy)),
+            };
+            Some([home?, away?])
         });
         let mut always = rows
             .first()?
@@ -125,7 +192,7 @@ impl Inference<'_> {
     }
 
     /// A club's own sheet names the opponent, and says apart whether the club was at home.
-    fn find_club(&mut self) {
+    pub(super) fn find_club(&mut self) {
         let sample = self.sample;
         let is_ground = |place| {
             // Whole words leave no doubt, even if some matches have no ground yet.
@@ -148,7 +215,7 @@ impl Inference<'_> {
                 sense.is_whole
                     && sense.whose == Some(Whose::Home)
                     && sense.may_be_team()
-                    && sample.holds(place, |cell| truth(cell).is_some())
+                    && sample.holds(place, |cell| answer(cell).is_some())
             });
         }
         self.find_lettered_ground();
@@ -177,7 +244,11 @@ impl Inference<'_> {
         if reading.club.is_some() || has_column {
             return;
         }
-        if let Some(club) = in_heading {
+        // A heading may have any word for "ours".
+        let in_name = self.options.club_in_name.as_ref();
+        if let Some(club) = in_heading
+            .filter(|club| in_name.is_none_or(|name| name == club) || club::is_club_like(club))
+        {
             reading.notes.push(format!(
                 "the club is {club}, by a heading; --club names another"
             ));
@@ -248,7 +319,7 @@ impl Inference<'_> {
         };
         let given = self.named_club();
         let club_of = |place: usize| {
-            let mut heading = fold(&sample.headings[place]);
+            let mut heading = fold(&club::with_words_parted(&sample.headings[place]));
             // The name may be joined to the word for goals.
             let mut words = given.iter().flat_map(|club| club.split(' '));
             if let Some(word) = words.find(|word| {

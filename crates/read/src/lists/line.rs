@@ -10,7 +10,7 @@ use pressbox_core::names::fold;
 
 use crate::days;
 use crate::inference::{is_score, is_tally};
-use crate::outcome::Written;
+use crate::written::Written;
 
 pub(super) const LONGEST: usize = 300;
 /// Stands for whatever parts two cells: a tab, several spaces, a bar, a comma or a time.
@@ -50,10 +50,12 @@ fn is_goals(word: &str) -> bool {
         && (word == "0" || !word.starts_with('0'))
 }
 
-/// Whether a line ends in a side's goals, and has just one more such figure.
+/// Whether a line has just two figures for goals, side by side or with one at its end.
 pub(super) fn has_two_tallies(text: &str) -> bool {
     let words = words(text);
-    words.last().is_some_and(|last| is_goals(last))
+    let filled: Vec<&String> = words.iter().filter(|word| *word != GAP).collect();
+    let are_adjacent = |two: &[&String]| two.iter().all(|word| is_goals(word));
+    (words.last().is_some_and(|last| is_goals(last)) || filled.windows(2).any(are_adjacent))
         && words.iter().filter(|word| is_goals(word)).count() == 2
         && !cells(&words).is_empty()
 }
@@ -65,13 +67,22 @@ fn is_time(word: &str) -> bool {
     })
 }
 
+/// Parts `Avon:2` into two words.
+fn with_goals_apart(word: &str) -> impl Iterator<Item = &str> {
+    let is_joined =
+        |(name, goals): &(&str, &str)| name.ends_with(char::is_alphabetic) && is_goals(goals);
+    let parts = word.split_once(':').filter(is_joined);
+    let (first, second) = parts.map_or((word, None), |(name, goals)| (name, Some(goals)));
+    [first].into_iter().chain(second)
+}
+
 /// The words and gaps of a line, with a spaced score as one word.
 pub(super) fn words(text: &str) -> Vec<String> {
     let text = text
         .replace(['\t', '|', ';', ',', '"'], " | ")
         .replace("  ", " | ");
     let mut words: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
+    for word in text.split_whitespace().flat_map(with_goals_apart) {
         match &words[..] {
             [.., goals, dash] if is_goals(goals) && VERSUS.contains(&&**dash) && is_goals(word) => {
                 let score = format!("{goals}-{word}");
@@ -251,6 +262,20 @@ fn each_with_goals(words: &[String]) -> Option<([String; 2], String)> {
     ))
 }
 
+/// `Avon 2 1 Brent` or `Avon - Brent 2 1`.
+fn with_bare_goals(words: &[String]) -> Option<([String; 2], String)> {
+    let [first, second] = (0..words.len())
+        .filter(|&at| is_goals(&words[at]))
+        .collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    let is_joined = words[first + 1..second].iter().all(|word| word == GAP);
+    let score = [format!("{}-{}", words[first], words[second])];
+    let joined = [&words[..first], &score, &words[second + 1..]].concat();
+    around_score(&joined, first).filter(|_| is_joined)
+}
+
 fn result(words: &[String]) -> Option<([String; 2], String)> {
     // What ends in a colon labels the line.
     let label = words
@@ -258,7 +283,7 @@ fn result(words: &[String]) -> Option<([String; 2], String)> {
         .position(|word| word.len() > 1 && word.ends_with(':'));
     let found = |words: &[String]| match words.iter().position(|word| is_score(word)) {
         Some(at) => around_score(words, at),
-        None => each_with_goals(words),
+        None => each_with_goals(words).or_else(|| with_bare_goals(words)),
     };
     let unlabelled = || found(&words[label? + 1..]);
     let with_gap = || {

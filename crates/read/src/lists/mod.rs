@@ -9,7 +9,7 @@ use super::columns::Columns;
 use super::dates::DateColumn;
 use super::inference::is_score;
 use super::omissions::{Omission, Omissions};
-use super::outcome::Written;
+use super::written::Written;
 use super::{Format, Reading, Sink, Unread, days};
 use line::{Entry, Line};
 

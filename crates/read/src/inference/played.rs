@@ -1,0 +1,86 @@
+//! Which columns say whether a match was played.
+
+use super::{GOALS, Inference};
+use crate::columns::Column;
+use crate::words::{Said, answer, said};
+use pressbox_core::model::{Ending, Status};
+
+/// No real list of results ends in so many goalless draws.
+const FEWEST_PLACEHOLDERS: usize = 6;
+const MOST_STATUSES: usize = 8;
+
+impl Inference<'_> {
+    pub(super) fn find_whether_played(&mut self) {
+        let sample = self.sample;
+        let has_answers = |place| sample.holds(place, |cell| answer(cell).is_some());
+        let is_worded = |cell: &str| cell.len() > 2 || cell.eq_ignore_ascii_case("ft");
+        let tells_of_fixtures = |place| {
+            let words = sample.distinct(place);
+            (2..=MOST_STATUSES).contains(&words.len())
+                && (words.iter()).any(|word| word.len() > 3 && said(word) == Some(Said::Unplayed))
+        };
+        let _ = self.find(Column::Status, |place, sense| {
+            sense.is_plainly(Column::Status) && sample.holds(place, is_worded)
+        }) || self.find(Column::Status, |place, sense| {
+            !sense.is_whole && !sense.is_other && tells_of_fixtures(place)
+        });
+        self.find(Column::Played, |place, sense| {
+            sense.is_plainly(Column::Played) && has_answers(place)
+        });
+        self.find_idle_statuses();
+        self.doubt_goalless_end();
+    }
+
+    /// Whether each row is goalless, beside its cell of a field.
+    fn goalless(&self, field: Column) -> Vec<(Option<String>, bool)> {
+        self.sample.each(self.columns, |cells| {
+            let score = cells.figures(Column::Score, GOALS).or_else(|| {
+                cells.figures(Column::ClubScore, [Column::GoalsFor, Column::GoalsAgainst])
+            })?;
+            Some((cells.get(field).map(String::from), score == [0, 0]))
+        })
+    }
+
+    /// In any language, a status that several rows have, and none with a goal, is that of matches to come.
+    fn find_idle_statuses(&mut self) {
+        let mut rows = self.goalless(Column::Status);
+        rows.sort();
+        let has_goals = rows.iter().any(|(_, is_goalless)| !is_goalless);
+        let is_idle = |rows: &&[(Option<String>, bool)]| {
+            has_goals && rows.len() > 2 && rows.iter().all(|(_, is_goalless)| *is_goalless)
+        };
+        let statuses = rows.chunk_by(|one, other| one.0 == other.0).filter(is_idle);
+        self.columns.reading.idle_statuses = statuses
+            .filter_map(|rows| rows[0].0.clone())
+            .filter(|word| {
+                said(word).is_none() && Ending::read(word).status != Some(Status::Finished)
+            })
+            .collect();
+    }
+
+    fn doubt_goalless_end(&mut self) {
+        let is_said = [Column::Status, Column::Played]
+            .iter()
+            .any(|&field| !self.columns.is_open(field));
+        let rows = self.sample.each(self.columns, |cells| {
+            let fixture = cells
+                .report(Some(pressbox_core::model::DateOrder::DayFirst))
+                .ok()?
+                .fixture;
+            let shows_play = fixture.attendance.is_some() || fixture.has_shootout();
+            Some(fixture.score? == [0, 0] && !shows_play)
+                .filter(|_| fixture.status != Some(Status::Postponed))
+        });
+        let run = rows
+            .iter()
+            .rev()
+            .take_while(|&&is_goalless| is_goalless)
+            .count();
+        if !is_said && self.sample.wants_more() && (FEWEST_PLACEHOLDERS..rows.len()).contains(&run)
+        {
+            self.columns.reading.question.get_or_insert(format!(
+                "its last {run} results are 0-0, so they may not have been played; empty their scores, or pass --map played= if they were"
+            ));
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! A table with a row for each side of a match, read as one with a row for each match.
+
+use csv::StringRecord;
+use pressbox_core::model::Side;
+use rustc_hash::FxHashMap;
+
+use super::club::Ground;
+use super::columns::{Column, Columns, RowKind};
+use super::headings::{Sense, Span, Whose, numbers_match};
+use super::inference::is_tally;
+use super::survey::{Sample, is_name};
+
+const HEADINGS: [&str; 4] = ["home", "away", "home_score", "away_score"];
+
+pub(super) struct Pairing {
+    /// The columns that say which match a row is of.
+    keys: Vec<usize>,
+    team: usize,
+    opponent: Option<usize>,
+    goals: usize,
+    side: Option<usize>,
+    /// Those in which a match's two rows agree.
+    shared: Vec<usize>,
+}
+
+/// The rows whose other side has not come yet, each with its line.
+pub(super) type Waiting = FxHashMap<Vec<String>, (StringRecord, u64)>;
+
+fn cell(row: &StringRecord, place: usize) -> &str {
+    row.get(place).unwrap_or_default().trim()
+}
+
+impl Pairing {
+    /// `columns` is the table as it would be read otherwise.
+    pub(crate) fn find(sample: &Sample, columns: &Columns) -> Option<Pairing> {
+        let is_read = columns.names_teams() && columns.has_scores() || columns.has(Column::Home);
+        if is_read || columns.has(Column::Text) || columns.row_kind() != RowKind::Report {
+            return None;
+        }
+        let senses: Vec<Sense> = sample.headings.iter().map(|word| Sense::of(word)).collect();
+        let first = |fits: &dyn Fn(usize, Sense) -> bool| {
+            (0..senses.len()).find(|&place| fits(place, senses[place]))
+        };
+        let side = first(&|place, _| sample.holds(place, |cell| Ground::named(cell).is_some()));
+        let opponent = columns.place(Column::Opponent);
+        let id = first(&|place, _| numbers_match(&sample.headings[place]));
+        let date = first(&|_, sense| sense.is_plainly(Column::Date));
+        // Two teams that only share a day need not have met.
+        let date = date.filter(|_| id.or(side).or(opponent).is_some());
+        let mut pairing = Pairing {
+            keys: id.into_iter().chain(date).collect(),
+            team: first(&|place, sense| {
+                sense.is_plainly(Column::Team) && sample.holds(place, is_name)
+            })?,
+            opponent,
+            goals: first(&|place, sense| {
+                sense.is_whole
+                    && matches!(sense.whose, None | Some(Whose::For))
+                    && sense.is_score_of(Span::Full)
+                    && sample.holds(place, is_tally)
+            })?,
+            side,
+            shared: Vec::new(),
+        };
+        let pairs = pairing.pairs_in(sample, id)?;
+        let agrees = |&place: &usize| {
+            let mut pairs = pairs.iter();
+            pairs.all(|[one, other]| cell(one, place) == cell(other, place))
+        };
+        let is_own = |place: &usize| [Some(pairing.goals), side].contains(&Some(*place));
+        let places = (0..senses.len()).filter(|place| !is_own(place));
+        pairing.shared = places.filter(agrees).collect();
+        Some(pairing)
+    }
+
+    /// The sample's matches, if its rows make nothing else.
+    fn pairs_in(&self, sample: &Sample, id: Option<usize>) -> Option<Vec<[StringRecord; 2]>> {
+        let mut waiting = Waiting::default();
+        let rows = sample.rows.iter().map(|row| StringRecord::from(&row[..]));
+        let pairs: Vec<_> = rows
+            .filter_map(|row| self.meet(&row, 0, &mut waiting))
+            .collect();
+        let is_match = |[home, away]: &[StringRecord; 2]| {
+            let are_level = self.ground(home) == self.ground(away);
+            cell(home, self.team) != cell(away, self.team)
+                && !(are_level && matches!(self.ground(home), Some(Ground::Of(_))))
+        };
+        let mut keys: Vec<_> = pairs.iter().map(|[home, _]| self.key(home)).collect();
+        keys.sort();
+        keys.dedup();
+        let is_sound = !self.keys.is_empty()
+            && pairs.len() > 1
+            && waiting.len() * 10 <= pairs.len()
+            && pairs.iter().all(is_match)
+            && (id.is_none() || keys.len() == pairs.len());
+        is_sound.then_some(pairs)
+    }
+
+    fn key(&self, row: &StringRecord) -> Vec<String> {
+        let mut teams: Vec<&str> = (self.opponent.iter())
+            .flat_map(|&opponent| [cell(row, self.team), cell(row, opponent)])
+            .collect();
+        teams.sort_unstable();
+        let keys = self.keys.iter().map(|&place| cell(row, place));
+        keys.chain(teams).map(String::from).collect()
+    }
+
+    fn ground(&self, row: &StringRecord) -> Option<Ground> {
+        Ground::named(cell(row, self.side?))
+    }
+
+    /// A match's two rows with the home side's first, once both have come.
+    fn meet(
+        &self,
+        row: &StringRecord,
+        line: u64,
+        waiting: &mut Waiting,
+    ) -> Option<[StringRecord; 2]> {
+        let key = self.key(row);
+        let Some((other, _)) = waiting.remove(&key) else {
+            waiting.insert(key, (row.clone(), line));
+            return None;
+        };
+        Some(match self.ground(row) {
+            Some(Ground::Of(Side::Home)) => [row.clone(), other],
+            _ => [other, row.clone()],
+        })
+    }
+
+    /// The row of the whole match, if this is its second.
+    pub(crate) fn join(
+        &self,
+        row: &StringRecord,
+        line: u64,
+        waiting: &mut Waiting,
+    ) -> Option<StringRecord> {
+        let [home, away] = &self.meet(row, line, waiting)?;
+        Some(self.row([home, away]))
+    }
+
+    /// The rows that met no other, with their lines. Each lacks a team, and so is named as a fault.
+    pub(crate) fn left_over(&self, waiting: Waiting) -> Vec<(StringRecord, u64)> {
+        let blank = StringRecord::from(vec!["0"; self.goals + 1]);
+        let alone = |(row, line): (StringRecord, u64)| {
+            let whole = self.row([&row, &blank]);
+            let cells = whole.iter().enumerate();
+            let cells = cells.map(|(place, cell)| if place == 1 { "" } else { cell });
+            (cells.collect(), line)
+        };
+        let mut rows: Vec<_> = waiting.into_values().map(alone).collect();
+        rows.sort_by_key(|&(_, line)| line);
+        rows
+    }
+
+    fn row(&self, sides: [&StringRecord; 2]) -> StringRecord {
+        let own = [self.team, self.goals].map(|place| sides.map(|row| cell(row, place)));
+        let shared = self.shared.iter().map(|&place| cell(sides[0], place));
+        own.into_iter().flatten().chain(shared).collect()
+    }
+
+    pub(crate) fn header(&self, written: &StringRecord) -> StringRecord {
+        let shared = self.shared.iter().map(|&place| cell(written, place));
+        HEADINGS.into_iter().chain(shared).collect()
+    }
+
+    pub(crate) fn knows_home(&self) -> bool {
+        self.side.is_some()
+    }
+}
