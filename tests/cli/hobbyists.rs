@@ -143,6 +143,7 @@ fn names_and_scores_are_read_through_their_wrapping() {
         ),
         ("home,away,score,minute", "<home>,<away>,<h>-<a>,90"),
         ("", "<home>#<h>#<away>#<a>"),
+        ("heim,gast,gh,ga\n ", "<home>,<away>,<h>,<a>"),
         ("", "<home> <h> <a> <away>"),
     ] {
         gives_the_results(&table(header, row));

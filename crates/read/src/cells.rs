@@ -597,6 +597,10 @@ pub(super) fn whole_number(text: &str) -> Option<u32> {
     if let Ok(plain) = text.parse() {
         return Some(plain);
     }
+    // Japanese and Chinese have wide figures.
+    if !text.is_empty() && text.chars().all(|c| ('０'..='９').contains(&c)) {
+        return fold(text).parse().ok();
+    }
     let text = [".0", ",0", ".00", ",00"]
         .iter()
         .find_map(|zeros| text.strip_suffix(zeros))

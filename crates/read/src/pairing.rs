@@ -42,7 +42,8 @@ impl Pairing {
             (0..senses.len()).find(|&place| fits(place, senses[place]))
         };
         let side = first(&|place, _| sample.holds(place, |cell| Ground::named(cell).is_some()));
-        let opponent = columns.place(Column::Opponent);
+        let opponent = (columns.place(Column::Opponent))
+            .filter(|&place| !senses[place].is_plainly(Column::Team));
         let id = first(&|place, _| numbers_match(&sample.headings[place]));
         let date = first(&|_, sense| sense.is_plainly(Column::Date));
         // Two teams that only share a day need not have met.

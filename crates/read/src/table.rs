@@ -14,7 +14,7 @@ use super::columns::{Column, Columns};
 use super::crosstable::Crosstable;
 use super::dates::DateColumn;
 use super::ditto::Ditto;
-use super::headings::Sense;
+use super::headings::{Sense, numbers_match};
 use super::omissions::{Omission, Omissions};
 use super::pairing::{Pairing, Waiting};
 use super::rows::Rows;
@@ -217,6 +217,7 @@ impl Table {
             let regular = rows.len() > header_row + 1
                 && rows[header_row..]
                     .iter()
+                    .filter(|row| !row.as_slice().trim().is_empty())
                     .take(4)
                     .all(|row| row.len() == header.len());
             let identifiers = header.len() > 2
@@ -231,6 +232,7 @@ impl Table {
                 _ => {
                     columns.is_usable()
                         || header_row == 0 && worded > 4
+                        || header_row == 0 && regular && numbers_match(&header[0]) && worded > 0
                         || regular && (columns.known() > 1 || worded > 2)
                         || regular && header_row == 0 && (identifiers || heads_figures(&rows))
                 }

@@ -38,19 +38,23 @@ impl<'a> Around<'a> {
         }
     }
 
-    fn within(self, wrapper: &'a Object, key: &'a str) -> Around<'a> {
+    fn within(self, wrapper: &'a Object) -> Around<'a> {
         let said = |topic| {
             let mut fields = wrapper.iter();
             fields.find_map(|(key, value)| name(value).filter(|_| Sense::of(key).is_plainly(topic)))
         };
-        let is_day = |text: &&str| text.len() > 8 && days::read(text).is_some();
-        let own_day = said(Column::Date).filter(|_| self.is_part);
+        let day = said(Column::Date).filter(|text| self.is_part && is_day(text));
         Around {
-            is_part: self.is_part,
-            date: (Some(key).filter(is_day))
-                .or(own_day.filter(is_day))
-                .or(self.date),
+            date: day.or(self.date),
             club: said(Column::Team).or(self.club),
+            ..self
+        }
+    }
+
+    fn under(self, key: &'a str) -> Around<'a> {
+        Around {
+            date: Some(key).filter(|key| is_day(key)).or(self.date),
+            ..self
         }
     }
 
@@ -77,6 +81,11 @@ impl<'a> Around<'a> {
     }
 }
 
+/// Eight figures alone may be an id.
+fn is_day(text: &str) -> bool {
+    text.len() > 8 && days::read(text).is_some()
+}
+
 /// A string, or the name of an object.
 fn name(value: &Value) -> Option<&str> {
     let named = || ["name", "nombre", "nome", "nom"].map(|key| value[key].as_str());
@@ -93,10 +102,10 @@ pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, V
                 return rows;
             }
             let lists = lists_in(fields);
-            let rows =
-                |&(key, list): &(&'a String, &'a Value)| rows_in(list, around.within(fields, key));
             if !lists.is_empty() {
-                return lists.iter().flat_map(rows).collect();
+                let around = around.within(fields);
+                let rows = |(key, list): (&'a String, _)| rows_in(list, around.under(key));
+                return lists.into_iter().flat_map(rows).collect();
             }
         }
         Value::Array(_) if holds(value, is_match) => return rows_in(value, around),

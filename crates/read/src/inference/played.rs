@@ -3,7 +3,7 @@
 use super::{GOALS, Inference};
 use crate::columns::Column;
 use crate::words::{Said, answer, said};
-use pressbox_core::model::{Ending, Status};
+use pressbox_core::model::{DateOrder, Ending, Status};
 
 /// No real list of results ends in so many goalless draws.
 const FEWEST_PLACEHOLDERS: usize = 6;
@@ -63,10 +63,7 @@ impl Inference<'_> {
             .iter()
             .any(|&field| !self.columns.is_open(field));
         let rows = self.sample.each(self.columns, |cells| {
-            let fixture = cells
-                .report(Some(pressbox_core::model::DateOrder::DayFirst))
-                .ok()?
-                .fixture;
+            let fixture = cells.report(Some(DateOrder::DayFirst)).ok()?.fixture;
             let shows_play = fixture.attendance.is_some() || fixture.has_shootout();
             Some(fixture.score? == [0, 0] && !shows_play)
                 .filter(|_| fixture.status != Some(Status::Postponed))

@@ -273,7 +273,9 @@ fn with_bare_goals(words: &[String]) -> Option<([String; 2], String)> {
     let is_joined = words[first + 1..second].iter().all(|word| word == GAP);
     let score = [format!("{}-{}", words[first], words[second])];
     let joined = [&words[..first], &score, &words[second + 1..]].concat();
-    around_score(&joined, first).filter(|_| is_joined)
+    // Two names and then two figures may be a player, his club and his record.
+    let are_opposed = fixture(&words[..first]).is_some() || !cells(&words[second + 1..]).is_empty();
+    around_score(&joined, first).filter(|_| is_joined && are_opposed)
 }
 
 fn result(words: &[String]) -> Option<([String; 2], String)> {
