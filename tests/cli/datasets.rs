@@ -441,8 +441,8 @@ fn what_would_be_misread_is_refused_by_name() {
             "line 2: it has a score, and does not name both teams",
         ),
         (
-            "match_id,type,player,team\n1,Goal,Al Low,Avon\n1,Penalty Goal,Al Low,Avon",
-            "not known: Penalty Goal",
+            "match_id,type,player,team\n1,Goal,Al Low,Avon\n1,Penalty Won,Al Low,Avon",
+            "not known: Penalty Won",
         ),
         (
             "type,player,team\ngoal,Al,Avon\ngoal,Bo,Brent\ngoal,Cy,Oxley",
