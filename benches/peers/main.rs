@@ -8,6 +8,7 @@
 #[allow(dead_code, reason = "the tests read the rest")]
 mod generate;
 mod measure;
+mod outputs;
 mod queries;
 mod seasons;
 mod tables;
@@ -178,6 +179,8 @@ fn compare(reports: &Path, scratch: &Path) -> Result<()> {
         "index: {seconds:.1} s, {:.2} times sqlite3's {baseline:.1} s; peak memory {peak:.0} MB; on disk {size:.0} MB\n",
         seconds / baseline
     );
+    outputs::time(&archive, scratch)?;
+    println!();
     tables::load(&archive, &sqlite, &duckdb, scratch)?;
 
     println!(

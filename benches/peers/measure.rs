@@ -1,20 +1,14 @@
-//! Time and memory of one indexing run.
+//! Time and memory of one long run.
 
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Seconds, and peak megabytes of memory (where `/proc` tells).
-pub(crate) fn index(reports: &Path, archive: &Path) -> std::io::Result<(f64, f64)> {
+pub(crate) fn run(command: &mut Command) -> io::Result<(f64, f64)> {
     let (start, mut peak) = (Instant::now(), 0.0);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pressbox"));
-    let mut child = command
-        .arg("index")
-        .arg(reports)
-        .arg("--index")
-        .arg(archive)
-        .stdout(Stdio::null())
-        .spawn()?;
+    let mut child = command.spawn()?;
     while child.try_wait()?.is_none() {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
@@ -31,6 +25,16 @@ pub(crate) fn index(reports: &Path, archive: &Path) -> std::io::Result<(f64, f64
     if child.wait()?.success() {
         Ok((start.elapsed().as_secs_f64(), peak))
     } else {
-        Err(std::io::Error::other("indexing failed"))
+        Err(io::Error::other(format!("{command:?} failed")))
     }
+}
+
+pub(crate) fn index(reports: &Path, archive: &Path) -> io::Result<(f64, f64)> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pressbox"));
+    command
+        .arg("index")
+        .arg(reports)
+        .arg("--index")
+        .arg(archive);
+    run(command.stdout(Stdio::null()))
 }

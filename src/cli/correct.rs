@@ -42,7 +42,7 @@ pub(super) fn correct(common: &Common, flags: &Correct, out: &mut dyn Write) -> 
 
     let json = |Amended { before, after }: &Amended| {
         let mut json = as_json(after);
-        json["was"] = before.matches.iter().map(Match::brief_json).collect();
+        json["was"] = json!(Vec::from_iter(before.matches.iter().map(Match::brief_json)));
         json
     };
     let lines: Vec<String> = amended.iter().flat_map(change_in_lines).collect();
@@ -156,7 +156,7 @@ fn as_json(standing: &Standing) -> Value {
         "correction": standing.correction.as_ref().map(Correction::json),
         "idle": standing.idle,
         "reports": standing.origins.iter().map(Origin::json).collect::<Value>(),
-        "matches": standing.matches.iter().map(Match::brief_json).collect::<Value>(),
+        "matches": standing.matches.iter().map(Match::brief_json).collect::<Vec<_>>(),
     })
 }
 

@@ -56,7 +56,7 @@ fn as_json(game: &Match, note: &Note) -> Value {
         "rivals": rivals.map(|(date, id)| json!({"id": id, "date": date.to_string()})).collect::<Value>(),
         "match": game.brief_json(),
         "reports": game.reports.iter().map(Origin::json).collect::<Value>(),
-        "evidence": event.map_or(json!([]), |mut event| event["evidence"].take()),
+        "evidence": event.map(|event| event.evidence).unwrap_or_default(),
     })
 }
 

@@ -44,7 +44,7 @@ fn as_json(file: &DryRun) -> Value {
     let format = |format: &pressbox_read::Format| json!({"layout": format.layout, "used": Value::from_iter(format.used.iter().cloned()), "ignored": format.ignored, "notes": format.notes});
     json!({
         "source": file.source, "layouts": file.formats.iter().map(format).collect::<Value>(), "reports": file.reports,
-        "first_matches": file.first_matches.iter().map(|game| game.brief_json()).collect::<Value>(),
+        "first_matches": file.first_matches.iter().map(|game| game.brief_json()).collect::<Vec<_>>(),
         "listed": listed(file).map(|report| report.json()).collect::<Value>(),
         "skipped": file.skipped, "errors": file.errors,
     })

@@ -1,6 +1,6 @@
 //! The `export` command.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use pressbox_archive::{self as archive, Versions};
@@ -9,9 +9,10 @@ use pressbox_core::plan::{Filter, Plan, Ranking};
 use pressbox_index::Snapshot;
 use pressbox_search::answer::{List, Page, wording};
 use pressbox_search::engine::Engine;
-use pressbox_show::sheet::{self, Sheet};
+use pressbox_show::sheet::{self, Sheet, SheetWriter};
 use pressbox_show::{json_line, sqlite};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::args::{Common, Documents, Export, Format};
 use super::error::{Error, Result};
@@ -91,7 +92,7 @@ fn passages(common: &Common, out: &mut dyn Write) -> Result<Status> {
             .into_iter()
             .chain(engine.batches(&answer, List::Passages))
         {
-            for passage in batch?.json()["passages"].as_array().into_iter().flatten() {
+            for passage in &batch?.passages {
                 writeln!(out, "{}", json_line(passage))?;
             }
         }
@@ -131,44 +132,60 @@ pub(super) fn export(common: &Common, export: &Export, out: &mut dyn Write) -> R
             ));
         }
     };
-    let as_csv = common.format == Some(Format::Csv);
-    let documents = |game: Match| -> Vec<Value> {
-        let player = |place| {
-            let mut player = game.player_json(place);
-            player["match"] = game.brief_json();
-            player
-        };
-        match export.what {
-            Documents::Events => game
-                .events
-                .iter()
-                .enumerate()
-                .map(|(place, event)| game.lone_event_json(place, event))
-                .collect(),
-            Documents::Players => (0..game.players.len()).map(player).collect(),
-            _ => vec![if as_csv {
-                game.summary_json()
-            } else {
-                game.whole_json()
-            }],
-        }
-    };
     let snapshot = archive::open(&common.index, &Bar::default())?;
     warn_of_damage(&snapshot);
     archive::checked(&snapshot, |snapshot| {
-        let engine = Engine::new(snapshot);
+        let mut writer = match common.format {
+            Some(Format::Csv) => Writer::Csv(Sheet(columns).begin(out)?.into()),
+            _ => Writer::JsonLines(out),
+        };
+        let mut left = Page::first(common.limit.unwrap_or(0)).limit;
         // A match that cannot be read ends the export, and `checked` says why.
-        let mut documents = engine
+        for game in Engine::new(snapshot)
             .all_matches()
             .map_while(|game| game.ok())
-            .flat_map(documents)
-            .take(Page::first(common.limit.unwrap_or(0)).limit);
-        if as_csv {
-            Sheet(columns).write(documents, out)?;
-        } else {
-            documents.try_for_each(|document| writeln!(out, "{}", json_line(&document)))?;
+        {
+            left -= writer.add_match(&game, export.what, left)?;
+            if left == 0 {
+                break;
+            }
         }
-
+        if let Writer::Csv(sheet) = writer {
+            sheet.finish()?;
+        }
         Ok(Status::Answered)
     })
+}
+
+enum Writer<'o> {
+    Csv(Box<SheetWriter<'o>>),
+    JsonLines(&'o mut dyn Write),
+}
+
+impl Writer<'_> {
+    /// Writes at most `limit` of a match's documents, and returns how many.
+    fn add_match(&mut self, game: &Match, what: Documents, limit: usize) -> io::Result<usize> {
+        match (what, &self) {
+            (Documents::Events, _) => {
+                let events = game.events.iter().enumerate().take(limit);
+                self.add(events.map(|(place, event)| game.lone_event_json(place, event)))
+            }
+            (Documents::Players, _) => {
+                let places = 0..game.players.len().min(limit);
+                self.add(places.map(|place| game.lone_player_json(place)))
+            }
+            (_, Writer::Csv(_)) => self.add([game.summary_json()]),
+            (_, Writer::JsonLines(_)) => self.add([game.whole_json()]),
+        }
+    }
+
+    fn add(&mut self, documents: impl IntoIterator<Item = impl Serialize>) -> io::Result<usize> {
+        documents.into_iter().try_fold(0, |count, document| {
+            match self {
+                Writer::Csv(sheet) => sheet.add(&document)?,
+                Writer::JsonLines(out) => writeln!(out, "{}", json_line(&document))?,
+            }
+            Ok(count + 1)
+        })
+    }
 }

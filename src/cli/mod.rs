@@ -57,7 +57,7 @@ pub fn run_cli() -> ExitCode {
     }));
 
     let outcome = panic::catch_unwind(|| {
-        let mut out = io::BufWriter::new(io::stdout());
+        let mut out = io::BufWriter::with_capacity(64 << 10, io::stdout());
         run(Cli::parse(), &mut out).and_then(|status| Ok(out.flush().map(|()| status)?))
     })
     .unwrap_or(Ok(Status::Failed));

@@ -30,13 +30,13 @@ pub(super) fn answer(
     out: &mut dyn Write,
 ) -> Result<Status> {
     let engine = Engine::new(snapshot);
-    let mut answer = engine.ask_after(
+    let answer = engine.ask_after(
         turn,
         question,
         Page::first(common.limit.unwrap_or(USUAL_LIMIT)),
     )?;
     match common.format.unwrap_or_default() {
-        Format::Json => json::write(&engine, &mut answer, quotes, out)?,
+        Format::Json => json::write(&engine, &answer, quotes, out)?,
         Format::Markdown => markdown::write(&engine, &answer, out)?,
         Format::Csv => tell_beside_csv(&answer, &sheet::write(&engine, &answer, out)?),
         _ => Printer::new(&answer, (quotes == Quotes::InContext).then_some(&engine))

@@ -100,14 +100,12 @@ fn write_answer<'a>(
 ) -> Result<()> {
     match format {
         Format::Json => {
-            let games = answer.matches.iter().map(|game| game.whole_json());
-            let events = answer
-                .events
-                .iter()
-                .map(|cited| cited.game.lone_event_json(cited.place, &cited.event));
-            games
-                .chain(events)
-                .try_for_each(|json| writeln!(out, "{}", json_line(&json)))?;
+            for game in &answer.matches {
+                writeln!(out, "{}", json_line(&game.whole_json()))?;
+            }
+            for cited in &answer.events {
+                writeln!(out, "{}", json_line(cited))?;
+            }
         }
         Format::Csv => _ = sheet::write(engine, answer, out)?,
         Format::Markdown => markdown::write(engine, answer, out)?,

@@ -110,7 +110,7 @@ pub(super) fn status(common: &Common, out: &mut dyn Write) -> Result<Status> {
         let value = if value.is_array() {
             pressbox_search::answer::wording::some_of(&names)
         } else {
-            sheet::cell(value)
+            sheet::cell(value).into()
         };
         (!value.is_empty()).then(|| format!("{:13} {value}", name.replace('_', " ")))
     };

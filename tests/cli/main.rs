@@ -21,6 +21,7 @@ mod formats;
 mod generate;
 mod hobbyists;
 mod identity;
+mod long_tables;
 mod losses;
 mod output;
 mod packs;

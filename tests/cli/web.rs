@@ -266,6 +266,69 @@ fn stalled_requests_unread_replies_and_a_vast_length_shut_nobody_out() {
 }
 
 #[test]
+fn a_quick_query_is_answered_while_slow_ones_are_still_open() {
+    let sandbox = Sandbox::holding(&[&table(1, 0..220)]);
+    let server = Server::start(&sandbox);
+    let quick = || server.get("/api/search?q=of:matches+show:count");
+    let alone = quick();
+    assert!(alone.1.contains(r#""value":220,"#), "{}", alone.1);
+
+    let slow = format!(
+        "GET /api/search?q={} HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        slow_query(30)
+    );
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let open: Vec<TcpStream> = (0..4 * cores.min(8)).map(|_| server.send(&slow)).collect();
+    (0..3).for_each(|_| assert_eq!(quick(), alone));
+    for stream in open {
+        stream.set_nonblocking(true).unwrap();
+        let waiting = stream.peek(&mut [0]).map_err(|error| error.kind());
+        assert_eq!(waiting, Err(std::io::ErrorKind::WouldBlock));
+    }
+}
+
+#[test]
+fn slow_queries_that_are_put_off_get_their_whole_answers() {
+    let sandbox = Sandbox::holding(&[&table(1, 0..220)]);
+    let server = Server::start(&sandbox);
+    let target = format!("/api/search?q={}", slow_query(3));
+    let alone = server.get(&target);
+    assert_eq!(alone.0, 200, "{}", alone.1);
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| assert_eq!(server.get(&target), alone));
+        }
+    });
+}
+
+/// Each condition is a scan of every event, and a look-up for each.
+fn slow_query(conditions: usize) -> String {
+    let condition = |count| format!("count(of:events+per:player):%3E{count}+");
+    let conditions: String = (0..conditions).map(condition).collect();
+    format!("of:events+{conditions}show:count")
+}
+
+#[test]
+fn a_table_too_long_to_hold_is_sorted_whole() {
+    let sandbox = Sandbox::holding(&[&table(1, 0..50)]);
+    let server = Server::start(&sandbox);
+    let query = "of:events+by:player,match,minute+measure:count(),count(kind:goal)";
+    let download = |sort: &str| {
+        let target = format!("/answer.csv?q={query}{sort}");
+        let reply = server.send(&format!("GET {target} HTTP/1.0\r\nHost: localhost\r\n\r\n"));
+        let reply = std::io::read_to_string(reply).unwrap();
+        let mut rows = csv::Reader::from_reader(reply.split_once("\r\n\r\n").unwrap().1.as_bytes());
+        rows.records().map(Result::unwrap).collect::<Vec<_>>()
+    };
+    let mut rows = download("");
+    assert!(rows.len() > 2500, "{}", rows.len());
+    rows.sort_by_key(|row| std::cmp::Reverse(row[7].parse::<u32>().ok()));
+    assert!(download("&sort=2") == rows);
+    let last_page = server.get(&format!("/?q={query}&sort=2&page=999")).1;
+    assert!(last_page.contains(&format!("to {0} of {0}", rows.len())));
+}
+
+#[test]
 fn a_filter_narrows_the_question_by_as_much_as_it_says() {
     let sandbox = Sandbox::with_all_samples();
     let server = Server::start(&sandbox);

@@ -13,11 +13,10 @@ mod tools;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 pub use error::{Error, Result};
 use pressbox_archive::{Audience, Latest};
-use pressbox_search::engine::{CalledOff, Engine};
+use pressbox_turns::{BUSY, Lanes};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -38,6 +37,7 @@ pub struct Manual {
 
 struct Server {
     archive: Arc<Latest>,
+    lanes: Lanes,
     manual: Manual,
 }
 
@@ -69,25 +69,20 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let (archive, called_off) = (self.archive.clone(), CalledOff::default());
-        let manual = self.manual;
-        let flag = called_off.clone();
-        let work = tokio::task::spawn_blocking(move || {
-            archive.read(|snapshot| {
-                tool.call(
-                    &Engine::stoppable(snapshot, flag),
-                    &request.arguments.unwrap_or_default(),
-                    manual,
-                )
-            })
+        let (archive, manual) = (self.archive.clone(), self.manual);
+        let arguments = request.arguments.unwrap_or_default();
+        let work = self.lanes.run(move |turn| {
+            turn.reply(
+                archive.read(|snapshot| tool.call(&turn.engine(snapshot), &arguments, manual)),
+            )
         });
         let result = match context.ct.run_until_cancelled(work).await {
-            Some(Ok(Ok(reply))) => CallToolResult::success(vec![ContentBlock::text(reply)]),
-            Some(Ok(Err(fault))) => CallToolResult::error(vec![ContentBlock::text(fault.advice())]),
-            _ => {
-                called_off.store(true, Ordering::Relaxed);
-                return Err(ErrorData::internal_error("the call was cancelled", None));
+            Some(Some(Ok(reply))) => CallToolResult::success(vec![ContentBlock::text(reply)]),
+            Some(Some(Err(fault))) => {
+                CallToolResult::error(vec![ContentBlock::text(fault.advice())])
             }
+            Some(None) => CallToolResult::error(vec![ContentBlock::text(BUSY)]),
+            None => return Err(ErrorData::internal_error("the call was cancelled", None)),
         };
         Ok(result.into())
     }
@@ -96,10 +91,13 @@ impl ServerHandler for Server {
 /// Serves until standard input closes.
 pub fn serve(archive: &Path, manual: Manual) -> Result<()> {
     let archive = Arc::new(Latest::open(archive, Audience::Owner, &())?);
-    let server = Server { archive, manual };
+    let server = Server {
+        archive,
+        lanes: Lanes::default(),
+        manual,
+    };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
-        .max_blocking_threads(6)
         .build()?;
     let served = runtime.block_on(async {
         let session = server

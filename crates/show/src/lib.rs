@@ -6,8 +6,9 @@
 //! - A report's words stay text: no control code reaches a terminal, no cell is a formula, and no value is spliced
 //!   into SQL.
 //! - JSON keeps a quote exactly as its report has it. Forms for people may space it.
-//! - A long list is written as its matches are opened, and is never held whole.
+//! - A long list or table is written as its matches are opened, and is never held whole.
 
+mod columns;
 mod error;
 pub mod json;
 pub mod markdown;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use pressbox_core::model::{Event, Match, Origin, Side};
 use pressbox_search::answer::wording::{self, source, who};
-use pressbox_search::answer::{Answer, Brief, List, Shape, TableRow};
+use pressbox_search::answer::{Answer, Brief, List, Queries, Shape, TableRow};
 use pressbox_search::engine::Engine;
 
 use super::{legible, printable};
@@ -86,20 +86,21 @@ fn table(answer: &Answer, rows: &[TableRow], out: &mut dyn Write) -> io::Result<
     headings.extend(answer.columns.iter().map(String::as_str));
     headings.extend(answer.columns.is_empty().then_some("value"));
     header(&headings, 1, out)?;
-    for line in rows {
-        let rank = line
-            .rank
-            .filter(|_| !answer.columns.is_empty())
-            .map(|rank| format!("{rank}. "));
-        let mut cells = vec![rank.unwrap_or_default() + &line.label.replace('_', " ")];
-        cells.extend(if answer.columns.is_empty() {
-            vec![line.marked_value()]
-        } else {
-            line.marked_cells()
-        });
-        row(&cells, out)?;
-    }
-    Ok(())
+    rows.iter().try_for_each(|each| line(answer, each, out))
+}
+
+fn line(answer: &Answer, line: &TableRow, out: &mut dyn Write) -> io::Result<()> {
+    let rank = line
+        .rank
+        .filter(|_| !answer.columns.is_empty())
+        .map(|rank| format!("{rank}. "));
+    let mut cells = vec![rank.unwrap_or_default() + &line.label.replace('_', " ")];
+    cells.extend(if answer.columns.is_empty() {
+        vec![line.marked_value()]
+    } else {
+        line.marked_cells()
+    });
+    row(&cells, out)
 }
 
 const EVENT_HEADINGS: [&str; 6] = ["minute", "who", "what", "match", "quote", "source"];
@@ -240,6 +241,9 @@ pub fn write(engine: &Engine, answer: &Answer, out: &mut dyn Write) -> Result<()
         .listed_rows()
         .chunk_by(|a, b| a.section == b.section)
         .try_for_each(|rows| table(answer, rows, out))?;
+    for pending in engine.pending_lines(answer, Queries::LeftEmpty) {
+        line(answer, &pending?, out)?;
+    }
     answer
         .sole_match()
         .map(|game| whole_match(game, out))

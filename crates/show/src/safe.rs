@@ -7,12 +7,16 @@ pub fn is_unsafe(c: char) -> bool {
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
+/// Every unsafe character starts with one of these bytes. The fold has no branch, so it runs many bytes a step.
+pub(crate) fn may_be_unsafe(text: &str) -> bool {
+    text.bytes().fold(false, |any, byte| {
+        any | matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xe2)
+    })
+}
+
 /// Text that a terminal will only show: no control codes, and nothing that reverses the line.
 pub fn printable(text: &str) -> String {
-    // Every unsafe character starts with one of these bytes. The fold has no branch, so it runs many bytes a step.
-    if !text.bytes().fold(false, |any, byte| {
-        any | matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xe2)
-    }) {
+    if !may_be_unsafe(text) {
         return text.into();
     }
     text.chars()
@@ -29,9 +33,9 @@ pub fn printable(text: &str) -> String {
 }
 
 /// JSON escapes the low control codes itself. This escapes the rest.
-pub fn json_line(value: &serde_json::Value) -> String {
-    let json = value.to_string();
-    if !json.bytes().any(|byte| matches!(byte, 0x7f | 0xc2 | 0xe2)) {
+pub fn json_line(value: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string(value).unwrap_or_default();
+    if !may_be_unsafe(&json) {
         return json;
     }
     json.chars()

@@ -1,13 +1,17 @@
 //! CSV that is safe to open in a spreadsheet.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use pressbox_core::plan::{Field, Plan, Table};
-use pressbox_search::answer::{Answer, List, Notes, Shape};
+use pressbox_search::answer::{Answer, List, Notes, Queries, Shape};
 use pressbox_search::engine::Engine;
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::columns::Columns;
 use crate::error::Result;
+use crate::safe::may_be_unsafe;
 
 /// Each column is a JSON field's name, or `heading=/a/json/pointer`.
 pub struct Sheet<'a>(pub &'a str);
@@ -27,21 +31,25 @@ const PASSAGE_COLUMNS: &str = "quote source record match_id=/match/id date=/matc
     byline=/report/byline published=/report/published url=/report/url";
 const REPORT_COLUMNS: &str = "id title publisher byline published url source record made matches";
 
-pub fn cell(value: &Value) -> String {
+pub fn cell(value: &Value) -> Cow<'_, str> {
     match value {
-        Value::Null => String::new(),
+        Value::Null => "".into(),
+        Value::Bool(true) => "true".into(),
+        Value::Bool(false) => "false".into(),
         // A leading apostrophe keeps a spreadsheet from reading the text as a formula.
         Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{}", super::printable(text))
+            format!("'{}", super::printable(text)).into()
         }
-        Value::String(text) => super::printable(text),
-        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("; "),
-        other => super::json_line(other),
+        Value::String(text) if may_be_unsafe(text) => super::printable(text).into(),
+        Value::String(text) => text.into(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("; ").into(),
+        other => super::json_line(other).into(),
     }
 }
 
 impl Sheet<'_> {
-    pub fn write(&self, rows: impl Iterator<Item = Value>, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the headings.
+    pub fn begin<'o>(&self, out: &'o mut dyn Write) -> io::Result<SheetWriter<'o>> {
         let columns = self.0.split_whitespace().map(|column| {
             column
                 .split_once('=')
@@ -49,43 +57,63 @@ impl Sheet<'_> {
                     (heading, pointer.into())
                 })
         });
-        write_columns(columns.collect(), rows, out)
+        SheetWriter::begin(columns.collect(), out)
+    }
+
+    pub fn write(
+        &self,
+        mut rows: impl Iterator<Item = impl Serialize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let mut writer = self.begin(out)?;
+        rows.try_for_each(|row| writer.add(&row))?;
+        writer.finish()
     }
 }
 
-/// Each column is a heading and a JSON pointer.
-fn write_columns(
-    columns: Vec<(&str, String)>,
-    rows: impl Iterator<Item = Value>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let (headings, pointers): (Vec<&str>, Vec<String>) = columns.into_iter().unzip();
-    // The crate's own conversion hides a closed pipe.
-    let plain = |error: csv::Error| {
-        if let csv::ErrorKind::Io(error) = error.into_kind() {
-            error
-        } else {
-            io::ErrorKind::InvalidData.into()
-        }
-    };
-    let mut writer = csv::Writer::from_writer(out);
-    writer
-        .write_record(headings.into_iter().map(|heading| cell(&heading.into())))
-        .map_err(plain)?;
-    for row in rows {
-        writer
-            .write_record(
-                pointers
-                    .iter()
-                    .map(|pointer| row.pointer(pointer).map(cell).unwrap_or_default()),
-            )
-            .map_err(plain)?;
+pub struct SheetWriter<'o> {
+    columns: Columns,
+    record: csv::ByteRecord,
+    writer: csv::Writer<&'o mut dyn Write>,
+}
+
+impl<'o> SheetWriter<'o> {
+    /// Each column is a heading and a JSON pointer.
+    fn begin(columns: Vec<(&str, String)>, out: &'o mut dyn Write) -> io::Result<SheetWriter<'o>> {
+        let (headings, pointers): (Vec<&str>, Vec<String>) = columns.into_iter().unzip();
+        let mut writer = SheetWriter {
+            columns: Columns::new(&pointers),
+            record: csv::ByteRecord::new(),
+            writer: (csv::WriterBuilder::new().buffer_capacity(64 << 10)).from_writer(out),
+        };
+        writer.add_cells(&headings.into_iter().map(Value::from).collect::<Vec<_>>())?;
+        Ok(writer)
     }
-    writer.flush()
+
+    pub fn add(&mut self, row: &impl Serialize) -> io::Result<()> {
+        self.add_cells(&self.columns.cells(row)?)
+    }
+
+    fn add_cells(&mut self, cells: &[Value]) -> io::Result<()> {
+        self.record.clear();
+        for value in cells {
+            self.record.push_field(cell(value).as_bytes());
+        }
+        // The crate's own conversion hides a closed pipe.
+        let written = self.writer.write_byte_record(&self.record);
+        written.map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            _ => io::ErrorKind::InvalidData.into(),
+        })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
 }
 
 /// Where rows have several keys or figures, those follow the three columns that every table has.
-fn table_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+fn table_csv(engine: &Engine, answer: &Answer, out: &mut dyn Write) -> Result<()> {
     let keys = answer
         .plan
         .as_ref()
@@ -121,7 +149,12 @@ fn table_csv(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
             .enumerate()
             .map(|(place, name)| (name.as_str(), format!("/cell_bounds/{place}"))),
     );
-    write_columns(columns, answer.rows.iter().map(|row| json!(row)), out)
+    let mut writer = SheetWriter::begin(columns, out)?;
+    answer.rows.iter().try_for_each(|row| writer.add(row))?;
+    for row in engine.pending_lines(answer, Queries::Written) {
+        writer.add(&row?)?;
+    }
+    Ok(writer.finish()?)
 }
 
 /// One object as a header and a row.
@@ -132,44 +165,37 @@ pub fn object(object: &Value, out: &mut dyn Write) -> io::Result<()> {
         .flatten()
         .map(|(name, _)| name.as_str())
         .collect();
-    Sheet(&names.join(" ")).write([object.clone()].into_iter(), out)
+    Sheet(&names.join(" ")).write([object].into_iter(), out)
 }
 
 /// The part of an answer that is a table. Returns the answer's notes, for which CSV has no place.
 pub fn write(engine: &Engine, answer: &Answer, out: &mut dyn Write) -> Result<Notes> {
     let mut notes = answer.notes.clone();
-    let (columns, key, list) = match answer.shape {
-        Shape::Events => (EVENT_COLUMNS, "events", Some(List::Events)),
-        Shape::Matches => (MATCH_COLUMNS, "matches", Some(List::Matches)),
-        Shape::Passages => (PASSAGE_COLUMNS, "passages", Some(List::Passages)),
-        Shape::Reports => (REPORT_COLUMNS, "reports", Some(List::Reports)),
-        Shape::Profile => ("section label value query exact bound", "rows", None),
-        Shape::Ambiguous => ("name teams years query", "candidates", None),
-        Shape::Table => return Ok(table_csv(answer, out).map(|()| notes)?),
+    let mut list = |columns, list| -> Result<()> {
+        let mut writer = Sheet(columns).begin(out)?;
+        answer.items(list).try_for_each(|item| writer.add(&item))?;
+        for batch in engine.batches(answer, list) {
+            let batch = batch?;
+            batch.items(list).try_for_each(|item| writer.add(&item))?;
+            notes.extend(batch.notes);
+        }
+        Ok(writer.finish()?)
+    };
+    match answer.shape {
+        Shape::Events => list(EVENT_COLUMNS, List::Events)?,
+        Shape::Matches => list(MATCH_COLUMNS, List::Matches)?,
+        Shape::Passages => list(PASSAGE_COLUMNS, List::Passages)?,
+        Shape::Reports => list(REPORT_COLUMNS, List::Reports)?,
+        Shape::Profile => {
+            Sheet("section label value query exact bound").write(answer.rows.iter(), out)?
+        }
+        Shape::Ambiguous => Sheet("name teams years query").write(answer.candidates.iter(), out)?,
+        Shape::Table => table_csv(engine, answer, out)?,
         Shape::Names if answer.value.is_array() => {
             let names = answer.names().into_iter().map(|name| json!({"name": name}));
-            return Ok(Sheet("name").write(names, out).map(|()| notes)?);
+            Sheet("name").write(names, out)?
         }
-        _ => {
-            return Ok(Sheet("value exact bound text")
-                .write([answer.json()].into_iter(), out)
-                .map(|()| notes)?);
-        }
-    };
-    let rows = |answer: &Answer| match answer.json()[key].take() {
-        Value::Array(rows) => rows,
-        _ => Vec::new(),
-    };
-    let mut failure = Ok(());
-    let batches = list
-        .into_iter()
-        .flat_map(|list| engine.batches(answer, list));
-    let rest = batches
-        .map_while(|batch| batch.map_err(|fault| failure = Err(fault.into())).ok())
-        .flat_map(|mut batch| {
-            notes.extend(std::mem::take(&mut batch.notes));
-            rows(&batch)
-        });
-    Sheet(columns).write(rows(answer).into_iter().chain(rest), out)?;
-    failure.map(|()| notes)
+        _ => Sheet("value exact bound text").write([answer.json()].into_iter(), out)?,
+    }
+    Ok(notes)
 }

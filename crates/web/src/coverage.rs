@@ -89,7 +89,9 @@ fn count(engine: &Engine, rows: &Rows, filter: Filter) -> Result<i64> {
 /// A count for each value. Months and years come in order, with the quiet ones.
 fn choices(engine: &Engine, rows: &Rows, by: Field) -> Result<Vec<Choice>> {
     let plan = Plan::new(rows.clone(), Output::Table(Table::new(by, Measure::COUNT)));
-    let lines = engine.ask(&plan.to_string(), Page::first(0))?.rows;
+    let lines = engine
+        .in_full(engine.ask(&plan.to_string(), Page::first(0))?)?
+        .rows;
     let choices = lines.into_iter().filter_map(|line| {
         let filter = match by.is_text() {
             true => Filter::exactly(by, &line.label),

@@ -129,7 +129,7 @@ fn turn_lines(engine: &Engine, params: &Params, answer: &mut Answer) -> Result<O
         Shape::Names if answer.table().is_none() => of(NAMES_A_PAGE, answer.total)?,
         _ if answer.table().is_none() => return Ok(None),
         _ if has_all => {
-            sorting::sort(answer, params)?;
+            sorting::sort(engine, answer, params)?;
             of(tables::PAGE_SIZE, answer.rows.len())?
         }
         // Only the lines of this page need be spelt out. A total of names is not one of lines.
@@ -139,9 +139,11 @@ fn turn_lines(engine: &Engine, params: &Params, answer: &mut Answer) -> Result<O
             pager
         }
         _ => {
-            let all = sorting::whole(engine, params)?.rows;
-            let pager = of(tables::PAGE_SIZE, all.len())?;
-            answer.rows = pager.cut(all);
+            let mut all = sorting::whole(engine, params)?;
+            let pager = of(tables::PAGE_SIZE, all.count_lines())?;
+            let places = pager.cut((0..all.count_lines()).collect());
+            engine.pick_lines(&mut all, &places)?;
+            answer.rows = all.rows;
             pager
         }
     };

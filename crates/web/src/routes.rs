@@ -79,8 +79,8 @@ pub(super) static ALL: [Route; 12] = [
         },
     ),
     route("/api/search", JSON, |engine, params, out| {
-        let mut answer = params.ask(engine, Page::first(params.number("limit", USUAL_LIMIT)?))?;
-        Ok(json::write(engine, &mut answer, Quotes::Bare, out)?)
+        let answer = params.ask(engine, Page::first(params.number("limit", USUAL_LIMIT)?))?;
+        Ok(json::write(engine, &answer, Quotes::Bare, out)?)
     }),
     route("/api/suggest", JSON, |engine, params, out| {
         let line = Some(params.text("q"))

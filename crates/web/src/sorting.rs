@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use maud::{Markup, Render, html};
 use pressbox_core::names::fold;
-use pressbox_search::answer::{Answer, Page, TableRow};
+use pressbox_search::answer::{Answer, Page, Queries, TableRow};
 use pressbox_search::engine::Engine;
 
 use super::params::Params;
@@ -71,12 +71,12 @@ fn asked(params: &Params) -> Result<Option<(usize, Direction)>> {
 /// The answer with every one of its rows.
 pub(super) fn whole(engine: &Engine, params: &Params) -> Result<Answer> {
     let mut answer = params.ask(engine, Page::first(0))?;
-    sort(&mut answer, params)?;
+    sort(engine, &mut answer, params)?;
     Ok(answer)
 }
 
-/// The answer must hold all of its lines. Those that tie keep their order.
-pub(super) fn sort(answer: &mut Answer, params: &Params) -> Result<()> {
+/// The answer must give all of its lines. Those that tie keep their order.
+pub(super) fn sort(engine: &Engine, answer: &mut Answer, params: &Params) -> Result<()> {
     let (Some((column, direction)), Some(table)) = (asked(params)?, answer.table()) else {
         return Ok(());
     };
@@ -84,24 +84,37 @@ pub(super) fn sort(answer: &mut Answer, params: &Params) -> Result<()> {
     if column > last {
         return Err(Error::Usage(format!("sort must be from 0 to {last}")));
     }
+    let mut order: Vec<usize> = (0..answer.count_lines()).collect();
     if column == LABELS {
         // Months and periods come in their own order, unless they are ranked.
         if table.keys[0].is_text() || table.rank().is_some() {
-            answer.rows.sort_by_cached_key(label_order);
+            let labels = of_each_line(engine, answer, label_order)?;
+            order.sort_by_key(|&place| &labels[place]);
         }
         if direction == Direction::Descending {
-            answer.rows.reverse();
+            order.reverse();
         }
-        return Ok(());
+    } else {
+        let figure =
+            |row: &TableRow| (row.cells.get(column - 1)).map_or(row.value.0, |cell| cell.shown);
+        let figures = of_each_line(engine, answer, figure)?;
+        order.sort_by(|&a, &b| match (figures[a], figures[b]) {
+            (Some(a), Some(b)) => direction.of(a.total_cmp(&b)),
+            // A figure that is unknown comes last either way.
+            (a, b) => a.is_none().cmp(&b.is_none()),
+        });
     }
-    let figure =
-        |row: &TableRow| (row.cells.get(column - 1)).map_or(row.value.0, |cell| cell.shown);
-    answer.rows.sort_by(|a, b| match (figure(a), figure(b)) {
-        (Some(a), Some(b)) => direction.of(a.total_cmp(&b)),
-        // A figure that is unknown comes last either way.
-        (a, b) => a.is_none().cmp(&b.is_none()),
-    });
-    Ok(())
+    Ok(engine.pick_lines(answer, &order)?)
+}
+
+fn of_each_line<T>(
+    engine: &Engine,
+    answer: &Answer,
+    key: impl Fn(&TableRow) -> T,
+) -> Result<Vec<T>> {
+    let held = answer.rows.iter().map(|row| Ok(key(row)));
+    let pending = engine.pending_lines(answer, Queries::LeftEmpty);
+    held.chain(pending.map(|row| Ok(key(&row?)))).collect()
 }
 
 /// Minute 9 comes before minute 10, and Álvarez beside Alvarez.

@@ -1,18 +1,17 @@
-//! Works out replies on threads of their own, a few at a time, and stops when the client leaves.
+//! Works out replies on threads of their own, and sends a long one in pieces.
 
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use pressbox_archive::{Audience, Latest};
-use pressbox_search::engine::{CalledOff, Engine};
+use pressbox_turns::{BUSY, Lanes, Turn};
 use serde_json::json;
 use tokio::runtime::Handle;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::html;
@@ -23,94 +22,79 @@ use crate::error::{Error, Result};
 /// A reply longer than this is sent in pieces as it is made.
 const PIECE: usize = 256 << 10;
 const MOST_DOWNLOADS: usize = 8;
-/// How long a request may wait for its turn, and a piece for its reader.
+/// How long a piece may wait for its reader.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-const BUSY: &str = "the server is busy; try again in a moment";
 
 pub(super) struct Workers {
     archive: Latest,
     audience: Audience,
-    queries: Arc<Semaphore>,
+    lanes: Lanes,
     /// Apart from the queries, so that slow readers hold up nothing but other long replies.
     downloads: Arc<Semaphore>,
 }
 
 impl Workers {
     pub(crate) fn new(archive: Latest, audience: Audience) -> Workers {
-        let cores = std::thread::available_parallelism().map_or(2, usize::from);
         Workers {
             archive,
             audience,
-            queries: Arc::new(Semaphore::new(2 * cores.min(8))),
+            lanes: Lanes::default(),
             downloads: Arc::new(Semaphore::new(MOST_DOWNLOADS)),
         }
     }
 }
 
-/// Calls the work off when the request's future is dropped.
-struct CallOffOnDrop(CalledOff);
-
-impl Drop for CallOffOnDrop {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
+/// A long reply that has begun.
+struct Download {
+    pieces: mpsc::Sender<io::Result<Vec<u8>>>,
+    _place: OwnedSemaphorePermit,
 }
 
 /// Where a reply is written.
-struct ReplyWriter {
+struct ReplyWriter<'w> {
     held: Vec<u8>,
-    turn: OwnedSemaphorePermit,
-    downloads: Arc<Semaphore>,
-    /// Until the reply has begun.
-    start: Option<oneshot::Sender<Result<Body>>>,
-    pieces: Option<mpsc::Sender<io::Result<Vec<u8>>>>,
+    turn: &'w Turn<Result<Body>>,
+    downloads: &'w Arc<Semaphore>,
+    download: Option<Download>,
 }
 
-impl ReplyWriter {
-    fn send(&mut self, piece: io::Result<Vec<u8>>) -> io::Result<()> {
-        let sending = self
-            .pieces
-            .as_ref()
-            .ok_or(io::ErrorKind::BrokenPipe)?
-            .send_timeout(piece, LONGEST_WAIT);
+impl ReplyWriter<'_> {
+    fn begin_download(&self) -> io::Result<Download> {
+        let place = self.downloads.clone().try_acquire_owned();
+        let _place = place.map_err(|_| io::Error::other(BUSY))?;
+        let (pieces, receiver) = mpsc::channel(2);
+        (self.turn).reply(Ok(Body::from_stream(ReceiverStream::new(receiver))));
+        Ok(Download { pieces, _place })
+    }
+
+    fn send_held(&mut self) -> io::Result<()> {
+        let download = match &self.download {
+            Some(download) => download,
+            None => self.download.insert(self.begin_download()?),
+        };
+        let piece = std::mem::take(&mut self.held);
         Handle::current()
-            .block_on(sending)
+            .block_on(download.pieces.send_timeout(Ok(piece), LONGEST_WAIT))
             .map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
-    fn finish(mut self, outcome: Result<()>) {
-        let held = std::mem::take(&mut self.held);
-        match self.start.take() {
-            Some(start) => _ = start.send(outcome.map(|()| held.into())),
+    fn finish(self, outcome: Result<()>) {
+        let last = outcome.map(|()| self.held);
+        match self.download {
+            None => self.turn.reply(last.map(Body::from)),
             // An error breaks the connection, so that a reply which is cut short cannot pass for whole.
-            None => {
-                let last = outcome
-                    .map(|()| held)
-                    .map_err(|fault| io::Error::other(fault.to_string()));
-                let pieces = self.pieces.take();
-                Handle::current().spawn(async move { pieces?.send(last).await.ok() });
+            Some(Download { pieces, .. }) => {
+                let last = last.map_err(|fault| io::Error::other(fault.to_string()));
+                Handle::current().spawn(async move { pieces.send(last).await.ok() });
             }
         }
     }
 }
 
-impl Write for ReplyWriter {
+impl Write for ReplyWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.held.len() > PIECE {
-            if self.start.is_some() {
-                self.turn = self
-                    .downloads
-                    .clone()
-                    .try_acquire_owned()
-                    .map_err(|_| io::Error::other(BUSY))?;
-                let (pieces, receiver) = mpsc::channel(2);
-                self.pieces = Some(pieces);
-                self.start
-                    .take()
-                    .map(|start| start.send(Ok(Body::from_stream(ReceiverStream::new(receiver)))));
-            }
-            let piece = std::mem::take(&mut self.held);
-            self.send(Ok(piece))?;
+            self.send_held()?;
         }
         self.held.extend(bytes);
         Ok(bytes.len())
@@ -126,33 +110,22 @@ pub(super) async fn reply(
     route: &'static Route,
     params: Params,
 ) -> Response {
-    let (question, watch) = (
-        params.text("q").to_string(),
-        CallOffOnDrop(CalledOff::default()),
-    );
-    let busy = || Error::Io(io::Error::other(BUSY));
-    let body =
-        match tokio::time::timeout(LONGEST_WAIT, workers.queries.clone().acquire_owned()).await {
-            Ok(Ok(turn)) => {
-                let ((start, started), called_off) = (oneshot::channel(), watch.0.clone());
-                tokio::task::spawn_blocking(move || {
-                    let mut out = ReplyWriter {
-                        held: Vec::new(),
-                        turn,
-                        downloads: workers.downloads.clone(),
-                        start: Some(start),
-                        pieces: None,
-                    };
-                    let outcome = workers.archive.read(|snapshot| {
-                        (route.write)(&Engine::stoppable(snapshot, called_off), &params, &mut out)
-                    });
-                    out.finish(outcome.map_err(|error| error.fit_for(workers.audience)));
-                });
-                started.await.unwrap_or_else(|_| Err(busy()))
-            }
-            _ => Err(busy()),
+    let (question, shared) = (params.text("q").to_string(), workers.clone());
+    let body = workers.lanes.run(move |turn| {
+        let mut out = ReplyWriter {
+            held: Vec::new(),
+            turn,
+            downloads: &shared.downloads,
+            download: None,
         };
-    match body {
+        let write = |snapshot: &_| (route.write)(&turn.engine(snapshot), &params, &mut out);
+        let outcome = shared.archive.read(write);
+        out.finish(outcome.map_err(|error| error.fit_for(shared.audience)));
+    });
+    match body
+        .await
+        .unwrap_or_else(|| Err(io::Error::other(BUSY).into()))
+    {
         Ok(body) => ([(header::CONTENT_TYPE, route.kind)], body).into_response(),
         Err(fault) => failure(route, &question, &fault),
     }

@@ -55,34 +55,35 @@ pub(super) fn columns<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> 
     }
 }
 
+fn shown_width(cell: &str) -> usize {
+    match cell.is_ascii() {
+        true => cell.len(),
+        false => cell.width(),
+    }
+}
+
+/// The width of a column that holds this cell. A longer one runs over.
+pub(super) fn room_for(cell: &str) -> usize {
+    shown_width(cell).min(48)
+}
+
+pub(super) fn padded(mut cell: String, width: usize) -> String {
+    let gap = width.saturating_sub(shown_width(&cell));
+    cell.extend(std::iter::repeat_n(' ', gap));
+    cell
+}
+
 /// Pads each cell to the widest in its column.
 pub(super) fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
-    let measured = |cell: String| {
-        (
-            if cell.is_ascii() {
-                cell.len()
-            } else {
-                cell.width()
-            },
-            cell,
-        )
-    };
-    let rows: Vec<[(usize, String); N]> = rows
+    let mut rows: Vec<[String; N]> = rows
         .iter()
-        .map(|row| row.each_ref().map(|cell| measured(printable(cell))))
+        .map(|row| row.each_ref().map(|cell| printable(cell)))
         .collect();
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter()
-            .map(|row| row[column].0)
-            .max()
-            .unwrap_or(0)
-            .min(48)
-    });
-    let pad = |row: [(usize, String); N]| {
-        let mut widths = widths.into_iter();
-        row.map(|(width, cell)| {
-            cell + &" ".repeat(widths.next().unwrap_or(0).saturating_sub(width))
-        })
-    };
-    rows.into_iter().map(pad).collect()
+    for column in 0..N {
+        let width = rows.iter().map(|row| room_for(&row[column])).max();
+        for row in &mut rows {
+            row[column] = padded(std::mem::take(&mut row[column]), width.unwrap_or(0));
+        }
+    }
+    rows
 }

@@ -97,13 +97,7 @@ impl<'a> Printer<'a> {
             self.line(&printable(&answer.names().join(", ")));
         }
         self.candidates();
-        match answer.columns.is_empty() {
-            true => answer
-                .listed_rows()
-                .chunk_by(|a, b| a.section == b.section)
-                .for_each(|rows| self.bars(rows)),
-            false => self.grid(),
-        }
+        self.table(engine, out)?;
         match answer.sole_match() {
             Some(game) => self.whole_match(game),
             None if answer.lists_matches() => {
@@ -159,7 +153,7 @@ impl<'a> Printer<'a> {
             0
         };
         let rows = if answer.shape == Shape::Table {
-            answer.rows.len()
+            answer.count_lines()
         } else {
             0
         };

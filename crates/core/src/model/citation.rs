@@ -3,7 +3,6 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::{Date, Name, fill};
 
@@ -68,17 +67,6 @@ impl Citation {
         fill(&mut self.byline, &other.byline);
         fill(&mut self.published, &other.published);
         fill(&mut self.url, &other.url);
-    }
-
-    pub fn json(&self) -> Value {
-        json!({
-            "id": self.id.to_string(),
-            "title": self.title,
-            "publisher": self.publisher,
-            "byline": self.byline,
-            "published": self.published.map(|day| day.to_string()),
-            "url": self.url,
-        })
     }
 }
 

@@ -24,6 +24,7 @@ pub use event::{Body, Detail, Event, Kind, Outcome, State};
 pub use evidence::{Aspect, Aspects, Evidence, Section};
 pub use fixture::{Category, Fixture, Score, ScoreBasis, Side};
 pub use game::{Match, Origin, Outline, file_name};
+pub use json::CitationJson;
 pub use marks::{Mark, Marks};
 pub use note::{Doubt, DoubtKind, Note};
 pub use player::{Player, PlayerId, Position, Role};

@@ -1,6 +1,6 @@
 //! A plan written in the field syntax. Parsing the result gives the same plan.
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 
 use super::{
     Amount, Columns, Comparison, Cut, Field, Filter, Keep, Level, Link, Measure, Operand, Operator,
@@ -17,9 +17,17 @@ fn quoted(text: &str) -> String {
 }
 
 fn joined<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> String {
-    let items = items.into_iter().map(|item| item.to_string());
-    let items: Vec<String> = items.filter(|item| !item.is_empty()).collect();
-    items.join(between)
+    let mut text = String::with_capacity(128);
+    for item in items {
+        let before = text.len();
+        text += if before > 0 { between } else { "" };
+        let start = text.len();
+        _ = write!(text, "{item}");
+        if text.len() == start {
+            text.truncate(before);
+        }
+    }
+    text
 }
 
 /// `name:a,b`, or nothing for no fields.

@@ -103,7 +103,7 @@ impl Engine<'_> {
             .collect();
         if !damaged.is_empty() {
             answer.exact = false;
-            answer.rows.iter_mut().for_each(super::TableRow::unbound);
+            answer.unbound_lines();
             let files = wording::some_of(&damaged);
             answer.notes.lead_with([Note::DamagedCopies(files)]);
         }

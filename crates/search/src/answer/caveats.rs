@@ -92,8 +92,7 @@ fn cannot_say(plan: &Plan, draft: &Draft, doubts: &Doubts, scope: Scope) -> Opti
     let is_candidate =
         |gap: &&Gap| !matches!(gap, Gap::List(_) | Gap::Field(Field::Player | Field::Other));
     let is_uncovered = scope.covered == 0 && scope.total > 0;
-    let is_unknown =
-        draft.estimate.shown.is_none() || draft.answer.rows.iter().any(|row| row.value.0.is_none());
+    let is_unknown = draft.estimate.shown.is_none() || draft.answer.has_line_with_no_figure();
 
     if let Some(shortfall) = shortfall(&gaps, scope).filter(|_| is_uncovered) {
         return Some(format!("The reports cannot say: they {shortfall}."));

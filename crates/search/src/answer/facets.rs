@@ -3,6 +3,7 @@
 use pressbox_core::plan::{Field, Filter, Measure, Output, Plan, Rows, Table};
 
 use super::Figure;
+use super::drill::Namer;
 use crate::engine::{Doubts, Engine};
 use crate::error::Result;
 
@@ -24,17 +25,13 @@ impl Engine<'_> {
                 &table,
                 doubts,
             );
+            let mut namer = Namer::new(self);
             let choice = |entry| {
                 let exemplar = self.exemplar(&found.grouping, found.group(entry));
-                let category = self.category(exemplar).filter(|_| by.is_team());
-                let label = self.title(exemplar, by)?
-                    + &category
-                        .map(|category| format!(" ({category})"))
-                        .unwrap_or_default();
                 Ok(Choice {
-                    label: Some(label),
+                    label: Some(namer.full_title(exemplar, by)?),
                     figure: Figure(found.figure(entry).shown),
-                    filter: self.filter_of(exemplar, by),
+                    filter: namer.filter(exemplar, by)?,
                 })
             };
             let mut choices: Vec<Choice> = found.shown().map(choice).collect::<Result<_>>()?;

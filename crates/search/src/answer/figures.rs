@@ -86,7 +86,7 @@ impl Engine<'_> {
         };
         answer.rows = measures.iter().zip(&cells).map(row).collect();
         (answer.shape, answer.total) = (Shape::Table, cells.len());
-        Ok(Draft::of_all(answer, &cells))
+        Ok(Overall::of(cells).draft(answer))
     }
 
     /// Whose run it is, unless the query says, and its dates.
@@ -139,6 +139,7 @@ impl Engine<'_> {
             .into_iter()
             .chain(other.map(|other| row(other, other_estimate)))
             .collect();
+        answer.pending.lines = None;
         answer.columns.clear();
 
         let is_blank = [estimate, other_estimate].iter().any(|estimate| {
@@ -178,24 +179,36 @@ impl Engine<'_> {
     }
 }
 
-impl Draft {
-    /// For an answer of many figures, which is exact if they all are, and bounded as they all are.
-    pub(super) fn of_all(answer: Answer, cells: &[Estimate]) -> Draft {
-        let mut whole = Estimate::exactly(1.0);
-        for estimate in cells.iter().filter(|estimate| !estimate.is_exact()) {
-            let shown = estimate.shown.unwrap_or(estimate.low);
-            whole.low -= f64::from(estimate.low < shown || shown.is_infinite());
-            whole.high += f64::from(estimate.high > shown);
+/// What an answer of many figures comes to. It is exact if they all are, and bounded as they all are.
+pub(super) struct Overall {
+    estimate: Estimate,
+    is_blank: bool,
+}
+
+impl Overall {
+    pub(super) fn of(figures: impl IntoIterator<Item = Estimate>) -> Overall {
+        let mut overall = Overall {
+            estimate: Estimate::exactly(1.0),
+            is_blank: true,
+        };
+        figures.into_iter().for_each(|figure| overall.add(figure));
+        overall
+    }
+
+    pub(super) fn add(&mut self, figure: Estimate) {
+        self.is_blank &= (figure.shown).is_none_or(|shown| shown == 0.0 && !figure.is_exact());
+        if !figure.is_exact() {
+            let shown = figure.shown.unwrap_or(figure.low);
+            self.estimate.low -= f64::from(figure.low < shown || shown.is_infinite());
+            self.estimate.high += f64::from(figure.high > shown);
         }
-        let is_blank = cells.iter().all(|estimate| {
-            estimate
-                .shown
-                .is_none_or(|shown| shown == 0.0 && !estimate.is_exact())
-        });
+    }
+
+    pub(super) fn draft(self, answer: Answer) -> Draft {
         Draft {
             answer,
-            estimate: whole,
-            is_blank,
+            estimate: self.estimate,
+            is_blank: self.is_blank,
         }
     }
 }

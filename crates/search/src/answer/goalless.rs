@@ -2,7 +2,7 @@
 
 use pressbox_core::plan::{Amount, Field, Filter, Level, Measure, Output, Plan, Verdict};
 
-use super::{Answer, Note, Shape, TableRow};
+use super::{Answer, Note, Shape};
 use crate::engine::Bound;
 
 /// What a field holds for either side of a 0-0, if the score decides it.
@@ -101,7 +101,7 @@ pub(super) fn doubted(plan: &Plan, mut answer: Answer) -> Answer {
             .all(|stage| stage.window.is_none())
         && (answer.exact || answer.bound == Some(Bound::AtLeast));
     (answer.exact, answer.bound) = (false, can_only_grow.then_some(Bound::AtLeast));
-    answer.rows.iter_mut().for_each(TableRow::unbound);
+    answer.unbound_lines();
     answer
         .notes
         .push(Note::NoGoalless(answer.scope.only_for_goals));

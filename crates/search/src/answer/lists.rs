@@ -7,8 +7,9 @@ use pressbox_core::model::Match;
 use pressbox_core::names::fold;
 use pressbox_core::plan::{Field, Filter, Level, Measure, Output, Plan, Rows, Subject, Verdict};
 
+use super::drill::Namer;
 use super::pending::{HELD, MATCHES_HELD};
-use super::{Answer, Cited, Draft, Figure, Note, Page, Shape, TableRow, wording};
+use super::{Answer, Cited, Draft, Figure, Note, Page, Shape, TableRow};
 use crate::engine::{Doubts, Engine, Estimate, Provenance, Row, Value};
 use crate::error::Result;
 
@@ -287,9 +288,10 @@ impl Engine<'_> {
             .map(|group| self.exemplar(&grouping, group))
             .collect();
         exemplars.sort_by_cached_key(|&row| self.number_of(row, field));
+        let mut namer = Namer::new(self);
         let mut names = exemplars
             .iter()
-            .map(|&row| self.title(row, field))
+            .map(|&row| namer.title(row, field))
             .collect::<Result<Vec<_>>>()?;
         if field.is_text() {
             names.sort_by_cached_key(|name| (fold(name), name.clone()));
@@ -328,19 +330,6 @@ impl Engine<'_> {
         match (!field.is_text()).then(|| self.value(row, field))? {
             Value::Is(number) | Value::Probably(number) => Some(number),
             _ => None,
-        }
-    }
-
-    /// A row's value of a field, as a reader would call it.
-    pub(super) fn title(&self, row: Row, field: Field) -> Result<String> {
-        match field {
-            Field::Match => Ok(wording::match_title(
-                &self.segment(row).excerpt(row.parent, &[])?.0,
-            )),
-            _ => Ok(match self.club(row, field) {
-                Some(club) => format!("{} ({})", self.label(row, field), club.country),
-                None => self.label(row, field),
-            }),
         }
     }
 }

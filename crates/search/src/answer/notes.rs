@@ -4,6 +4,7 @@ use std::fmt;
 
 use pressbox_core::model::{Listing, Match, Score};
 use pressbox_core::plan::{Field, Level};
+use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 
 use super::wording::{counted, list};
@@ -334,12 +335,18 @@ impl Serialize for Note {
 
 /// An answer's notes in the order that they are shown, each once.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Notes(Vec<Note>);
+#[serde(transparent)]
+pub struct Notes {
+    all: Vec<Note>,
+    /// Their words. A long list can bring a note for each of its events.
+    #[serde(skip)]
+    said: FxHashSet<String>,
+}
 
 impl Notes {
     pub fn push(&mut self, note: Note) {
-        if !self.0.contains(&note) {
-            self.0.push(note);
+        if self.said.insert(note.to_string()) {
+            self.all.push(note);
         }
     }
 
@@ -349,7 +356,7 @@ impl Notes {
     }
 
     pub fn retain(&mut self, stays: impl FnMut(&Note) -> bool) {
-        self.0.retain(stays);
+        *self = std::mem::take(self).into_iter().filter(stays).collect();
     }
 }
 
@@ -357,7 +364,7 @@ impl std::ops::Deref for Notes {
     type Target = [Note];
 
     fn deref(&self) -> &[Note] {
-        &self.0
+        &self.all
     }
 }
 
@@ -380,6 +387,6 @@ impl IntoIterator for Notes {
     type IntoIter = std::vec::IntoIter<Note>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        self.all.into_iter()
     }
 }

@@ -1,12 +1,13 @@
 //! The rest of a long list, which is opened a batch at a time as it is written out.
 
 use super::Answer;
+use super::lines::{Lines, Queries};
 use super::passages::Excerpt;
 use super::writing::FoundReport;
 use crate::engine::{Engine, Row};
 use crate::error::Result;
 
-/// How many events or passages an answer holds itself. A match takes the room of ten.
+/// How many events, passages or lines an answer holds itself. A match takes the room of ten.
 pub(super) const HELD: usize = 2000;
 pub(super) const MATCHES_HELD: usize = HELD / 10;
 
@@ -16,6 +17,8 @@ pub(super) struct Pending {
     pub(super) matches: Vec<Row>,
     pub(super) passages: Vec<Excerpt>,
     pub(super) reports: Vec<FoundReport>,
+    /// All the lines of a long table, with those that the answer holds.
+    pub(super) lines: Option<Box<Lines>>,
 }
 
 /// One of an answer's lists.
@@ -91,6 +94,8 @@ impl Engine<'_> {
             answer.reports.append(&mut batch.reports);
             answer.notes.extend(batch.notes);
         }
+        let lines: Result<Vec<_>> = self.pending_lines(&answer, Queries::Written).collect();
+        answer.rows.append(&mut lines?);
         answer.pending = Pending::default();
         Ok(answer)
     }

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pressbox_core::model::Side;
 use pressbox_core::names::{is_single_name, person_key};
 use pressbox_core::plan::{Field, Filter, Output, Plan, Rows, Span, Subject};
+use rustc_hash::FxHashMap;
 
 use super::names::{Mention, Resolution, Unresolved, lists_all};
 use super::{Candidate, Note, wording};
@@ -39,11 +40,12 @@ impl Person {
 
     /// The filter that picks him out from `rivals`, who may have his name.
     pub(super) fn filter(&self, field: Field, subject: Subject, rivals: &[Person]) -> Filter {
+        let own_name = person_key(&self.name);
+        let has_name =
+            |other: &Person| other.name == self.name || person_key(&other.name) == own_name;
         let mut rivals: Vec<&Person> = rivals
             .iter()
-            .filter(|other| {
-                other.key != self.key && person_key(&other.name) == person_key(&self.name)
-            })
+            .filter(|other| other.key != self.key && has_name(other))
             .collect();
         let mut parts = Vec::new();
         if !rivals.is_empty() && !self.teams.is_empty() {
@@ -97,6 +99,36 @@ impl Person {
             field,
             Box::new(Plan::new(squad, Output::Values(Field::Player))),
         )
+    }
+}
+
+/// The people who share a name, and the filter for each, found once however many lines name them.
+#[derive(Default)]
+pub(super) struct Namesakes {
+    by_name: FxHashMap<String, Vec<Person>>,
+    filters: FxHashMap<(u64, String, Field, Subject), Filter>,
+}
+
+impl Namesakes {
+    /// The filter that picks out the person in a row's field, and none of his namesakes.
+    pub(super) fn filter(&mut self, engine: &Engine, row: Row, field: Field) -> Filter {
+        let name = engine.label(row, field);
+        let is_shared = |&key: &u64| engine.has_namesake(key) || is_single_name(&name);
+        let Some(key) = engine.key(row, field).ok().filter(is_shared) else {
+            return Filter::exactly(field, name);
+        };
+        let filter = self.filters.entry((key, name, field, row.subject));
+        let filter = filter.or_insert_with_key(|(_, name, ..)| {
+            let all = self.by_name.entry(name.clone()).or_insert_with(|| {
+                let docs = engine.docs(field, name, Matching::Whole);
+                engine.people(&engine.player_rows(&docs).collect::<Vec<_>>())
+            });
+            let own = all.iter().find(|person| person.key == key);
+            own.map_or(Filter::exactly(field, name), |person| {
+                person.filter(field, row.subject, all)
+            })
+        });
+        filter.clone()
     }
 }
 
@@ -181,27 +213,6 @@ impl Engine<'_> {
                 .filter(|&&row| self.value(row, Field::Played) != Value::Is(0))
                 .count(),
         }
-    }
-
-    /// The filter that picks out the person in a row's field, and none of his namesakes.
-    pub(super) fn filter_of_person(&self, row: Row, field: Field) -> Filter {
-        let name = self.label(row, field);
-        let Some(key) = self
-            .key(row, field)
-            .ok()
-            .filter(|&key| self.has_namesake(key) || is_single_name(&name))
-        else {
-            return Filter::exactly(field, name);
-        };
-        let all = self.people(
-            &self
-                .player_rows(&self.docs(field, &name, Matching::Whole))
-                .collect::<Vec<_>>(),
-        );
-        let own = all.iter().find(|person| person.key == key);
-        own.map_or(Filter::exactly(field, name), |person| {
-            person.filter(field, row.subject, &all)
-        })
     }
 
     /// Everyone whom a name fits, in the matches and the shirts that the rest of its query allows.

@@ -5,9 +5,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pressbox_core::model::{Event, Match, Origin, Outline, keywords};
+use pressbox_core::model::{CitationJson, Event, Match, Origin, Outline, keywords};
 use pressbox_core::plan::{Measure, Output, Plan, Table};
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::pending::{List, Pending};
@@ -105,7 +106,7 @@ pub struct TableRow {
     pub(super) estimate: Estimate,
 }
 
-fn figures<S: serde::Serializer>(cells: &[Estimate], serializer: S) -> Result<S::Ok, S::Error> {
+fn figures<S: Serializer>(cells: &[Estimate], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(cells.iter().map(|estimate| Figure(estimate.shown)))
 }
 
@@ -123,10 +124,14 @@ pub(super) fn marked(estimate: Estimate) -> String {
 
 impl TableRow {
     pub(super) fn new(label: impl Into<String>, estimate: Estimate, query: &Plan) -> TableRow {
+        TableRow::with_query(label.into(), estimate, query.to_string())
+    }
+
+    pub(super) fn with_query(label: String, estimate: Estimate, query: String) -> TableRow {
         TableRow {
-            label: label.into(),
+            label,
             value: Figure(estimate.shown),
-            query: query.to_string(),
+            query,
             section: None,
             exact: estimate.is_exact(),
             bound: estimate.bound(),
@@ -147,7 +152,6 @@ impl TableRow {
         marked(self.estimate)
     }
 
-    /// Takes away the bounds that it was measured with, since rows may be missing that nothing stands for.
     pub(super) fn unbound(&mut self) {
         (self.exact, self.bound) = (false, None);
         self.estimate = Estimate::about(self.estimate.shown);
@@ -190,6 +194,49 @@ pub struct Cited {
     pub game: Arc<Outline>,
     pub place: usize,
     pub event: Event,
+}
+
+impl Serialize for Cited {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = self.game.lone_event_json(self.place, &self.event);
+        json.serialize(serializer)
+    }
+}
+
+impl Serialize for Passage {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut json = serializer.serialize_struct("Passage", 7)?;
+        json.serialize_field("source", &self.origin.source)?;
+        json.serialize_field("record", &self.origin.record)?;
+        json.serialize_field("report", &CitationJson::from(&self.origin.citation))?;
+        json.serialize_field("quote", &self.quote)?;
+        json.serialize_field("speaker", &self.speaker)?;
+        json.serialize_field("loose", &self.is_loose)?;
+        json.serialize_field("match", &self.game.as_deref().map(Outline::brief_json))?;
+        json.end()
+    }
+}
+
+/// A place in one of an answer's lists.
+struct Item<'a> {
+    answer: &'a Answer,
+    list: List,
+    place: usize,
+}
+
+impl Serialize for Item<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (answer, place) = (self.answer, self.place);
+        match self.list {
+            List::Events => answer.events[place].serialize(serializer),
+            List::Matches if answer.sole_match().is_some() => {
+                answer.matches[place].whole_json().serialize(serializer)
+            }
+            List::Matches => answer.matches[place].summary_json().serialize(serializer),
+            List::Passages => answer.passages[place].serialize(serializer),
+            List::Reports => answer.reports[place].json().serialize(serializer),
+        }
+    }
 }
 
 /// The answer to a search or a question.
@@ -285,19 +332,23 @@ impl Answer {
         }
     }
 
+    /// The JSON of each of a list's items that the answer holds.
+    pub fn items(&self, list: List) -> impl Iterator<Item = impl Serialize> {
+        let held = match list {
+            List::Events => self.events.len(),
+            List::Matches => self.matches.len(),
+            List::Passages => self.passages.len(),
+            List::Reports => self.reports.len(),
+        };
+        (0..held).map(move |place| Item {
+            answer: self,
+            list,
+            place,
+        })
+    }
+
     pub fn json(&self) -> Value {
-        let passage = |passage: &Passage| {
-            let origin = &passage.origin;
-            json!({"source": origin.source, "record": origin.record, "report": origin.citation.json(), "quote": passage.quote, "speaker": passage.speaker, "loose": passage.is_loose, "match": passage.game.as_ref().map(|game| game.brief_json())})
-        };
-        let event = |cited: &Cited| cited.game.lone_event_json(cited.place, &cited.event);
-        let game = |game: &Arc<Match>| {
-            if self.sole_match().is_some() {
-                game.whole_json()
-            } else {
-                game.summary_json()
-            }
-        };
+        let items = |list| self.items(list).collect::<Vec<_>>();
         json!({
             "question": self.question,
             "reading": self.reading(),
@@ -311,13 +362,13 @@ impl Answer {
             "candidates": self.candidates,
             "notes": self.notes,
             "total": self.total,
-            "events": self.events.iter().map(event).collect::<Vec<_>>(),
-            "might_fit": self.might_fit.iter().map(event).collect::<Vec<_>>(),
-            "matches": self.matches.iter().map(game).collect::<Vec<_>>(),
+            "events": items(List::Events),
+            "might_fit": self.might_fit,
+            "matches": items(List::Matches),
             "columns": self.columns.iter().map(|name| json!({"name": name})).collect::<Vec<_>>(),
             "rows": self.rows,
-            "reports": self.reports.iter().map(ListedReport::json).collect::<Vec<_>>(),
-            "passages": self.passages.iter().map(passage).collect::<Vec<_>>(),
+            "reports": items(List::Reports),
+            "passages": items(List::Passages),
         })
     }
 
@@ -379,7 +430,7 @@ impl Answer {
         let [events, matches, passages] =
             [List::Events, List::Matches, List::Passages].map(|list| self.count(list));
         match self.shape {
-            Shape::Table => (self.rows.len(), self.total),
+            Shape::Table => (self.count_lines(), self.total),
             Shape::Passages => (passages, self.total + self.loose),
             Shape::Reports => (self.count(List::Reports), self.total),
             Shape::Ambiguous => (self.candidates.len(), self.total),

@@ -1,15 +1,46 @@
 //! Rankings, breakdowns, comparisons and league tables.
 
-use super::lists::Citing;
+use std::hash::Hash;
+
 use pressbox_core::names::fold;
 use pressbox_core::plan::{Columns, End, Field, Filter, Measure, Output, Plan, Rows, Shown, Table};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Answer, Draft, Figure, Note, Page, Shape, TableRow, caveats, drill, sentence};
+use super::drill::Namer;
+use super::figures::Overall;
+use super::lines::{Line, Lines};
+use super::lists::Citing;
+use super::pending::MATCHES_HELD;
+use super::{Answer, Draft, Figure, Note, Page, Shape, TableRow, caveats, sentence};
 use crate::engine::{Doubts, Engine, Entry, Estimate, Row, Tabulation, Truth};
 use crate::error::Result;
 
 /// Past this many matches that tie, only their number is of use, and each costs a read.
 const MOST_MATCHES_NAMED: usize = 100;
+
+/// Each value's place in an order, from 0, with equals sharing one. `key` is asked once for each different value.
+fn ranks<T: Hash + Eq, K: Ord>(values: impl Iterator<Item = T>, key: impl Fn(T) -> K) -> Vec<u32> {
+    let mut numbers: FxHashMap<T, u32> = FxHashMap::default();
+    let number = |value| {
+        let next = numbers.len() as u32;
+        *numbers.entry(value).or_insert(next)
+    };
+    let numbered: Vec<u32> = values.map(number).collect();
+    let keyed = numbers
+        .into_iter()
+        .map(|(value, number)| (key(value), number));
+    let mut keyed: Vec<(K, u32)> = keyed.collect();
+    keyed.sort_unstable();
+
+    let mut ranks = vec![0; keyed.len()];
+    for (rank, equals) in (0..).zip(keyed.chunk_by(|a, b| a.0 == b.0)) {
+        (equals.iter()).for_each(|&(_, number)| ranks[number as usize] = rank);
+    }
+    numbered
+        .into_iter()
+        .map(|number| ranks[number as usize])
+        .collect()
+}
 
 /// A table that has been run, being made into an answer.
 struct Layout<'l, 'e> {
@@ -39,9 +70,28 @@ impl<'l> Layout<'l, '_> {
             .is_some_and(|first| sections.any(|section| section != first))
     }
 
-    /// Puts the first `wanted` lines in order, and may drop those after them.
-    fn in_order(&self, mut entries: Vec<&'l Entry>, wanted: usize) -> Vec<&'l Entry> {
-        let (table, engine) = (self.table, self.engine);
+    /// Each row's place in the order of a key: names by their letters, and matches by date.
+    fn ranks_by(&self, key: Field, rows: &[Row]) -> Vec<u32> {
+        let (engine, rows) = (self.engine, rows.iter().copied());
+        engine.step(rows.len());
+        match key {
+            Field::Match => {
+                let order = |row| {
+                    (
+                        engine.number_of(row, Field::Date),
+                        engine.key(row, key).ok(),
+                    )
+                };
+                ranks(rows.map(order), |order| order)
+            }
+            _ if key.is_text() => ranks(rows.map(|row| engine.label(row, key)), |name| fold(&name)),
+            _ => ranks(rows.map(|row| engine.number_of(row, key)), |number| number),
+        }
+    }
+
+    /// The places in `entries` of the lines on a page, in order.
+    fn in_order(&self, entries: &[&Entry], page: Page) -> Vec<usize> {
+        let table = self.table;
         let is_league = table.columns == Columns::League;
         let end = table
             .rank()
@@ -52,119 +102,85 @@ impl<'l> Layout<'l, '_> {
             table.rank().is_none() && (!table.keys[0].is_text() || table.keys[0] == Field::Season);
         let standing = |entry: &Entry| if in_own_order { 0 } else { entry.standing(end) };
 
-        // Only the head of a long table is spelt.
-        if table.each.is_empty() && !self.has_sections() && (1..entries.len()).contains(&wanted) {
+        // Only the head of a long table is put in order.
+        let mut head: Vec<usize> = (0..entries.len()).collect();
+        if table.each.is_empty() && (1..entries.len()).contains(&page.end()) && !self.has_sections()
+        {
             let mut standings: Vec<u128> = entries.iter().map(|entry| standing(entry)).collect();
-            let cut = *standings.select_nth_unstable(wanted - 1).1;
-            entries.retain(|entry| standing(entry) <= cut);
+            let cut = *standings.select_nth_unstable(page.end() - 1).1;
+            head.retain(|&place| standing(entries[place]) <= cut);
         }
-        entries.sort_by_cached_key(|entry| {
-            let row = self.exemplar(entry);
-            let place_of = |&key: &Field| match key {
-                Field::Match => (
-                    engine.number_of(row, Field::Date),
-                    String::new(),
-                    engine.key(row, key).ok(),
-                ),
-                _ if key.is_text() => (None, fold(&engine.label(row, key)), None),
-                _ => (engine.number_of(row, key), String::new(), None),
-            };
-            let places = |keys: &[Field]| keys.iter().map(place_of).collect::<Vec<_>>();
-            (
-                places(&table.each),
-                entry.section,
-                standing(entry),
-                places(&table.keys),
-                self.found.group(entry).key,
-            )
-        });
-        entries
+        let lines = || head.iter().map(|&place| entries[place]);
+        let exemplars: Vec<Row> = lines().map(|entry| self.exemplar(entry)).collect();
+
+        // Stable sorts, the last tie-breaker first, so that a line never needs more than one number at a time.
+        let mut order: Vec<usize> = (0..head.len()).collect();
+        order.sort_by_cached_key(|&line| self.found.group(entries[head[line]]).key);
+        let mut sort_by = |ranks: Vec<u32>| order.sort_by_cached_key(|&line| ranks[line]);
+        for &key in table.keys.iter().rev() {
+            sort_by(self.ranks_by(key, &exemplars));
+        }
+        let standings = lines().map(|entry| (entry.section, standing(entry)));
+        sort_by(ranks(standings, |standing| standing));
+        for &key in table.each.iter().rev() {
+            sort_by(self.ranks_by(key, &exemplars));
+        }
+        let listed = order.into_iter().skip(page.skip).take(page.limit);
+        listed.map(|line| head[line]).collect()
     }
 
-    fn title(&self, row: Row, key: Field) -> Result<String> {
-        let title = self.engine.title(row, key)?;
-        Ok(match self.engine.category(row).filter(|_| key.is_team()) {
-            Some(category) => format!("{title} ({category})"),
-            None => title,
-        })
+    fn shown_in_order(&self, page: Page) -> impl Iterator<Item = &'l Entry> {
+        let shown: Vec<&Entry> = self.found.shown().collect();
+        let order = self.in_order(&shown, page);
+        order.into_iter().map(move |place| shown[place])
     }
 
-    fn line(&self, entry: &Entry) -> Result<TableRow> {
-        let (table, keys, exemplar) = (self.table, self.table.all_keys(), self.exemplar(entry));
-        let titles = keys
-            .iter()
-            .map(|&key| self.title(exemplar, key))
-            .collect::<Result<Vec<_>>>()?;
-        let rows = self.engine.rows_of_group(
-            self.rows,
-            &keys,
-            &self.found.grouping,
-            self.found.group(entry),
-        );
-        let query = drill::plan_of(rows, &table.ranked_by()[0], table.per);
-        Ok(TableRow {
-            rank: self
-                .found
-                .place(entry)
-                .shown
-                .filter(|_| !self.is_comparison())
-                .map(|place| place as usize),
-            keys: if keys.len() > 1 {
-                titles.clone()
-            } else {
-                Vec::new()
-            },
-            ..TableRow::new(titles.join(", "), self.found.figure(entry), &query)
-        })
-    }
-
-    /// Gives the answer a page of lines, and returns the figures of all of them.
-    fn fill(&self, answer: &mut Answer, doubts: &mut Doubts, page: Page) -> Result<Vec<Estimate>> {
-        let (table, found) = (self.table, self.found);
-        let all: Vec<&Entry> = if self.is_comparison() {
-            found.compared.iter().collect()
-        } else {
-            found.shown().collect()
+    /// Gives the answer a page of lines, and returns what the figures of all of them come to.
+    fn fill(&self, answer: &mut Answer, doubts: &mut Doubts, page: Page) -> Result<Overall> {
+        let (table, found, is_comparison) = (self.table, self.found, self.is_comparison());
+        let all: Vec<&Entry> = match is_comparison {
+            true => found.compared.iter().collect(),
+            false => found.shown().collect(),
         };
-        let mut figures: Vec<Estimate> = all.iter().map(|entry| found.figure(entry)).collect();
         answer.total = all.len();
-        figures.extend(
-            all.iter()
-                .filter(|entry| entry.is_unsettled() && table.cuts.is_empty())
-                .map(|entry| found.place(entry)),
-        );
+        let mut overall = Overall::of(all.iter().map(|entry| found.figure(entry)));
+        all.iter()
+            .filter(|entry| entry.is_unsettled() && table.cuts.is_empty())
+            .for_each(|entry| overall.add(found.place(entry)));
 
-        let measures = table.measures();
-        let listed = self.in_order(all.clone(), page.end());
-        let listed = &listed[page.skip.min(listed.len())..page.end().min(listed.len())];
-        let line = |entry: &&Entry| {
-            self.engine.step(100);
-            self.line(entry)
+        let listed = self.in_order(&all, page);
+        let line = |&place: &usize| {
+            let entry = all[place];
+            let rank = found.place(entry).shown.filter(|_| !is_comparison);
+            Line {
+                exemplar: self.exemplar(entry),
+                figure: found.figure(entry),
+                rank: rank.map(|rank| rank as u32),
+            }
         };
-        answer.rows = self
-            .engine
-            .off_the_clock(|| listed.iter().map(line).collect::<Result<_>>())?;
-        if measures.len() == 1 {
-            return Ok(figures);
+        let mut lines = Lines::new(self.rows, table, listed.iter().map(line).collect());
+        let measures = table.measures();
+        if measures.len() > 1 {
+            answer.columns = self.headings();
+            for measure in &measures {
+                let cells = self.engine.cells(found, &all, measure, table.per, doubts);
+                cells.iter().for_each(|&cell| overall.add(cell));
+                let column = listed.iter().map(|&place| cells[place]);
+                lines.columns.push(column.collect());
+            }
         }
+        self.engine.give_lines(answer, lines)?;
+        Ok(overall)
+    }
 
-        answer.columns = match table.columns {
+    fn headings(&self) -> Vec<String> {
+        match &self.table.columns {
             Columns::League => Measure::league().map(|(name, _)| name.to_string()).into(),
-            Columns::Measures(_) => measures
+            Columns::Measures(measures) => measures
                 .iter()
                 .map(|one| sentence::measure_name(one, self.rows))
                 .collect(),
-        };
-        for measure in &measures {
-            let mut cells =
-                self.engine
-                    .cells(found, &[listed, &all].concat(), measure, table.per, doubts);
-            figures.extend(cells.split_off(listed.len()));
-            for (row, estimate) in answer.rows.iter_mut().zip(cells) {
-                row.add_cell(estimate);
-            }
         }
-        Ok(figures)
     }
 
     /// The names of the lines that are left, each once.
@@ -174,18 +190,15 @@ impl<'l> Layout<'l, '_> {
         } else {
             usize::MAX
         };
-        let entries = self.in_order(self.found.shown().collect(), most);
-        let mut seen = rustc_hash::FxHashSet::default();
-        let exemplars = entries
-            .into_iter()
-            .take(most)
-            .map(|entry| self.exemplar(entry));
+        let (mut seen, mut namer) = (FxHashSet::default(), Namer::new(self.engine));
+        let entries = self.shown_in_order(Page::first(most));
+        let exemplars = entries.map(|entry| self.exemplar(entry));
         let is_new = |row: &Row| {
             self.table.all_keys().len() == 1 || seen.insert(self.engine.key(*row, key).ok())
         };
         exemplars
             .filter(is_new)
-            .map(|row| self.engine.title(row, key))
+            .map(|row| namer.title(row, key))
             .collect()
     }
 
@@ -193,11 +206,11 @@ impl<'l> Layout<'l, '_> {
     fn cite(&self, answer: &mut Answer, page: Page) -> Result<()> {
         let (engine, found) = (self.engine, self.found);
         if self.table.keys == [Field::Match] {
-            let entries = self.in_order(found.shown().collect(), page.end());
-            let games = entries.into_iter().skip(page.skip).take(page.limit);
-            answer.matches = games
-                .map(|entry| engine.game(found.group(entry).sample))
-                .collect::<Result<_>>()?;
+            let entries = self.shown_in_order(page);
+            let mut games = entries.map(|entry| found.group(entry).sample);
+            let held = games.by_ref().take(MATCHES_HELD);
+            answer.matches = held.map(|row| engine.game(row)).collect::<Result<_>>()?;
+            answer.pending.matches = games.collect();
             answer.behind = found.shown().count();
             return Ok(());
         }
@@ -267,7 +280,7 @@ impl Engine<'_> {
         if layout.has_sections() {
             answer.notes.push(Note::RankedApart);
         }
-        let figures = layout.fill(&mut answer, doubts, page)?;
+        let overall = layout.fill(&mut answer, doubts, page)?;
         answer.notes.extend(layout.ungrouped_note());
         if !table.cuts.is_empty() {
             answer.value = layout
@@ -297,7 +310,7 @@ impl Engine<'_> {
                 found.count()
             }
             _ => {
-                let mut draft = Draft::of_all(answer, &figures);
+                let mut draft = overall.draft(answer);
                 if !found.is_certain() {
                     // More lines may belong in a plain table, but a ranking could be another altogether.
                     draft.estimate.high += 1.0;
@@ -353,6 +366,6 @@ impl Engine<'_> {
             found,
         };
         layout.fill(&mut answer, &mut doubts, Page::first(limit))?;
-        Ok((answer.rows, layout.ungrouped_note()))
+        Ok((self.in_full(answer)?.rows, layout.ungrouped_note()))
     }
 }

@@ -15,6 +15,10 @@ const SECONDS: usize = 10;
 /// The rows that all of a query's stages and sub-queries may find, with the figures of its tables.
 const ROWS: usize = 8_000_000;
 const STEPS_BETWEEN_CHECKS: usize = 4096;
+/// Work is slow once it has taken both so long and so many steps. A busy machine alone does not make it so.
+const SLOW: (Duration, usize) = (Duration::from_millis(100), 100_000);
+/// Some work counts few steps.
+const SURELY_SLOW: Duration = Duration::from_secs(2);
 
 /// Set when the answer is no longer wanted.
 pub type CalledOff = Arc<AtomicBool>;
@@ -25,6 +29,28 @@ pub(super) struct Budget {
     steps: Cell<usize>,
     rows: Cell<usize>,
     pub called_off: Option<CalledOff>,
+    watch: Cell<Option<Watch>>,
+}
+
+/// Waits for an engine's work to prove slow.
+struct Watch {
+    start: Instant,
+    steps: usize,
+    tell: Box<dyn FnOnce()>,
+}
+
+impl Budget {
+    fn watch_over(&self, steps: usize) {
+        let Some(mut watch) = self.watch.take() else {
+            return;
+        };
+        watch.steps += steps;
+        let taken = watch.start.elapsed();
+        match taken > SLOW.0 && watch.steps > SLOW.1 || taken > SURELY_SLOW {
+            true => (watch.tell)(),
+            false => self.watch.set(Some(watch)),
+        }
+    }
 }
 
 /// Unwinds a query, so that the tightest loops need no `Result`.
@@ -42,6 +68,15 @@ impl Engine<'_> {
                 .count_documents()
                 .div_ceil(USUAL_DOCUMENTS)
                 .max(1)
+    }
+
+    /// Calls `tell` once, if this engine's work proves slow. It may call the work off.
+    pub fn when_slow(&self, tell: impl FnOnce() + 'static) {
+        self.budget.watch.set(Some(Watch {
+            start: Instant::now(),
+            steps: 0,
+            tell: Box::new(tell),
+        }));
     }
 
     /// Runs one query. Any that it runs in turn share its budget.
@@ -88,7 +123,7 @@ impl Engine<'_> {
 
     #[cold]
     pub fn check_time(&self) {
-        self.budget.steps.set(0);
+        self.budget.watch_over(self.budget.steps.take());
         let is_called_off = self
             .budget
             .called_off

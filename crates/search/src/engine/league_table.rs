@@ -65,7 +65,10 @@ impl Engine<'_> {
             .edition(sides[0][0])
             .is_some_and(|edition| edition.possible.ties != commonest)
         {
-            for figure in lines.iter_mut().flat_map(|entry| &mut entry.figures[1..]) {
+            let tie_breakers = lines
+                .iter_mut()
+                .filter_map(|entry| entry.tie_breakers.as_deref_mut());
+            for figure in tie_breakers.flatten() {
                 *figure = Estimate::about(figure.shown);
             }
         }

@@ -20,8 +20,10 @@ pub struct Entry {
     pub(super) group: Option<usize>,
     /// How surely it is still in the table.
     pub truth: Truth,
-    /// The figure that ranks it, and those that break ties.
-    pub(super) figures: [Estimate; 3],
+    /// The figure that ranks it.
+    figure: Estimate,
+    /// Only a league's lines have these, and other tables can have millions of lines.
+    pub(super) tie_breakers: Option<Box<[Estimate; 2]>>,
     /// In a league table, its place by the competition's rules, which then ranks it.
     pub(super) by_rules: Option<Place>,
     /// Teams that never meet are in different sections, and are ranked apart.
@@ -83,7 +85,8 @@ impl Entry {
             let key = u128::from(ordered(first)) << 64 | small(second) << 32 | small(third);
             if end == End::Top { !key } else { key }
         };
-        let figures = self.by_rules.map_or(self.figures, |place| {
+        let [second, third] = *self.tie_breakers.as_deref().unwrap_or(&[Estimate::ZERO; 2]);
+        let figures = self.by_rules.map_or([self.figure, second, third], |place| {
             let place = Estimate {
                 shown: Some(place.shown.into()),
                 low: place.best.into(),
@@ -165,7 +168,7 @@ impl Tabulation {
     pub fn common_value(&self) -> Option<Estimate> {
         let mut cells = self
             .shown()
-            .map(|entry| self.unless_rivalled(entry, entry.figures[0]));
+            .map(|entry| self.unless_rivalled(entry, entry.figure));
         let first = cells.next()?;
         cells.try_fold(first, |all, estimate| {
             (estimate.shown == all.shown).then_some(if estimate == all {
@@ -209,7 +212,7 @@ impl Tabulation {
 
     /// A line's own figure, whether or not it belongs where it stands.
     pub fn figure(&self, entry: &Entry) -> Estimate {
-        entry.figures[0]
+        entry.figure
     }
 
     /// A row with the keys of each line, and how sure the line is. No row stands for unseen lines.
@@ -428,7 +431,8 @@ impl<'e> Engine<'e> {
         let entry = |group, truth| Entry {
             group,
             truth,
-            figures: [Estimate::ZERO; 3],
+            figure: Estimate::ZERO,
+            tie_breakers: None,
             by_rules: None,
             section: 0,
             placing: None,
@@ -441,7 +445,15 @@ impl<'e> Engine<'e> {
         for (place, measure) in table.ranked_by().iter().enumerate() {
             let column = self.column(grouping, biases, measure, table.per, doubts);
             for entry in &mut entries {
-                entry.figures[place] = column.read(grouping, entry.group, doubts);
+                let figure = column.read(grouping, entry.group, doubts);
+                match place.checked_sub(1) {
+                    None => entry.figure = figure,
+                    Some(place) => {
+                        entry
+                            .tie_breakers
+                            .get_or_insert_with(|| [Estimate::ZERO; 2].into())[place] = figure
+                    }
+                }
             }
         }
         entries
@@ -451,7 +463,7 @@ impl<'e> Engine<'e> {
     fn keep_places(&self, lines: &mut Tabulation, table: &Table, end: End, places: Places) {
         // A line with no such figure, as an average of nothing, holds no place.
         let ranked_by = table.ranked_by();
-        let exists = |entry: &Entry| entry.figures[0].exists(&ranked_by[0]);
+        let exists = |entry: &Entry| entry.figure.exists(&ranked_by[0]);
         lines.keep(lines.entries.iter().map(exists).collect());
         self.place(lines, &table.each, end);
         let holds = |entry: &Entry| {
@@ -542,7 +554,7 @@ impl<'e> Engine<'e> {
                         None,
                         doubts,
                     ),
-                    None => entries.iter().map(|entry| entry.figures[0]).collect(),
+                    None => entries.iter().map(|entry| entry.figure).collect(),
                 };
                 let ranked_by = of.ranked_by();
                 let measure = measure.as_deref().unwrap_or(&ranked_by[0]);

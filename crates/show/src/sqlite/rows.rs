@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pressbox_core::article::Article;
-use pressbox_core::model::{Keyword, Match, Name, Origin, ReportId, Side};
+use pressbox_core::model::{Keyword, Match, Name, Origin, PlayerId, ReportId, Side};
 use pressbox_index::{Class, Partition, Segment};
 use pressbox_search::answer::best_copy_first;
 use pressbox_search::engine::Engine;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::tables::Tables;
 
@@ -22,10 +23,41 @@ pub(super) enum Fault {
 
 type Result<T> = std::result::Result<T, Fault>;
 
+/// A player or an event, with the keys that join it to other tables.
+#[derive(Serialize)]
+struct OfMatch<'a, T> {
+    match_id: &'a str,
+    person: Option<u64>,
+    other_person: Option<u64>,
+    assist_person: Option<u64>,
+    #[serde(flatten)]
+    own: T,
+}
+
+impl<T> OfMatch<'_, T> {
+    fn new(game: &Match, people: [Option<u64>; 3], own: T) -> OfMatch<'_, T> {
+        let [person, other_person, assist_person] = people;
+        OfMatch {
+            match_id: &game.id,
+            person,
+            other_person,
+            assist_person,
+            own,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct OfEvent<Id, T> {
+    event_id: Id,
+    #[serde(flatten)]
+    own: T,
+}
+
 /// Writes a match at a time. People and reports run across matches, and wait for the end.
-struct RowWriter<'a, 'e> {
+struct RowWriter<'a, 'e, 's> {
     engine: &'a Engine<'e>,
-    tables: &'a Tables<'a>,
+    tables: &'a Tables<'s>,
     /// Each person's latest appearance, from which a ranking names him.
     people: BTreeMap<u64, (u16, u32)>,
     reports: BTreeMap<ReportId, Origin>,
@@ -61,7 +93,7 @@ pub(super) fn write(engine: &Engine, tables: &Tables, limit: usize) -> Result<us
     Ok(matches.len().min(limit))
 }
 
-impl RowWriter<'_, '_> {
+impl RowWriter<'_, '_, '_> {
     fn add_match(&mut self, number: u16, segment: &Segment, parent: u32) -> Result<()> {
         let game = segment.game(parent)?;
         self.add_result(&game)?;
@@ -98,25 +130,17 @@ impl RowWriter<'_, '_> {
 
     /// `people` has a number for each of the match's players.
     fn add_play(&self, game: &Match, people: &[u64]) -> Result<()> {
-        let of_match = |mut row: Value| {
-            row["match_id"] = game.id.as_str().into();
-            row
-        };
         for place in 0..game.players.len() {
-            let mut row = of_match(game.player_json(place));
-            row["person"] = json!(people.get(place));
-            self.tables.players.add(&row)?;
+            let people = [people.get(place).copied(), None, None];
+            (self.tables.players).add(&OfMatch::new(game, people, game.player_json(place)))?;
         }
+        let person = |player: Option<PlayerId>| people.get(player?.place()).copied();
         for (place, event) in game.events.iter().enumerate() {
-            let mut row = of_match(game.event_json(place, event));
-            let columns = ["person", "other_person", "assist_person"];
-            for (column, player) in columns.into_iter().zip(event.people()) {
-                row[column] = json!(player.and_then(|player| people.get(player.place())));
-            }
-            self.tables.events.add(&row)?;
-            for quote in row["evidence"].take().as_array_mut().into_iter().flatten() {
-                quote["event_id"] = row["id"].clone();
-                self.tables.evidence.add(quote)?;
+            let json = game.event_json(place, event);
+            (self.tables.events).add(&OfMatch::new(game, event.people().map(person), &json))?;
+            for own in &json.evidence {
+                let event_id = json.id();
+                self.tables.evidence.add(&OfEvent { event_id, own })?;
             }
         }
         Ok(())

@@ -1,9 +1,14 @@
 //! The export's tables, and how they take the place of an earlier export's beside the user's own.
 
+use std::cell::RefCell;
+
 use pressbox_core::model::{Keyword, Total};
 use rusqlite::types::Value as Cell;
-use rusqlite::{Connection, params_from_iter};
+use rusqlite::{Connection, Statement, params_from_iter};
+use serde::Serialize;
 use serde_json::Value;
+
+use crate::columns::Columns;
 
 /// SQLite keeps a comment with its table. By this one, a table of ours is told from a user's of the same name.
 const MARK: &str = "/* made by pressbox */";
@@ -112,8 +117,8 @@ pub(super) struct Table<'s> {
     sql: &'s Connection,
     design: &'static Design,
     name: String,
-    insert: String,
-    pointers: Vec<String>,
+    insert: RefCell<Statement<'s>>,
+    columns: Columns,
     attached: Vec<String>,
 }
 
@@ -248,24 +253,26 @@ impl<'s> Table<'s> {
         Ok(Table {
             sql,
             design,
-            insert: format!("INSERT INTO {name} VALUES ({values})"),
+            insert: RefCell::new(sql.prepare(&format!("INSERT INTO {name} VALUES ({values})"))?),
             name,
-            pointers,
+            columns: Columns::new(&pointers),
             attached,
         })
     }
 
-    pub(super) fn add(&self, row: &Value) -> rusqlite::Result<()> {
-        let cell = |pointer: &String| match row.pointer(pointer).unwrap_or(&Value::Null) {
+    pub(super) fn add(&self, row: &impl Serialize) -> rusqlite::Result<()> {
+        let cell = |value| match value {
             Value::Null => Cell::Null,
-            Value::Bool(flag) => (*flag).into(),
+            Value::Bool(flag) => flag.into(),
             Value::Number(number) => number.as_i64().map_or(number.as_f64().into(), Cell::from),
-            Value::String(text) => text.clone().into(),
+            Value::String(text) => text.into(),
             list => list.to_string().into(),
         };
-        self.sql
-            .prepare_cached(&self.insert)?
-            .execute(params_from_iter(self.pointers.iter().map(cell)))
+        let cells = (self.columns.cells(row))
+            .map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?;
+        self.insert
+            .borrow_mut()
+            .execute(params_from_iter(cells.into_iter().map(cell)))
             .map(drop)
     }
 }

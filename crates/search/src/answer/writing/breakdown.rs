@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::selection::Selection;
 use super::sieve::{Place, Sieve};
+use crate::answer::drill::Namer;
 use crate::answer::{Note, TableRow};
 use crate::engine::{Estimate, Value, class_of};
 use crate::error::Result;
@@ -60,8 +61,8 @@ pub(super) struct Breakdown {
 }
 
 impl Sieve<'_, '_> {
-    fn cell(&self, place: Place, field: Field) -> Result<Cell> {
-        let (engine, segment) = (self.engine, self.segment(place));
+    fn cell(&self, place: Place, field: Field, namer: &mut Namer) -> Result<Cell> {
+        let segment = self.segment(place);
         let named = |label: &str, filter| Cell {
             label: label.into(),
             number: None,
@@ -77,7 +78,7 @@ impl Sieve<'_, '_> {
                 named(&id, Filter::named(field, &id))
             }
             (_, _, Some(row)) if !field.is_of_writing() => {
-                named(&engine.title(row, field)?, engine.filter_of(row, field))
+                named(&namer.title(row, field)?, namer.filter(row, field)?)
             }
             _ => {
                 let name = segment
@@ -122,9 +123,10 @@ impl Breakdown {
             unplaced += usize::from(own.is_empty() && is_unknown);
             repeated += usize::from(own.len() > 1);
         }
+        let mut namer = Namer::new(sieve.engine);
         let line = |(place, count, sure)| {
             sieve.engine.step(100);
-            let cells = keys.iter().map(|&key| sieve.cell(place, key));
+            let cells = keys.iter().map(|&key| sieve.cell(place, key, &mut namer));
             Ok(Line {
                 cells: cells.collect::<Result<_>>()?,
                 count,
