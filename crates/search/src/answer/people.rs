@@ -38,24 +38,26 @@ impl Person {
         })
     }
 
-    /// The filter that picks him out from `rivals`, who may have his name.
-    pub(super) fn filter(&self, field: Field, subject: Subject, rivals: &[Person]) -> Filter {
+    /// The filter that picks him out from those of `all` who have his name.
+    fn filter(&self, field: Field, subject: Subject, all: &Bearers) -> Filter {
         let own_name = person_key(&self.name);
-        let has_name =
-            |other: &Person| other.name == self.name || person_key(&other.name) == own_name;
-        let mut rivals: Vec<&Person> = rivals
-            .iter()
-            .filter(|other| other.key != self.key && has_name(other))
-            .collect();
+        let is_rival = |other: &&Person| {
+            other.key != self.key
+                && (other.name == self.name || person_key(&other.name) == own_name)
+        };
+        let mut everywhere = all.people.iter().filter(is_rival);
         let mut parts = Vec::new();
-        if !rivals.is_empty() && !self.teams.is_empty() {
-            parts.push(Filter::or(
-                self.teams
-                    .iter()
-                    .map(|team| Filter::exactly(Field::Team, team)),
-            ));
-            rivals.retain(|other| !other.teams.is_disjoint(&self.teams));
-        }
+        let mut rivals: Vec<&Person> = if self.teams.is_empty() {
+            everywhere.collect()
+        } else {
+            let teams = self.teams.iter();
+            let filters = teams.clone().map(|team| Filter::exactly(Field::Team, team));
+            parts.extend(everywhere.next().map(|_| Filter::or(filters)));
+            teams
+                .flat_map(|team| all.at(team))
+                .filter(is_rival)
+                .collect()
+        };
         if let Some(own) = self.span_of_years() {
             let before = rivals.len();
             rivals.retain(|other| {
@@ -102,10 +104,38 @@ impl Person {
     }
 }
 
+/// The people whom one name fits.
+struct Bearers {
+    people: Vec<Person>,
+    by_key: FxHashMap<u64, usize>,
+    by_team: FxHashMap<String, Vec<usize>>,
+}
+
+impl Bearers {
+    fn new(people: Vec<Person>) -> Bearers {
+        let mut by_team: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (place, person) in people.iter().enumerate() {
+            for team in &person.teams {
+                by_team.entry(team.clone()).or_default().push(place);
+            }
+        }
+        Bearers {
+            by_key: people.iter().map(|person| person.key).zip(0..).collect(),
+            by_team,
+            people,
+        }
+    }
+
+    fn at(&self, team: &str) -> impl Iterator<Item = &Person> {
+        let places = self.by_team.get(team).into_iter().flatten();
+        places.map(|&place| &self.people[place])
+    }
+}
+
 /// The people who share a name, and the filter for each, found once however many lines name them.
 #[derive(Default)]
 pub(super) struct Namesakes {
-    by_name: FxHashMap<String, Vec<Person>>,
+    by_name: FxHashMap<String, Bearers>,
     filters: FxHashMap<(u64, String, Field, Subject), Filter>,
 }
 
@@ -121,9 +151,9 @@ impl Namesakes {
         let filter = filter.or_insert_with_key(|(_, name, ..)| {
             let all = self.by_name.entry(name.clone()).or_insert_with(|| {
                 let docs = engine.docs(field, name, Matching::Whole);
-                engine.people(&engine.player_rows(&docs).collect::<Vec<_>>())
+                Bearers::new(engine.people(&engine.player_rows(&docs).collect::<Vec<_>>()))
             });
-            let own = all.iter().find(|person| person.key == key);
+            let own = all.by_key.get(&key).map(|&place| &all.people[place]);
             own.map_or(Filter::exactly(field, name), |person| {
                 person.filter(field, row.subject, all)
             })
@@ -267,8 +297,8 @@ impl Engine<'_> {
         let leaf @ Filter::Named { field, text, .. } = &mention.name else {
             return Ok(());
         };
-        let all = self.people_meant(mention);
-        let people = likeliest_meant(&all);
+        let all = Bearers::new(self.people_meant(mention));
+        let people = likeliest_meant(&all.people);
         let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
         let (typed, count) = (text.clone(), people.len());
         if lists_all(plan, leaf) {
@@ -283,8 +313,10 @@ impl Engine<'_> {
             return Ok(());
         }
         let about = |person: &Person| {
-            let rivals = self.namesakes_not_asked_for(person, mention);
-            let rivals = rivals.as_deref().unwrap_or(&all);
+            let rivals = self
+                .namesakes_not_asked_for(person, mention)
+                .map(Bearers::new);
+            let rivals = rivals.as_ref().unwrap_or(&all);
             plan.replacing(leaf, &person.filter(*field, plan.rows.subject, rivals))
         };
         let candidate = |person: &&Person| Candidate {
@@ -297,7 +329,12 @@ impl Engine<'_> {
             [] => return Ok(()),
             [only] => {
                 let name = only.name.clone();
-                let has_rival = all.iter().filter(|other| !other.is_only_named).count() > 1;
+                let has_rival = all
+                    .people
+                    .iter()
+                    .filter(|other| !other.is_only_named)
+                    .count()
+                    > 1;
                 resolution
                     .notes
                     .extend(has_rival.then_some(Note::OnlyOneWhoPlayed { typed, name }));

@@ -191,16 +191,15 @@ impl<'a> Career<'a> {
             && !other.days.iter().any(is_elsewhere)
     }
 
-    /// Under one name anywhere. At one team, also under two that a match's reports both call him, or under one in two
-    /// word orders. That takes a date, since Lee Martin and Martin Lee may both have played there in their times.
-    #[inline]
-    fn shares_name(&self, other: &Career) -> bool {
-        // Every pair with a surname is compared, and nearly all end here.
-        let has_one_each = self.keys.len() == 1 && other.keys.len() == 1;
-        (!has_one_each || self.unordered == other.unordered) && self.shares_any_name(other)
+    /// Two careers that share a name have one of these in common.
+    fn name_hashes(&self) -> impl Iterator<Item = u64> {
+        let others = self.keys[1..].iter().map(|key| unordered_key(key));
+        [self.unordered].into_iter().chain(others)
     }
 
-    fn shares_any_name(&self, other: &Career) -> bool {
+    /// Under one name anywhere. At one team, also under two that a match's reports both call him, or under one in two
+    /// word orders. That takes a date, since Lee Martin and Martin Lee may both have played there in their times.
+    fn shares_name(&self, other: &Career) -> bool {
         let is_also_called = || {
             self.keys.iter().any(|key| other.keys.contains(key))
                 && surname(self.key()) == surname(other.key())
@@ -407,10 +406,32 @@ fn spells_at_team<'a>(key: &str, mut appearances: Vec<Appearance<'a>>) -> Vec<Ca
         .collect()
 }
 
+/// Places in a list of careers, by their names, so that each is compared only with those who may be him.
+#[derive(Default)]
+struct NameIndex(FxHashMap<u64, BTreeSet<usize>>);
+
+impl NameIndex {
+    fn add(&mut self, career: &Career, place: usize) {
+        for hash in career.name_hashes() {
+            self.0.entry(hash).or_default().insert(place);
+        }
+    }
+
+    /// A place may come more than once.
+    fn near(&self, career: &Career) -> impl Iterator<Item = usize> {
+        let places = career.name_hashes().filter_map(|hash| self.0.get(&hash));
+        places.flatten().copied()
+    }
+}
+
 /// Joins spells, each of one name at one team, into careers. One that could be either of two people is neither.
 fn join_spells(spells: Vec<Career>) -> Vec<Career> {
+    let mut index = NameIndex::default();
+    for (place, spell) in spells.iter().enumerate() {
+        index.add(spell, place);
+    }
     let is_rivalled = |spell: &Career| {
-        spells.iter().any(|other| {
+        index.near(spell).map(|at| &spells[at]).any(|other| {
             !std::ptr::eq(spell, other) && spell.shares_name(other) && !spell.can_be(other)
         })
     };
@@ -418,13 +439,16 @@ fn join_spells(spells: Vec<Career>) -> Vec<Career> {
     let mut spells: Vec<_> = spells.into_iter().zip(rivalled).collect();
     spells.sort_by_key(|(spell, is_rivalled)| Reverse((*is_rivalled, spell.appearances.len())));
 
-    let mut careers: Vec<Career> = Vec::new();
+    let (mut careers, mut index) = (Vec::<Career>::new(), NameIndex::default());
     for (spell, _) in spells {
-        let mut fitting = careers
-            .iter_mut()
-            .filter(|career| career.shares_name(&spell) && career.can_be(&spell));
-        match (fitting.next(), fitting.next()) {
-            (Some(career), None) => {
+        let only = {
+            let fits = |&at: &usize| careers[at].shares_name(&spell) && careers[at].can_be(&spell);
+            let mut fitting = index.near(&spell).filter(fits);
+            (fitting.next()).filter(|&first| fitting.all(|other| other == first))
+        };
+        index.add(&spell, only.unwrap_or(careers.len()));
+        match only.map(|at| &mut careers[at]) {
+            Some(career) => {
                 let more = spell.keys.into_iter().filter(|key| *key != career.keys[0]);
                 career.keys.append(&mut more.collect());
                 spell
@@ -432,7 +456,7 @@ fn join_spells(spells: Vec<Career>) -> Vec<Career> {
                     .into_iter()
                     .for_each(|appearance| career.add(appearance));
             }
-            _ => careers.push(spell),
+            None => careers.push(spell),
         }
     }
     careers

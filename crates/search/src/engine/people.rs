@@ -326,6 +326,10 @@ fn has_word(name: &str, word: &str) -> bool {
 
 impl People {
     fn record(&mut self, careers: &[Career]) {
+        let mut bearers: FxHashMap<&str, usize> = FxHashMap::default();
+        for career in careers {
+            *bearers.entry(career.key()).or_default() += 1;
+        }
         for career in careers {
             for appearance in &career.appearances {
                 self.decided.insert(appearance.identity);
@@ -341,12 +345,7 @@ impl People {
                         .or_insert_with(|| career.name.into());
                 }
             }
-            if careers
-                .iter()
-                .filter(|other| other.key() == career.key())
-                .count()
-                > 1
-            {
+            if bearers[career.key()] > 1 {
                 self.namesakes.insert(career.person);
             }
         }
