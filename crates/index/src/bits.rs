@@ -30,6 +30,7 @@ impl Bits {
         self.get(word) != 0
     }
 
+    #[inline]
     pub(crate) const fn mask(self) -> u64 {
         ((1 << self.width) - 1) << self.shift
     }

@@ -13,6 +13,7 @@ use tantivy::directory::{
 };
 use tantivy::{Directory, HasLen};
 
+use super::huge_pages::HugePages;
 use super::plugin::ROWS;
 use crate::error::{Error, Result};
 
@@ -77,17 +78,22 @@ struct SharedDirectory {
     held_open: Arc<AtomicUsize>,
 }
 
+/// A page fault costs as much as ten small reads, so only what is read at random is mapped.
+fn is_mapped(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension == "term" || extension == ROWS)
+}
+
 impl Directory for SharedDirectory {
     fn get_file_handle(
         &self,
         path: &Path,
     ) -> std::result::Result<Arc<dyn FileHandle>, OpenReadError> {
-        // A page fault costs as much as ten small reads, so only what is read at random is mapped.
-        let is_searched = path
-            .extension()
-            .is_some_and(|extension| extension == "term" || extension == ROWS);
         // Off Unix, tantivy reads a file by seeking, and threads would move each other's place.
-        if is_searched || !cfg!(unix) || self.held_open.load(Ordering::Relaxed) >= MOST_HELD_OPEN {
+        if is_mapped(path)
+            || !cfg!(unix)
+            || self.held_open.load(Ordering::Relaxed) >= MOST_HELD_OPEN
+        {
             return self.files.get_file_handle(path);
         }
         let open = || -> io::Result<Arc<dyn FileHandle>> {
@@ -117,7 +123,12 @@ impl Directory for SharedDirectory {
         if path.extension().is_some_and(|extension| extension == "del") {
             _ = self.files.delete(path);
         }
-        self.files.open_write(path)
+        let file = self.files.open_write(path)?;
+        Ok(if is_mapped(path) {
+            HugePages::over(file)
+        } else {
+            file
+        })
     }
 
     fn atomic_read(&self, path: &Path) -> std::result::Result<Vec<u8>, OpenReadError> {

@@ -23,6 +23,7 @@ mod documents;
 mod error;
 mod excluded;
 mod facts;
+mod huge_pages;
 mod parent;
 mod plugin;
 mod postings;

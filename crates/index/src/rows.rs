@@ -121,6 +121,9 @@ impl RowWriter {
 
     /// Keeps a document's names and blob, and returns its `place`.
     pub(crate) fn label(&mut self, names: &[(Class, &str)], blob: &[u8]) -> io::Result<u32> {
+        names
+            .iter()
+            .for_each(|&(class, _)| self.contents.add(Contents::of_class(class)));
         let start = if blob.is_empty() { 0 } else { self.written };
         self.blobs.write_all(blob)?;
         self.written += blob.len();
@@ -175,33 +178,14 @@ impl RowWriter {
             .map(u64::to_le_bytes)
             .collect();
         let rows = self.partitions.iter().map(|rows| rows.as_flattened());
-        let parts = [&self.labels[..]]
+        let mut parts = [&self.labels[..]]
             .into_iter()
             .chain(rows)
             .chain([self.more.as_flattened(), footer.as_flattened()]);
-        write_in_huge_pages(parts, &mut self.file)?;
+        parts.try_for_each(|part| self.file.write_all(part))?;
         self.blobs.terminate()?;
         self.file.terminate()
     }
-}
-
-/// Linux keeps a file in pages as large as the writes that made it. A question about one player reads a few rows from
-/// everywhere, and with small pages a third of its time goes on mapping them.
-fn write_in_huge_pages<'p>(
-    parts: impl Iterator<Item = &'p [u8]>,
-    file: &mut impl Write,
-) -> io::Result<()> {
-    const HUGE_PAGE: usize = 2 << 20;
-    let mut page = Vec::new();
-    for mut part in parts {
-        while let Some(rest) = part.split_off(..HUGE_PAGE - page.len()) {
-            page.extend_from_slice(rest);
-            file.write_all(&page)?;
-            page.clear();
-        }
-        page.extend_from_slice(part);
-    }
-    file.write_all(&page)
 }
 
 pub(super) struct Rows {

@@ -334,7 +334,7 @@ impl Segment {
         })
     }
 
-    /// Whether any document, living or deleted, has a term of this class.
+    /// Whether any document, living or deleted, has a term or a name of this class.
     #[inline]
     pub fn has_class(&self, class: Class) -> bool {
         self.holds(Contents::of_class(class))
@@ -408,6 +408,12 @@ impl Segment {
             .names(doc)
             .and_then(|mut names| names.next_of(class));
         name.unwrap_or_else(|| self.out_of_bounds())
+    }
+
+    /// Equal for those of a segment's players who have the same names.
+    #[inline]
+    pub fn naming(&self, player: u32) -> u32 {
+        self.row(player).place
     }
 
     /// Most documents have one name, and this is the quick way to tell.

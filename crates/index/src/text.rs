@@ -170,6 +170,22 @@ impl Segment {
             .flat_map(|docs| self.alive(docs))
     }
 
+    /// As `found`, a block at a time, which is several times quicker for many.
+    pub fn each_found(&self, search: &Search, visit: &mut dyn FnMut(&[u32])) {
+        let weight = search
+            .query
+            .weight(EnableScoring::disabled_from_schema(self.reader.schema()));
+        let mut alive = |docs: &[u32]| match self.reader.has_deletes() {
+            true => docs
+                .split(|&doc| self.reader.is_deleted(doc))
+                .for_each(&mut *visit),
+            false => visit(docs),
+        };
+        self.ok_or_damaged(
+            weight.and_then(|weight| weight.for_each_no_score(&self.reader, &mut alive)),
+        );
+    }
+
     pub fn with_text(&self, text: Text, wanted: &Words) -> impl Iterator<Item = u32> + use<'_> {
         self.found(&self.search_for(text, wanted))
     }

@@ -61,7 +61,6 @@ enum Presence {
 
 struct Spec {
     word: &'static str,
-    level: Level,
     holds: Holds,
     part: Part,
     presence: Presence,
@@ -140,27 +139,32 @@ macro_rules! fields {
             }
 
             #[inline(always)]
-            fn spec(self) -> &'static Spec {
-                &SPECS[match self {
+            fn place(self) -> usize {
+                match self {
                     $(Field::$name => Place::$name as usize,)+
-                    Field::At(line, _) => return Field::spec_at(line),
-                }]
+                    Field::At(line, _) => Field::place_at(line),
+                }
             }
 
-            /// Apart, so that `spec` is small enough to go into the loops over rows.
+            /// Apart, so that `place` is small enough to go into the loops over rows.
             #[cold]
-            fn spec_at(line: Scoreline) -> &'static Spec {
-                line.field().spec()
+            fn place_at(line: Scoreline) -> usize {
+                line.field().place()
             }
         }
 
         enum Place { $($name),+ }
 
+        /// What the loops over rows ask. As constants, these cost nothing where the field is known to the compiler.
+        const LEVELS: &[Level] = &[$(Level::$level),+];
+        const ARE_PERSONS: &[bool] = { use Holds::*; &[$(matches!($holds, Person)),+] };
+        const ARE_TEAMS: &[bool] = { use Holds::*; &[$(matches!($holds, Team)),+] };
+
         static SPECS: [Spec; Field::ALL.len()] = {
             use Holds::*;
             [$(Spec {
                 word: $word,
-                level: Level::$level,
+
                 holds: $holds,
                 part: Part::$part,
                 presence: Presence::$presence,
@@ -339,6 +343,11 @@ impl Field {
         }
     }
 
+    #[inline(always)]
+    fn spec(self) -> &'static Spec {
+        &SPECS[self.place()]
+    }
+
     #[inline]
     pub fn word(self) -> &'static str {
         self.spec().word
@@ -346,7 +355,7 @@ impl Field {
 
     #[inline(always)]
     pub fn level(self) -> Level {
-        self.spec().level
+        LEVELS[self.place()]
     }
 
     #[inline(always)]
@@ -378,12 +387,12 @@ impl Field {
 
     #[inline(always)]
     pub fn is_person(self) -> bool {
-        matches!(self.holds(), Holds::Person)
+        ARE_PERSONS[self.place()]
     }
 
     #[inline(always)]
     pub fn is_team(self) -> bool {
-        matches!(self.holds(), Holds::Team)
+        ARE_TEAMS[self.place()]
     }
 
     #[inline(always)]

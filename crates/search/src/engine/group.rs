@@ -55,10 +55,10 @@ impl Grouping {
                 .for_each(|&place| self.groups[place as usize].rows.end += 1);
             self.rows = rows;
         } else {
-            self.rows = vec![rows[0]; rows.len()];
-            for (row, place) in rows.into_iter().zip(placed) {
+            self.rows = rows.clone();
+            for (row, place) in rows.iter().zip(placed) {
                 let range = &mut self.groups[place as usize].rows;
-                self.rows[range.end] = row;
+                self.rows[range.end] = *row;
                 range.end += 1;
             }
         }
@@ -86,28 +86,11 @@ struct Sorter<'s, 'e> {
 
 impl Sorter<'_, '_> {
     /// The place of a row's group, and whether that is sure. Where it is not, the row is doubted.
-    #[inline]
+    #[inline(never)]
     fn place_of(&mut self, row: &mut Row) -> Option<(u32, bool)> {
-        let is_unsure = || {
-            !self.unsure.is_empty()
-                && (self.engine.sides_in(*row, self.keys)).any(|side| self.unsure.contains(&side))
-        };
-        let key = self.engine.likely_key(*row, self.keys);
-        let key = key.map(|(key, is_sure)| (key, is_sure && !is_unsure()));
-        if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
-            let gap = (row.provenance != Provenance::Placeholder).then(|| {
-                self.engine
-                    .key_gap(*row, self.keys)
-                    .unwrap_or(Gap::TeamName)
-            });
-            self.grouping.keyless.push(row.doubted(Truth::Maybe, gap));
-            *row = row.doubted(Truth::Likely, gap);
-        }
-        let Ok((key, is_sure)) = key else {
-            let is_counted =
-                row.is_shown() && self.last_ungrouped.replace(row.unit()) != Some(row.unit());
-            self.grouping.ungrouped += usize::from(is_counted);
-            return None;
+        let (key, is_sure) = match self.engine.likely_key(*row, self.keys) {
+            Ok((key, true)) if self.unsure.is_empty() => (key, true),
+            key => self.doubtful_key(row, key)?,
         };
         let groups = &mut self.grouping.groups;
         let place = *self.places.entry(key).or_insert_with(|| {
@@ -121,6 +104,31 @@ impl Sorter<'_, '_> {
         });
         Some((place, is_sure))
     }
+
+    #[inline(never)]
+    fn doubtful_key(
+        &mut self,
+        row: &mut Row,
+        key: Result<(u64, bool), Value>,
+    ) -> Option<(u64, bool)> {
+        let is_unsure =
+            || (self.engine.sides_in(*row, self.keys)).any(|side| self.unsure.contains(&side));
+        let key = key.map(|(key, is_sure)| (key, is_sure && !is_unsure()));
+        if matches!(key, Ok((_, false)) | Err(Value::Unknown)) {
+            let gap = (row.provenance != Provenance::Placeholder).then(|| {
+                self.engine
+                    .key_gap(*row, self.keys)
+                    .unwrap_or(Gap::TeamName)
+            });
+            self.grouping.keyless.push(row.doubted(Truth::Maybe, gap));
+            *row = row.doubted(Truth::Likely, gap);
+        }
+        let is_counted = key.is_err()
+            && row.is_shown()
+            && self.last_ungrouped.replace(row.unit()) != Some(row.unit());
+        self.grouping.ungrouped += usize::from(is_counted);
+        key.ok()
+    }
 }
 
 impl Engine<'_> {
@@ -128,6 +136,9 @@ impl Engine<'_> {
     /// that is not certain.
     #[inline]
     pub fn key(&self, row: Row, field: Field) -> Result<u64, Value> {
+        if field.is_person() || field.is_team() {
+            return self.key_of_party(row, field);
+        }
         if !row.has(field) {
             return Err(Value::Absent);
         }
@@ -143,8 +154,7 @@ impl Engine<'_> {
         match field {
             Field::Match => Ok(segment.match_key(row.parent)),
             Field::Appearance => Ok(u64::from(row.segment) << 32 | u64::from(holder)),
-            _ if field.is_person() => Ok(self.person(row.segment, holder)),
-            _ if field.is_team() => Ok(self.team(row.segment, holder)),
+
             _ if field.is_detail() => match self.description(row, field) {
                 Some(words) => Ok(hash(&words)),
                 None if self.lacks_description(row, field) => Err(Value::Unknown),
@@ -174,19 +184,29 @@ impl Engine<'_> {
     /// The key by what the reports show, and whether it is certain.
     #[inline(always)]
     pub(super) fn likely_key(&self, row: Row, fields: &[Field]) -> Result<(u64, bool), Value> {
-        if let [field] = *fields
-            && (field.is_team() || field.is_person())
-            && row.has(field)
-        {
-            let holder = row.holder(self.segment(row), field)?;
-            let key = if field.is_person() {
-                self.person(row.segment, holder)
-            } else {
-                self.team(row.segment, holder)
-            };
-            return Ok((key, true));
+        // Each of the commonest has its own copy, in which all that depends on the field is worked out beforehand.
+        let sure = |key| (key, true);
+        match *fields {
+            [Field::Player] => self.key_of_party(row, Field::Player).map(sure),
+            [Field::Team] => self.key_of_party(row, Field::Team).map(sure),
+            [field] if field.is_person() || field.is_team() => self.key(row, field).map(sure),
+            [Field::Match] => Ok(sure(self.segment(row).match_key(row.parent))),
+            _ => self.likely_joint_key(row, fields),
         }
-        self.likely_joint_key(row, fields)
+    }
+
+    /// The key of the person or the team in a field.
+    #[inline(always)]
+    fn key_of_party(&self, row: Row, field: Field) -> Result<u64, Value> {
+        if !row.has(field) {
+            return Err(Value::Absent);
+        }
+        let holder = row.holder(self.segment(row), field)?;
+        Ok(if field.is_person() {
+            self.person(row.segment, holder)
+        } else {
+            self.team(row.segment, holder)
+        })
     }
 
     fn likely_joint_key(&self, row: Row, fields: &[Field]) -> Result<(u64, bool), Value> {
@@ -238,7 +258,7 @@ impl Engine<'_> {
         // The group of the last row of each side, which the next of that match will share.
         let mut last: [Option<((u16, u32), u32)>; 3] = [None; 3];
         for at in 0..rows.len() {
-            let mut row = rows[at];
+            let row = &mut rows[at];
             let last = &mut last[row
                 .side
                 .filter(|_| level == Level::Side)
@@ -246,7 +266,7 @@ impl Engine<'_> {
             let place = match *last {
                 Some((block, place)) if block == row.block() => place,
                 _ => {
-                    let Some((place, is_sure)) = sorter.place_of(&mut row) else {
+                    let Some((place, is_sure)) = sorter.place_of(row) else {
                         continue;
                     };
                     *last = (is_sure && level < Level::Player).then_some((row.block(), place));
@@ -255,7 +275,9 @@ impl Engine<'_> {
             };
             let group = &mut sorter.grouping.groups[place as usize];
             (group.rows.end, group.truth) = (group.rows.end + 1, group.truth.max(row.truth));
-            rows[placed.len()] = row;
+            if placed.len() < at {
+                rows[placed.len()] = rows[at];
+            }
             placed.push(place);
         }
         rows.truncate(placed.len());

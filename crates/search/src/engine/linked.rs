@@ -337,6 +337,9 @@ impl Engine<'_> {
         let placed = |doc: u32| key_of((row.segment, doc));
         match *fields {
             [Field::Match] => Ok(placed(row.parent)),
+            [Field::Player, Field::Match] if row.has(Field::Player) => {
+                row.holder(self.segment(row), Field::Player).map(placed)
+            }
             [who, _] if is_one_document(fields) && row.has(who) => {
                 row.holder(self.segment(row), who).map(placed)
             }

@@ -201,8 +201,13 @@ impl<'a> Engine<'a> {
     }
 
     /// The appearances of one spelling of a name.
-    fn appearances(&self, docs: Vec<Doc>, name: &'a str) -> impl Iterator<Item = Appearance<'a>> {
+    fn appearances(
+        &self,
+        mut docs: Vec<Doc>,
+        name: &'a str,
+    ) -> impl Iterator<Item = Appearance<'a>> {
         let is_bare = is_single_name(name);
+        docs.sort();
         docs.into_iter().map(move |(number, doc)| {
             let segment = &self.snapshot.segments[usize::from(number)];
             let (parent, facts) = (segment.parent_of(doc), segment.player_facts(doc));
@@ -261,11 +266,22 @@ impl<'a> Engine<'a> {
         let mut by_name = ByName::new();
         while let Some(wanted) = pending.pop() {
             // Folding is slow, so it is done once for each spelling.
-            let mut by_spelling: FxHashMap<&str, Vec<Doc>> = FxHashMap::default();
-            for doc in self.with_word(&wanted) {
-                by_spelling.entry(self.name_in(doc)).or_default().push(doc);
+            let mut by_naming: FxHashMap<(u16, u32), Vec<Doc>> = FxHashMap::default();
+            for (number, doc) in self.with_word(&wanted) {
+                let naming = self.snapshot.segments[usize::from(number)].naming(doc);
+                by_naming
+                    .entry((number, naming))
+                    .or_default()
+                    .push((number, doc));
             }
-            let (own, others): (Vec<_>, Vec<_>) = BTreeMap::from_iter(by_spelling)
+            let mut by_spelling: BTreeMap<&str, Vec<Doc>> = BTreeMap::new();
+            for docs in by_naming.into_values() {
+                by_spelling
+                    .entry(self.name_in(docs[0]))
+                    .or_default()
+                    .extend(docs);
+            }
+            let (own, others): (Vec<_>, Vec<_>) = by_spelling
                 .into_iter()
                 .map(|(spelling, docs)| (spelling, person_key(spelling), docs))
                 .partition(|(_, key, _)| surname(key) == wanted);

@@ -239,7 +239,8 @@ struct Cursor {
     /// The partition, where so few matches are wanted that each is sought in it.
     sought: Option<Partition>,
     docs: Range<u32>,
-    next: Option<Row>,
+    /// No event that is left is of an earlier match.
+    next_parent: u32,
 }
 
 struct Scanner<'s, 'p, 'e> {
@@ -352,30 +353,39 @@ impl Scanner<'_, '_, '_> {
 
         // Every partition has the matches in one order, so they are read side by side.
         let are_few = parents.len() * MATCHES_A_SEEK < segment.partition(Partition::Matches).len();
-        let mut cursors = Vec::new();
-        for partition in asked().map(Partition::Events) {
-            let mut docs = segment.partition(partition);
-            let is_sought = are_few && parents.len() * EVENTS_A_SEEK < docs.len();
-            let next = if is_sought {
-                None
-            } else {
-                self.sifter.next(self.engine, self.number, &mut docs)
-            };
-            if is_sought || next.is_some() {
-                cursors.push(Cursor {
-                    sought: is_sought.then_some(partition),
-                    docs,
-                    next,
-                });
-            }
-        }
+        let cursor = |partition| {
+            let docs = segment.partition(partition);
+            let sought =
+                (are_few && parents.len() * EVENTS_A_SEEK < docs.len()).then_some(partition);
+            (!docs.is_empty()).then_some(Cursor {
+                sought,
+                docs,
+                next_parent: 0,
+            })
+        };
+        let mut cursors: Vec<Cursor> = asked().map(Partition::Events).filter_map(cursor).collect();
+        let needs_confirming = self.subject == Subject::Goals || !self.sifter.is_whole();
         // It matters only where goals are told from own goals.
         let may_hide_own_goals =
             (kinds & GOALS).count_ones() == 1 && segment.has_flag(Flag::MaybeOwnGoal);
         for &parent in parents {
             let start = self.found.len();
             for cursor in &mut cursors {
-                self.read_on(parent, cursor, sideless);
+                if let Some(partition) = cursor.sought {
+                    (cursor.docs, cursor.next_parent) =
+                        (segment.of_match(parent, partition), parent);
+                }
+                if cursor.next_parent <= parent {
+                    cursor.next_parent = self.sifter.sift(
+                        self.engine,
+                        (self.number, parent),
+                        &mut cursor.docs,
+                        self.found,
+                    );
+                }
+            }
+            if needs_confirming {
+                self.confirm(parent, start, sideless);
             }
             self.placeholders(parent, &listings);
             if may_hide_own_goals {
@@ -409,39 +419,31 @@ impl Scanner<'_, '_, '_> {
         }
     }
 
-    /// Takes the events of one match.
-    #[inline(always)]
-    fn read_on(&mut self, parent: u32, cursor: &mut Cursor, sideless: SidelessGoals) {
-        if let Some(partition) = cursor.sought {
-            cursor.docs = self.segment.of_match(parent, partition);
-            cursor.next = self.sifter.next(self.engine, self.number, &mut cursor.docs);
+    /// Of a match's events, which begin at `start`, leaves those that pass the whole predicate, and one row for each goal.
+    fn confirm(&mut self, parent: u32, start: usize, sideless: SidelessGoals) {
+        let game = self.segment.match_facts(parent);
+        let is_doubled =
+            self.subject == Subject::Goals && game.has_sideless_goals() && game.score().is_some();
+        if !is_doubled && self.sifter.is_whole() {
+            return;
         }
-        while let Some(row) = cursor.next.filter(|row| row.parent <= parent) {
-            if row.parent == parent
-                && !self.is_spare(row, sideless)
-                && let Some(row) = self.sifter.confirmed(self.engine, row)
-            {
-                self.found.push(row);
-            }
-            cursor.next = self.sifter.next(self.engine, self.number, &mut cursor.docs);
-        }
-    }
-
-    /// Whether it is the one of a sideless goal's two rows that is not counted.
-    #[inline(always)]
-    fn is_spare(&self, row: Row, sideless: SidelessGoals) -> bool {
-        let is_doubled = || {
-            let game = self.segment.match_facts(row.parent);
-            game.has_sideless_goals() && game.score().is_some()
+        let is_spare = |row: Row| match sideless {
+            SidelessGoals::FromScore => row.side.is_none(),
+            SidelessGoals::AsListed => row.provenance == Provenance::Unlisted && row.side.is_some(),
         };
-        self.subject == Subject::Goals
-            && is_doubled()
-            && match sideless {
-                SidelessGoals::FromScore => row.side.is_none(),
-                SidelessGoals::AsListed => {
-                    row.provenance == Provenance::Unlisted && row.side.is_some()
-                }
+        let mut end = start;
+        for at in start..self.found.len() {
+            let kept = match self.found[at] {
+                row if is_doubled && is_spare(row) => None,
+                row if self.sifter.is_whole() => Some(row),
+                row => self.engine.filtered(self.predicate, row),
+            };
+            if let Some(row) = kept {
+                self.found[end] = row;
+                end += 1;
             }
+        }
+        self.found.truncate(end);
     }
 
     /// `listings` are the lists that are asked about, each with the kinds that are wanted from it.

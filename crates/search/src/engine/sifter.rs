@@ -55,7 +55,7 @@ impl<'p> Grounds<'p> {
 
     /// What decides besides the event's own facts, as bits.
     #[inline(always)]
-    fn spare(&self, segment: &Segment, number: u16, parent: u32, doc: u32) -> u8 {
+    fn spare(&self, segment: &Segment, (number, parent): (u16, u32), doc: u32) -> u8 {
         let is_counted = || {
             let game = segment.match_facts(parent);
             !game.is_score_firm() && game.score().is_some()
@@ -104,58 +104,81 @@ impl<'p> Sifter<'p> {
         }
     }
 
-    /// Takes events from the front of `docs`, up to the first that its own facts do not rule out.
+    /// Takes a match's events from the front of `docs`, and keeps those that their own facts do not rule out.
+    /// Returns the parent of the next event.
     #[inline(always)]
-    pub(super) fn next(
+    pub(super) fn sift(
         &mut self,
         engine: &Engine,
-        number: u16,
+        block: (u16, u32),
         docs: &mut Range<u32>,
-    ) -> Option<Row> {
-        let (segment, facets) = (
-            &engine.snapshot.segments[usize::from(number)],
+        kept: &mut Vec<Row>,
+    ) -> u32 {
+        match self.grounds.postings.is_empty() && !self.grounds.needs_score {
+            true => self.sift_with(engine, block, docs, kept, |_, _, _| 0),
+            false => self.sift_with(engine, block, docs, kept, |grounds, segment, doc| {
+                grounds.spare(segment, block, doc)
+            }),
+        }
+    }
+
+    #[inline(never)]
+    fn sift_with(
+        &mut self,
+        engine: &Engine,
+        block: (u16, u32),
+        docs: &mut Range<u32>,
+        kept: &mut Vec<Row>,
+        spare: impl Fn(&Grounds, &Segment, u32) -> u8,
+    ) -> u32 {
+        let (segment, facets, subject) = (
+            &engine.snapshot.segments[usize::from(block.0)],
             self.grounds.facets,
+            self.subject,
         );
-        let is_plain = self.grounds.postings.is_empty() && !self.grounds.needs_score;
         for (doc, (parent, facts)) in (docs.start..).zip(segment.events(docs.clone())) {
-            let spare = if is_plain {
-                0
-            } else {
-                self.grounds.spare(segment, number, parent, doc)
-            };
-            let signature = facts.signature(facets, spare);
+            if parent > block.1 {
+                docs.start = doc;
+                return parent;
+            }
+            if parent < block.1 {
+                continue;
+            }
+            let signature = facts.signature(facets, spare(&self.grounds, segment, doc));
             let slot = (signature.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize;
-            let subject = self.subject;
-            let row = || Row::of_event(subject, (number, parent), doc, facts);
             let (_, truth, gap) = match self.tried.get(slot) {
                 Some(&tried) if tried.0 == signature => tried,
-                _ => self.try_anew(engine, row(), signature, slot),
+                _ => self.try_anew(engine, block, doc, signature, slot),
             };
             if truth != Truth::No {
-                docs.start = doc + 1;
-                return Some(Row {
+                kept.push(Row {
                     truth,
                     gap,
-                    ..row()
+                    ..Row::of_event(subject, block, doc, facts)
                 });
             }
         }
         docs.start = docs.end;
-        None
+        u32::MAX
     }
 
-    /// A row that `next` gave, no surer than the whole predicate leaves it, unless it fails.
-    #[inline(always)]
-    pub(super) fn confirmed(&self, engine: &Engine, row: Row) -> Option<Row> {
-        if self.is_whole {
-            Some(row)
-        } else {
-            engine.filtered(self.predicate, row)
-        }
+    /// Whether the events that it keeps need not be tried again.
+    pub(super) fn is_whole(&self) -> bool {
+        self.is_whole
     }
 
     #[cold]
-    fn try_anew(&mut self, engine: &Engine, row: Row, signature: u64, slot: usize) -> Tried {
+    #[inline(never)]
+    fn try_anew(
+        &mut self,
+        engine: &Engine,
+        block: (u16, u32),
+        doc: u32,
+        signature: u64,
+        slot: usize,
+    ) -> Tried {
+        let facts = engine.snapshot.segments[usize::from(block.0)].event_facts(doc);
+        let row = Row::of_event(self.subject, block, doc, facts);
         let fails = |part: &&Predicate| engine.evaluate(part, row, &mut None) == Truth::No;
         let passed = match self.is_whole {
             // A goal that only the score proves is no event.

@@ -79,31 +79,38 @@ fn ordered(figure: f64) -> u64 {
 
 impl Entry {
     /// Packs the three figures into one key, so that lines sort as integers.
+    #[inline]
     fn contender(&self, end: End) -> Contender {
-        let key = |[first, second, third]: [f64; 3]| {
-            let small = |figure: f64| u128::from((figure as i32).cast_unsigned() ^ 1 << 31);
-            let key = u128::from(ordered(first)) << 64 | small(second) << 32 | small(third);
+        let figure = self.by_rules.map_or(self.figure, |place| {
+            let (shown, low, high) = (
+                Some(place.shown.into()),
+                place.best.into(),
+                place.worst.into(),
+            );
+            Estimate { shown, low, high }.negated()
+        });
+        let tie_breakers = self
+            .tie_breakers
+            .as_deref()
+            .filter(|_| self.by_rules.is_none());
+        let key = |first: f64, part: fn(&Estimate) -> f64| {
+            let small = |estimate| u128::from((part(estimate) as i32).cast_unsigned() ^ 1 << 31);
+            let ties = tie_breakers.map_or(1 << 63 | 1 << 31, |[second, third]| {
+                small(second) << 32 | small(third)
+            });
+            let key = u128::from(ordered(first)) << 64 | ties;
             if end == End::Top { !key } else { key }
         };
-        let [second, third] = *self.tie_breakers.as_deref().unwrap_or(&[Estimate::ZERO; 2]);
-        let figures = self.by_rules.map_or([self.figure, second, third], |place| {
-            let place = Estimate {
-                shown: Some(place.shown.into()),
-                low: place.best.into(),
-                high: place.worst.into(),
-            };
-            [place.negated(), Estimate::ZERO, Estimate::ZERO]
-        });
-        let [first, second, third] = figures.map(|estimate| estimate.shown);
         let ends = [
-            key(figures.map(|estimate| estimate.low)),
-            key(figures.map(|estimate| estimate.high)),
+            key(figure.low, |tie| tie.low),
+            key(figure.high, |tie| tie.high),
         ];
         Contender {
             truth: self.truth,
             is_many: self.group.is_none(),
-            key: first
-                .map(|first| key([first, second.unwrap_or_default(), third.unwrap_or_default()])),
+            key: figure
+                .shown
+                .map(|first| key(first, |tie| tie.shown.unwrap_or_default())),
             low: ends[0].min(ends[1]),
             high: ends[0].max(ends[1]),
         }

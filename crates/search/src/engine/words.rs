@@ -85,7 +85,12 @@ impl Engine<'_> {
         let in_segment = |segment: &Segment| {
             let search = search(segment, text, filter)?;
             self.hold(search.terms * ROWS_A_TERM);
-            Some(segment.found(&search).inspect(|_| self.step(1)).collect())
+            let mut found = Vec::new();
+            segment.each_found(&search, &mut |docs| {
+                self.step(docs.len());
+                found.extend_from_slice(docs);
+            });
+            Some(found)
         };
         self.snapshot.segments.iter().map(in_segment).collect()
     }

@@ -290,10 +290,13 @@ impl Engine<'_> {
         }
         let sentences = self.addresses(Text::Sentence, words)?;
         let exact: FxHashSet<Address> = sentences.filter(&mut is_meant).collect();
-        let lines = self
-            .addresses(Text::Line, words)?
-            .filter(&mut is_meant)
-            .collect();
+        let mut lines = Vec::new();
+        for (segment, docs) in (0..).zip(self.texts_passing(Text::Line, words)?) {
+            lines.extend(docs.into_iter().map(|doc| (segment, doc)));
+        }
+        if !is_unrestricted {
+            lines.retain(&mut is_meant);
+        }
 
         let ranked = self.rank(words, &mut within, &mut preferred);
         let least = ranked.first().map_or(0.0, |(best, _)| best * WORTH_LISTING);
