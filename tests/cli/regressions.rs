@@ -136,3 +136,30 @@ fn a_team_sheet_may_say_that_a_sending_off_was_a_second_yellow() {
         assert_eq!(cards, ["second_yellow Cox", "yellow_card Cox"]);
     }
 }
+
+#[test]
+fn a_later_goal_in_the_sentence_does_not_make_the_first_a_header() {
+    let sandbox = Sandbox::holding(&[
+        "Tarn 2-0 Quarley\n\nTarn beat Quarley 2-0 on Saturday. Nell Pryor scored in the 12th minute, and Pryor added a \
+         second goal with a header in the 80th minute.\n",
+    ]);
+    let goals = fields(&sandbox.export("events"), "minute body");
+    assert!(goals.contains(&"12 null".into()), "{goals:?}");
+}
+
+#[test]
+fn a_count_of_matches_is_not_called_a_count_of_clean_sheets() {
+    let sandbox = Sandbox::holding(&["date,home,away,score\n2023-03-04,Avon,Brent,0-0\n2023-03-11,Brent,Avon,1-0\n"]);
+    let said = |question| sandbox.ask(question)["text"].clone();
+    assert_eq!(said("of:matches conceded:0 show:count"), "There were 2 matches with a clean sheet.");
+    assert_eq!(said("how many clean sheets"), "There were 3 clean sheets, counting each side apart.");
+}
+
+#[test]
+fn a_cups_year_is_not_the_season_before_a_leagues() {
+    let sandbox = Sandbox::holding(&["date,competition,season,home,away,score\n\
+         2023-10-07,Fen League,2023-24,Avon,Brent,1-0\n\
+         2024-06-01,Estuary Cup,2024,Avon,Brent,2-0\n\
+         2024-10-05,Fen League,2024-25,Avon,Brent,3-0\n"]);
+    assert_eq!(sandbox.ask("how many goals last season")["value"], 1);
+}

@@ -257,7 +257,9 @@ pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<
 
 /// The words up to where they turn to another moment or another player.
 fn first_clause(words: &str) -> &str {
-    const BREAKS: [&str; 11] = [
+    const BREAKS: [&str; 13] = [
+        " minute and ",
+        " minute , and ",
         " but ",
         " before ",
         " after ",

@@ -136,10 +136,8 @@ pub(super) fn of(found: &Found, lexicon: &dyn Lexicon) -> Option<Vec<Sense>> {
             Clause::of_filter(Filter::named(Field::Competition, spec)),
         ),
         "season" => {
-            let season = lexicon
-                .values(Field::Season, &Filter::ALL)
-                .into_iter()
-                .nth_back(spec.parse().ok()?)?;
+            let seasons = lexicon.values(Field::Season, &Filter::ALL);
+            let season = seasons_like(seasons.last()?, &seasons).nth_back(spec.parse().ok()?)?;
             sense(
                 Category::Circumstance,
                 Clause::of_filter(Filter::named(Field::Season, season)),
@@ -445,3 +443,12 @@ pub(super) fn is_official(frame: Frame) -> bool {
 }
 
 pub(super) const CARDS: [Kind; 3] = [Kind::YellowCard, Kind::SecondYellow, Kind::RedCard];
+
+/// The season before 2024-25 is 2023-24, though a cup's 2024 sorts between them.
+pub(super) fn seasons_like<'s>(
+    season: &str,
+    all: &'s [String],
+) -> impl DoubleEndedIterator<Item = &'s String> + use<'s> {
+    let is_split = season.contains('-');
+    all.iter().filter(move |own| own.contains('-') == is_split)
+}

@@ -112,14 +112,11 @@ pub(super) fn neighbour(last: &Clause, step: isize, lexicon: &dyn Lexicon) -> Op
     })?;
     let seasons = lexicon.values(Field::Season, &Filter::ALL);
     let beside = |name: &str| {
-        seasons
-            .get(
-                seasons
-                    .iter()
-                    .position(|own| own == name)?
-                    .checked_add_signed(step)?,
-            )
-            .cloned()
+        let alike: Vec<&String> = crate::english::senses::seasons_like(name, &seasons).collect();
+        let place = alike.iter().position(|own| *own == name)?;
+        alike
+            .get(place.checked_add_signed(step)?)
+            .map(|&season| season.clone())
     };
     match &term.values[..] {
         [Filter::Named { text, .. }] => Some(Filter::named(Field::Season, beside(text)?)),

@@ -176,7 +176,17 @@ impl Scene {
             }
             Some(within) => Some(Scene::told(within, None, Rowed::Counted)?),
         };
-        let is_held = |part: &Filter| is_only_circumstance(part, rows, rowed);
+        // A 0-0 is one match, and two clean sheets.
+        let is_of_either_side = rows.subject == Subject::Matches
+            && shown.is_none()
+            && rows.filter.is_clean_sheet()
+            && !rows.conditions().flat_map(Filter::fields).any(|field| {
+                field.is_team() || matches!(field, Field::Side | Field::Manager | Field::Result)
+            });
+        let is_held = |part: &Filter| {
+            is_only_circumstance(part, rows, rowed)
+                || is_of_either_side && part.field() == Some(Field::Conceded)
+        };
         let (held, mut conditions): (Vec<Filter>, Vec<Filter>) =
             conditions_of(rows).into_iter().partition(is_held);
 
