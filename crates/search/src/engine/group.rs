@@ -10,6 +10,9 @@ use super::lookup::class_of;
 use super::row::credited;
 use super::{Engine, Gap, Provenance, Row, Truth, Value};
 
+/// Work is counted in strides, to keep the loop over rows tight.
+const STRIDE: usize = 1024;
+
 #[derive(Clone, Debug)]
 pub struct Group {
     pub key: u64,
@@ -258,6 +261,9 @@ impl Engine<'_> {
         // The group of the last row of each side, which the next of that match will share.
         let mut last: [Option<((u16, u32), u32)>; 3] = [None; 3];
         for at in 0..rows.len() {
+            if at % STRIDE == STRIDE - 1 {
+                self.step(STRIDE);
+            }
             let row = &mut rows[at];
             let last = &mut last[row
                 .side

@@ -243,6 +243,7 @@ impl<'a> Engine<'a> {
 
     /// Decides who is who among those with the surname of this name.
     fn decide(&self, name: &str) {
+        self.step(100);
         let key = person_key(name);
         if self.people.borrow().surnames.contains(surname(&key)) {
             return;
