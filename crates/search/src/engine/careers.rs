@@ -525,9 +525,12 @@ fn identify(careers: &mut [Career], known: usize) {
         .iter()
         .map(|career| career.person)
         .collect();
+    // Each namesake goes on from where the last one stopped.
+    let mut steps: FxHashMap<u64, std::ops::RangeFrom<u64>> = FxHashMap::default();
     for career in &mut careers[known..] {
         let first = &career.appearances[0];
-        let mut free = (0..).map(|step| first.identity.wrapping_add(step));
+        let steps = steps.entry(first.identity).or_insert(0..);
+        let mut free = steps.map(|step| first.identity.wrapping_add(step));
         career.person = free
             .find(|&key| taken.insert(key))
             .unwrap_or(first.identity);
