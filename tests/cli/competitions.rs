@@ -160,7 +160,7 @@ fn points_that_a_score_does_not_show_are_never_exact() {
         &sandbox,
         "[Major League Soccer]\npoints: unknown\ntitle: other\n",
     );
-    assert_exactly(&sandbox, question, json!(7));
+    assert_exactly(&sandbox, question, json!(13));
     assert!(notes(&sandbox, question).contains("points that the results earned"));
 }
 

@@ -261,8 +261,10 @@ impl Engine<'_> {
         // The group of the last row of each side, which the next of that match will share.
         let mut last: [Option<((u16, u32), u32)>; 3] = [None; 3];
         for at in 0..rows.len() {
-            if at % STRIDE == STRIDE - 1 {
-                self.step(STRIDE);
+            if at % STRIDE == 0 {
+                let stride = &rows[at..rows.len().min(at + STRIDE)];
+                self.step(stride.len());
+                self.fetch_people(stride, keys);
             }
             let row = &mut rows[at];
             let last = &mut last[row
@@ -289,6 +291,25 @@ impl Engine<'_> {
         rows.truncate(placed.len());
         sorter.grouping.lay_out(rows, placed);
         sorter.grouping
+    }
+
+    /// Brings the rows of some events' people into the processor's cache. Read one by one as they are needed, each is
+    /// waited for; read together, the waits overlap.
+    fn fetch_people(&self, rows: &[Row], keys: &[Field]) {
+        let role = match keys {
+            [Field::Player, ..] => 0,
+            [Field::Assist, ..] => 2,
+            _ => return,
+        };
+        let events = rows
+            .iter()
+            .filter(|row| row.provenance == Provenance::Listed && row.level() == Level::Event);
+        let identities = events.filter_map(|&row| {
+            let segment = self.segment(row);
+            let place = segment.event_facts(row.doc).people()[role]?;
+            Some(segment.identity(segment.players_of(row.parent).start + place))
+        });
+        std::hint::black_box(identities.fold(0, |all, one| all ^ one));
     }
 
     /// The row that a group is named from: that of its latest match, so that a spelling does not

@@ -128,10 +128,14 @@ fn is_one_document(fields: &[Field]) -> bool {
 /// The side that a row's key belongs to, if that is sure.
 #[inline(always)]
 fn side_in(row: Row, fields: &[Field]) -> Option<Side> {
-    match fields
-        .iter()
-        .find(|field| field.is_person() || field.is_team())?
-    {
+    let party = match fields {
+        [Field::Match] => return None,
+        [first, ..] if first.is_person() || first.is_team() => first,
+        _ => fields
+            .iter()
+            .find(|field| field.is_person() || field.is_team())?,
+    };
+    match party {
         Field::Team => row.side,
         Field::Opponent => row.side.map(Side::other),
         &field if field.is_person() => row.side_of_person(field),
@@ -165,16 +169,17 @@ impl<T: Default> Linked<T> {
             open: DocSet::default(),
             lacking: Coverage::default(),
         };
-        let mut rest = rows.iter().copied().peekable();
-        while let Some(mut row) = rest.next() {
+        let mut rest = rows.iter();
+        while let Some(&(mut row)) = rest.next() {
             let key = engine.link_key(row, &inner);
             // The two sides of a match are one match.
-            let is_twin =
-                |next: &Row| next.block() == row.block() && engine.link_key(*next, &inner) == key;
             if row.subject == Subject::Matches
-                && let Some(twin) = rest.next_if(is_twin).filter(|twin| twin.truth > row.truth)
+                && let Some(&twin) = rest.as_slice().first()
+                && twin.block() == row.block()
+                && engine.link_key(twin, &inner) == key
             {
-                row = twin;
+                rest.next();
+                row = if twin.truth > row.truth { twin } else { row };
             }
 
             let side = side_in(row, &inner);
@@ -192,11 +197,10 @@ impl<T: Default> Linked<T> {
                     linked.open.insert(row.block());
                 }
             }
-            for own in Side::BOTH
-                .into_iter()
-                .filter(|&own| side.is_none_or(|side| side == own))
-            {
-                linked.present[own].insert(row.block());
+            for own in Side::BOTH {
+                if side != Some(own.other()) {
+                    linked.present[own].insert(row.block());
+                }
             }
             if row.truth == Truth::Maybe {
                 linked.open.insert(row.block());
@@ -211,26 +215,29 @@ impl<T: Default> Linked<T> {
     /// What is or may be linked to a row. The error says why the row has no key.
     #[inline(always)]
     fn find(&self, engine: &Engine, row: Row) -> Result<[Option<&T>; 4], Value> {
-        let sides = || {
-            let side = side_in(row, &self.outer);
-            Side::BOTH.map(|own| side.is_none_or(|side| side == own).then_some(own))
+        let is_present = |own: Side| {
+            side_in(row, &self.outer) != Some(own.other())
+                && self.present[own].contains(row.block())
         };
-        let is_present = |own: Side| self.present[own].contains(row.block());
 
         let own = match engine.link_key(row, &self.outer) {
-            Err(Value::Unknown)
-                if self.is_local && !sides().into_iter().flatten().any(is_present) =>
-            {
-                None
-            }
+            Err(Value::Unknown) if self.is_local && !Side::BOTH.into_iter().any(is_present) => None,
             key => self.by_key.get(key?),
         };
         if !self.is_local || !self.open.contains(row.block()) {
             return Ok([own, self.anywhere.as_ref(), None, None]);
         }
-        let near = |side| self.keyless.get(side_key(row, side));
-        let [home, away] = sides().map(|side| side.and_then(|side| near(Some(side))));
-        Ok([own, near(None), home, away])
+        let (side, near) = (side_in(row, &self.outer), |side| {
+            self.keyless.get(side_key(row, side))
+        });
+        let of = |own: Side| {
+            if side == Some(own.other()) {
+                None
+            } else {
+                near(Some(own))
+            }
+        };
+        Ok([own, near(None), of(Side::Home), of(Side::Away)])
     }
 }
 
@@ -238,12 +245,9 @@ impl Linked<Tally> {
     /// How many rows are linked to a row. `None` for a row that has nothing to be linked by.
     pub(super) fn tally(&self, engine: &Engine, row: Row) -> Option<Tally> {
         match self.find(engine, row) {
-            Ok(found) => Some(
-                found
-                    .into_iter()
-                    .flatten()
-                    .fold(Tally::default(), Tally::plus),
-            ),
+            Ok(found) => Some(found.iter().fold(Tally::default(), |all, one| {
+                one.map_or(all, |one| all.plus(one))
+            })),
             Err(Value::Absent) => None,
             Err(_) => Some(Tally {
                 possible: u32::MAX,
@@ -251,15 +255,6 @@ impl Linked<Tally> {
                 ..Tally::default()
             }),
         }
-    }
-
-    /// Whether the row is a player in a match, to whom nothing is linked by name.
-    #[inline]
-    fn is_idle_player(&self, row: Row) -> bool {
-        matches!(self.outer[..], [Field::Player, Field::Match])
-            && row.level() == Level::Player
-            && row.provenance == Provenance::Listed
-            && self.by_key.get(key_of(row.unit())).is_none()
     }
 
     #[inline(never)]
@@ -301,8 +296,6 @@ pub struct TableLines {
     otherwise: Truth,
 }
 
-type Outcome = (Truth, Option<Gap>);
-
 /// A sub-query that has been run, to test rows against.
 pub struct Subquery {
     relation: Relation,
@@ -312,11 +305,17 @@ pub struct Subquery {
     /// The link depends on the rows that are tested, so these wait for the first of them.
     counts: OnceCell<Linked<Tally>>,
     times: OnceCell<Linked<Soonest>>,
-    /// For each side, how the last player with no linked row fared. His team-mates with none fare the same.
-    idle: [Cell<Option<((u16, u32), Outcome)>>; 2],
 }
 
 impl Subquery {
+    #[inline]
+    pub(super) fn finds_idle(&self, player: Row) -> bool {
+        self.counts.get().is_some_and(|counts| {
+            matches!(counts.outer[..], [Field::Player, Field::Match])
+                && counts.by_key.get(key_of(player.unit())).is_none()
+        })
+    }
+
     fn new(relation: Relation, link: Link, level: Level, rows: Vec<Row>) -> Subquery {
         Subquery {
             relation,
@@ -325,7 +324,6 @@ impl Subquery {
             rows: rows.into(),
             counts: OnceCell::new(),
             times: OnceCell::new(),
-            idle: Default::default(),
         }
     }
 }
@@ -489,19 +487,7 @@ impl Engine<'_> {
         };
         let counts = || Linked::new(self, subquery.rows.take(), fields(), Tally::add);
         let counts = subquery.counts.get_or_init(counts);
-        if let Some(side) = row.side.filter(|_| counts.is_idle_player(row)) {
-            let (truth, cause) = match subquery.idle[side].get() {
-                Some((block, outcome)) if block == row.block() => outcome,
-                _ => {
-                    let mut cause = None;
-                    let outcome = (counts.holds(self, row, span, &mut cause), cause);
-                    subquery.idle[side].set(Some((row.block(), outcome)));
-                    outcome
-                }
-            };
-            *gap = if truth.is_certain() { *gap } else { cause };
-            return truth;
-        }
+
         if !counts.outer.contains(&Field::Involved) {
             return counts.holds(self, row, span, gap);
         }

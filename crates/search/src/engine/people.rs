@@ -268,12 +268,17 @@ impl<'a> Engine<'a> {
         while let Some(wanted) = pending.pop() {
             // Folding is slow, so it is done once for each spelling.
             let mut by_naming: FxHashMap<(u16, u32), Vec<Doc>> = FxHashMap::default();
-            for (number, doc) in self.with_word(&wanted) {
-                let naming = self.snapshot.segments[usize::from(number)].naming(doc);
-                by_naming
-                    .entry((number, naming))
-                    .or_default()
-                    .push((number, doc));
+            let docs = self.with_word(&wanted);
+            // In a pass of their own, the reads of scattered rows overlap.
+            let naming = |&(number, doc): &Doc| {
+                (
+                    number,
+                    self.snapshot.segments[usize::from(number)].naming(doc),
+                )
+            };
+            let namings: Vec<_> = docs.iter().map(naming).collect();
+            for (doc, naming) in docs.into_iter().zip(namings) {
+                by_naming.entry(naming).or_default().push(doc);
             }
             let mut by_spelling: BTreeMap<&str, Vec<Doc>> = BTreeMap::new();
             for docs in by_naming.into_values() {

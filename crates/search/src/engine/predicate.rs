@@ -111,6 +111,12 @@ impl Predicate {
         matches!(self, Predicate::All(parts) if parts.is_empty())
     }
 
+    /// Whether it only counts a player's linked rows, and this player has none by name.
+    #[inline]
+    pub(super) fn finds_idle(&self, player: Row) -> bool {
+        matches!(self, Predicate::Subquery(subquery) if subquery.finds_idle(player))
+    }
+
     /// Whether it asks nothing of an event's match, side or people.
     pub(super) fn is_of_events_alone(&self) -> bool {
         match self {

@@ -218,6 +218,9 @@ impl Engine<'_> {
                 Subject::Events => scanner.events(filter.possible_kinds(), parents, sideless),
             }
         }
+        if found.len() < found.capacity() / 4 {
+            found.shrink_to_fit();
+        }
         self.hold(found.len());
         // A match that may repeat another is counted, but never for certain.
         if self.has_flag(Flag::Suspect) {
@@ -302,20 +305,34 @@ impl Scanner<'_, '_, '_> {
 
     fn players(&mut self, parents: &[u32]) {
         for &parent in parents {
+            let mut idle = [None; 2];
             for doc in self.segment.players_of(parent) {
                 let facts = self.segment.player_facts(doc);
                 let row = Row::new(self.subject, (self.number, parent), facts.side(), doc);
-                match facts
+                let row = match facts
                     .played()
                     .filter(|_| self.subject == Subject::Appearances)
                 {
-                    Some(false) => {}
+                    Some(false) => continue,
                     None if self.subject == Subject::Appearances => {
-                        self.offer(row.doubted(Truth::Maybe, Some(Gap::Field(Field::Played))));
+                        row.doubted(Truth::Maybe, Some(Gap::Field(Field::Played)))
                     }
-                    _ => self.offer(row),
+                    _ => row,
+                };
+                // Most players have no linked row, and all those of one side fare alike.
+                let Some(side) = row.side.filter(|_| self.predicate.finds_idle(row)) else {
+                    self.offer(row);
+                    continue;
+                };
+                let (truth, gap) = *idle[side].get_or_insert_with(|| {
+                    let mut gap = None;
+                    (self.engine.evaluate(self.predicate, row, &mut gap), gap)
+                });
+                if truth != Truth::No {
+                    self.found.push(row.doubted(truth, gap));
                 }
             }
+            self.engine.step(self.segment.players_of(parent).len());
             if !self
                 .segment
                 .match_facts(parent)
@@ -364,6 +381,14 @@ impl Scanner<'_, '_, '_> {
             })
         };
         let mut cursors: Vec<Cursor> = asked().map(Partition::Events).filter_map(cursor).collect();
+        if !are_few && self.found.capacity() == 0 {
+            // Room that is not used costs nothing, and growing would copy the rows to fresh pages again and again.
+            let partitions = || asked().map(Partition::Events).chain([Partition::Matches]);
+            let sizes = self.engine.segments().flat_map(|(_, segment)| {
+                partitions().map(|partition| segment.partition(partition).len())
+            });
+            self.found.reserve(sizes.sum());
+        }
         let needs_confirming = self.subject == Subject::Goals || !self.sifter.is_whole();
         // It matters only where goals are told from own goals.
         let may_hide_own_goals =
