@@ -114,7 +114,7 @@ const SHAPES: &[Shape] = &[
     (
         "line-ups",
         One,
-        "Line-ups\nAvon\nFormation 4-4-2\n1ASubstitutes\n2BBrent\nFormation 4-4-2\n1CSubstitutes\n",
+        "Line-ups\nAvon\nFormation 4-4-2\n1ASubstitutes\n2BoBrent\nFormation 4-4-2\n1CSubstitutes\n",
         |n| format!("{}{}Booked at 9mins", n % 99, name(n)),
     ),
     (

@@ -8,6 +8,7 @@ mod dry_run;
 mod error;
 mod export;
 mod index;
+mod memory;
 mod pager;
 mod progress;
 mod remove;

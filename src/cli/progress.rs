@@ -5,11 +5,15 @@ use std::sync::OnceLock;
 use indicatif::{ProgressBar, ProgressStyle};
 use pressbox_archive::Progress;
 
+use super::memory::Thrift;
+
+/// It is the first to hear that a long job has begun, and so also keeps that job's memory down.
 #[derive(Default)]
-pub(super) struct Bar(OnceLock<ProgressBar>);
+pub(super) struct Bar(OnceLock<ProgressBar>, OnceLock<Thrift>);
 
 impl Progress for Bar {
     fn begin(&self, task: &'static str, steps: u64) {
+        self.1.get_or_init(Thrift::begin);
         let style = || {
             ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len}")
                 .unwrap_or(ProgressStyle::default_bar())

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pressbox_core::model::ReportId;
 use pressbox_extract::Account;
 use pressbox_index::blob;
+use rusqlite::params_from_iter;
 
 use crate::error::{Error, Result};
 use crate::filing::{Filing, Packed};
@@ -236,17 +237,16 @@ impl Store {
     /// The pairs touched after a generation, or all that have reports, in the order that they were read. A file tends
     /// to be one competition, so this puts the matches of a team or a player on few pages of the index.
     pub(crate) fn pairs_since(&self, generation: Option<i64>) -> Result<Vec<i64>> {
-        let touched = "SELECT pair FROM (
-                SELECT pair FROM touched WHERE generation > ?1 UNION ALL
-                SELECT pair FROM arrivals CROSS JOIN accounts USING (file) WHERE generation > ?1) changed
-            GROUP BY pair ORDER BY (SELECT min(rowid) FROM accounts WHERE pair = changed.pair)";
-        match generation {
-            Some(generation) => self.column(touched, [generation]),
-            None => self.column(
-                "SELECT pair FROM accounts GROUP BY pair ORDER BY min(rowid)",
-                [],
-            ),
-        }
+        let touched = "SELECT (SELECT ifnull(min(id), 0) FROM accounts WHERE pair = changed.pair), pair FROM (
+            SELECT pair FROM touched WHERE generation > ?1 UNION
+            SELECT pair FROM arrivals CROSS JOIN accounts USING (file) WHERE generation > ?1) changed";
+        let all = "SELECT min(id), pair FROM accounts GROUP BY pair";
+        let sql = self.sql();
+        let mut query = sql.prepare(generation.map_or(all, |_| touched))?;
+        let rows = query.query_map(params_from_iter(generation), |row| row.try_into())?;
+        let mut pairs: Vec<(i64, i64)> = rows.collect::<rusqlite::Result<_>>()?;
+        pairs.sort_unstable();
+        Ok(pairs.into_iter().map(|(_, pair)| pair).collect())
     }
 
     pub(crate) fn account_ids(&self, file: i64) -> Result<Vec<i64>> {

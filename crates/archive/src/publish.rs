@@ -79,11 +79,14 @@ pub(super) fn publish(
 }
 
 fn dossiers(store: &Store, settings: &Settings, group: &[i64]) -> Result<Vec<Dossier>> {
-    let mut accounts = Vec::new();
+    let mut packed = Vec::new();
     for &pair in group {
-        for packed in store.accounts_of(pair)? {
-            accounts.push(blob::unpack(&packed).map_err(Error::damaged)?);
-        }
+        packed.append(&mut store.accounts_of(pair)?);
+    }
+    // An account is large, and a group may have very many.
+    let mut accounts = Vec::with_capacity(packed.len());
+    for packed in packed {
+        accounts.push(blob::unpack(&packed).map_err(Error::damaged)?);
     }
     Ok(reconcile(accounts, &settings.aliases))
 }

@@ -144,8 +144,9 @@ impl Report {
         self.supplied = supplied.clone();
         // With one side stated, the other side's flag must not name that same team.
         for side in Side::BOTH {
-            let stated = self.fixture.teams[side.other()].as_deref().map(teams::key);
-            self.supplied.teams[side].take_if(|team| Some(teams::key(team)) == stated);
+            let stated = self.fixture.teams[side.other()].as_deref();
+            self.supplied.teams[side]
+                .take_if(|team| stated.is_some_and(|stated| teams::are_one(team, stated)));
         }
     }
 
@@ -267,7 +268,8 @@ impl Report {
             lists,
             facts(&self.supplied),
         );
-        let mut bytes = postcard::to_stdvec(&first).unwrap_or_default();
+        let room = Vec::with_capacity(256 + self.text.len() + 128 * self.commentary.len());
+        let mut bytes = postcard::to_extend(&first, room).unwrap_or_default();
         let later = postcard::to_stdvec(&self.later_content()).unwrap_or_default();
         if later.iter().any(|&byte| byte != 0) {
             bytes.extend(later);

@@ -1,5 +1,7 @@
 //! One report's account of a match, before it is set beside any other.
 
+use std::borrow::Cow;
+
 use pressbox_core::article::Sentence;
 use pressbox_core::correction::{Correction, Join};
 use pressbox_core::model::{Date, Fixture, Mark, Name, Origin, Side, Status};
@@ -116,10 +118,10 @@ impl Account {
     }
 
     /// The fixture, with its teams in this account's order.
-    fn aligned(&self, part: &Fixture) -> Fixture {
-        let mut part = part.clone();
+    fn aligned<'p>(&self, part: &'p Fixture) -> Cow<'p, Fixture> {
+        let mut part = Cow::Borrowed(part);
         if is_reversed(&part, Side::BOTH.map(|side| self.fixture.team(side))) {
-            part.swap_sides();
+            part.to_mut().swap_sides();
         }
         part
     }
@@ -157,7 +159,7 @@ impl Account {
     }
 
     pub fn is_match(&self) -> bool {
-        self.team_keys().is_some()
+        matches!(&self.fixture.teams, [Some(home), Some(away)] if !teams::are_one(home, away))
     }
 
     /// `None` for a report of no match.

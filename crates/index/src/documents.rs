@@ -6,7 +6,7 @@ use std::io;
 
 use pressbox_core::article::Dossier;
 use pressbox_core::model::{
-    Detail, Event, Keyword, Kind, Listing, Mark, Match, Origin, Period, PlayerId, Section, Side,
+    Detail, Event, Keyword, Kind, Listing, Mark, Match, Period, PlayerId, Section, Side,
 };
 use pressbox_core::names::{fold, hash, is_single_name, joined_words, person_key};
 
@@ -27,11 +27,6 @@ impl Block<'_> {
     pub(crate) fn flag(&mut self, flag: Flag) {
         self.builder.rows.contents.add(Contents::of_flag(flag));
         self.builder.add_term(Class::Flag, flag.word());
-    }
-
-    pub(crate) fn hold(&mut self, origin: &Origin) {
-        self.builder
-            .add_term(Class::HeldReport, &origin.citation.id.to_string());
     }
 
     /// Starts a document. All but a parent get the parent's number in `link`.
@@ -86,13 +81,7 @@ pub(super) fn add(dossier: &Dossier, builder: &mut SegmentBuilder) -> io::Result
             add_unlisted_goals(&mut block, game);
             sentences::add_remarks(&mut block, game);
         }
-        None => {
-            block.start_labelled(Partition::Matches, 0, 0, &[], &[])?;
-            dossier
-                .articles
-                .iter()
-                .for_each(|(article, _)| block.hold(&article.origin));
-        }
+        None => block.start_labelled(Partition::Matches, 0, 0, &[], &[])?,
     }
     let origins = reports::add(&mut block, dossier)?;
     // Backwards, so that the first of equal origins is kept.

@@ -57,7 +57,6 @@ pub(super) fn add_parent(block: &mut Block, game: &Match) -> io::Result<()> {
         .set_more(particulars(game, competition.as_ref()));
     block.builder.mark_as_match();
     block.builder.add_term(Class::MatchId, &fold(&game.id));
-    game.reports.iter().for_each(|origin| block.hold(origin));
 
     if let (Some(competition), Some(stated)) = (competition, &fixture.competition) {
         block

@@ -66,6 +66,14 @@ impl Segment {
         ReportId::from_number(self.row(doc).facts)
     }
 
+    /// The parents that have a report. It is seldom asked, so it scans, and indexing pays for no term.
+    pub fn holders_of(&self, id: ReportId) -> Vec<u32> {
+        let copies = self.reports().filter(|&doc| self.report_id(doc) == id);
+        let mut parents: Vec<u32> = copies.map(|doc| self.parent_of(doc)).collect();
+        parents.dedup();
+        parents
+    }
+
     pub fn published(&self, doc: u32) -> Option<Date> {
         Date::from_number(report::PUBLISHED.get(self.row(doc).link) as u32)
     }

@@ -128,9 +128,14 @@ impl RowWriter {
         self.blobs.write_all(blob)?;
         self.written += blob.len();
         let (end, blob) = (self.labels.len(), start..start + blob.len());
+        // Labels that point to a blob are like no others.
+        let is_unique = !blob.is_empty();
         self.labels =
             postcard::to_extend(&Labels { blob, names }, std::mem::take(&mut self.labels))
                 .map_err(io::Error::other)?;
+        if is_unique {
+            return Ok(end as u32);
+        }
         let (earlier, labels) = self.labels.split_at(end);
         let place = self.known.entry(xxh3_64(labels)).or_insert(end as u32);
         match earlier[*place as usize..].starts_with(labels) {

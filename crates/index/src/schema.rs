@@ -41,8 +41,6 @@ keywords!(
         Pass = "pass",
         Reason = "reason",
         Speaker = "speaker",
-        /// On a parent, the id of each of its reports.
-        HeldReport = "held_report",
         Publisher = "publisher",
         Byline = "byline",
         Title = "title",

@@ -2,7 +2,7 @@
 
 use super::memo::Memo;
 use super::{fold, table_rows};
-use crate::model::Side;
+use crate::model::{Name, Side};
 
 const TABLE: &str = include_str!("../../data/teams.txt");
 static LOWER_CASE: [u8; TABLE.len()] = {
@@ -81,7 +81,7 @@ fn plain(name: &str) -> String {
 
 thread_local! {
     static KNOWN: Memo<Option<&'static str>> = Memo::new();
-    static KEYS: Memo<String> = Memo::new();
+    static KEYS: Memo<Name> = Memo::new();
 }
 
 /// The usual name of a team in the table, given any of its names.
@@ -130,7 +130,16 @@ pub fn single_words() -> impl Iterator<Item = String> {
 
 /// Equal for all the names of one team.
 pub fn key(name: &str) -> String {
-    KEYS.with(|memo| memo.get(name, |name| plain(known(name).unwrap_or(name))))
+    shared_key(name).as_str().into()
+}
+
+fn shared_key(name: &str) -> Name {
+    KEYS.with(|memo| memo.get(name, |name| plain(known(name).unwrap_or(name)).into()))
+}
+
+/// Whether two names have one key.
+pub fn are_one(a: &str, b: &str) -> bool {
+    shared_key(a) == shared_key(b)
 }
 
 /// Whether two keys have a word in common that could be a team's own name.

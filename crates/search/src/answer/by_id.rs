@@ -2,7 +2,7 @@
 
 use pressbox_core::article::Article;
 use pressbox_core::model::{Match, Origin, ReportId};
-use pressbox_index::{Class, Partition};
+use pressbox_index::Partition;
 
 use super::{Answer, Cited, Note, Shape, wording};
 use crate::engine::Engine;
@@ -35,7 +35,7 @@ impl Engine<'_> {
     pub fn report_by_id(&self, id: ReportId) -> Result<Option<HeldReport>> {
         let (mut matches, mut articles, mut copies) = (Vec::new(), Vec::new(), Vec::new());
         for (number, segment) in (0..).zip(&self.snapshot.segments) {
-            for parent in segment.with_words(Class::HeldReport, &[&id.to_string()]) {
+            for parent in segment.holders_of(id) {
                 if self.is_match((number, parent)) {
                     matches.push(segment.game(parent)?);
                 }
