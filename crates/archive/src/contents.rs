@@ -120,7 +120,11 @@ impl Contents {
             .sentences
             .iter()
             .for_each(|sentence| self.words.add(&sentence.text));
-        let pages = account.pages.iter().flat_map(|(pages, _)| &pages.held);
+        let pages = account
+            .pages
+            .as_deref()
+            .into_iter()
+            .flat_map(|(pages, _)| &pages.held);
         pages
             .flat_map(|(_, lines)| lines)
             .for_each(|line| self.words.add(&line.text));

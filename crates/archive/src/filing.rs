@@ -35,8 +35,11 @@ fn number(text: &str) -> i64 {
 impl Filing {
     fn of(mut account: Account, settings: &Settings) -> Filing {
         account.rename(&settings.aliases);
-        let feed = account.pages.iter().map(|(pages, _)| number(&pages.feed));
-        let mut links: Vec<i64> = feed.collect();
+        let feed = account
+            .pages
+            .as_deref()
+            .map(|(pages, _)| number(&pages.feed));
+        let mut links = Vec::from_iter(feed);
         links.extend(account.match_id.as_deref().map(number));
         let as_host = settings.corrections.hosts.get(&account.origin.citation.id);
         let joined = account.join.iter().flat_map(|join| &join.reports);

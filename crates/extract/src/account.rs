@@ -58,7 +58,7 @@ pub struct Account {
     /// The user has parted it from every other report.
     pub is_alone: bool,
     /// Set where it is only some pages of a live text, with the facts that flags gave.
-    pub pages: Option<(Pages, Fixture)>,
+    pub pages: Option<Box<(Pages, Fixture)>>,
     pub scoresheets: Vec<Scoresheet>,
     pub sentences: Vec<Sentence>,
     /// Lines of commentary, and how many of them were not understood.
@@ -78,7 +78,7 @@ impl Account {
             pages: report
                 .pages
                 .clone()
-                .map(|pages| (pages, report.supplied.clone())),
+                .map(|pages| Box::new((pages, report.supplied.clone()))),
             match_id: report.match_id.clone(),
             exported_id: report.exported_id.clone(),
             fixture: Fixture {

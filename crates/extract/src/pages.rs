@@ -11,7 +11,10 @@ use crate::extraction::extract;
 /// The accounts, with those that are pages of one text read again as one.
 pub fn bind_pages(mut accounts: Vec<Account>) -> Vec<Account> {
     let feed = |account: &Account| {
-        let feed = account.pages.as_ref().map(|(pages, _)| pages.feed.clone());
+        let feed = account
+            .pages
+            .as_deref()
+            .map(|(pages, _)| pages.feed.clone());
         feed.filter(|feed| !feed.is_empty())
     };
     let mut texts: BTreeMap<_, Vec<Account>> = BTreeMap::new();
@@ -30,8 +33,8 @@ pub fn bind_pages(mut accounts: Vec<Account>) -> Vec<Account> {
 
 fn bind(parts: &[Account]) -> Option<Account> {
     let (first, rest) = parts.split_first().filter(|(_, rest)| !rest.is_empty())?;
-    let (mut pages, supplied) = first.pages.clone()?;
-    for (more, _) in rest.iter().filter_map(|part| part.pages.as_ref()) {
+    let (mut pages, supplied) = *first.pages.clone()?;
+    for (more, _) in rest.iter().filter_map(|part| part.pages.as_deref()) {
         pages.total = pages.total.max(more.total);
         pages.held.extend(more.held.iter().cloned());
     }
@@ -56,7 +59,11 @@ fn bind(parts: &[Account]) -> Option<Account> {
         .flat_map(|scoresheet| &mut scoresheet.events);
     for evidence in events.flat_map(|event| &mut event.evidence) {
         let has_it = |part: &Account| {
-            let held = part.pages.iter().flat_map(|(pages, _)| &pages.held);
+            let held = part
+                .pages
+                .as_deref()
+                .into_iter()
+                .flat_map(|(pages, _)| &pages.held);
             held.flat_map(|(_, lines)| lines)
                 .any(|line| line.text.trim() == evidence.quote)
         };
