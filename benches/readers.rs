@@ -26,13 +26,14 @@ const SMALL: usize = 1 << 20;
 const LONG: usize = 1500;
 const RUNS: usize = 15;
 
-fn count(query: &str, archive: &Path) -> std::io::Result<usize> {
+fn count(rows: &str, archive: &Path) -> std::io::Result<usize> {
     let answer = Command::new(env!("CARGO_BIN_EXE_pressbox"))
-        .args(["search", query, "--format", "json", "--index"])
+        .args(["search", &format!("{rows} show:count")])
+        .args(["--format", "json", "--index"])
         .arg(archive)
         .output()?;
     let answer: serde_json::Value = serde_json::from_slice(&answer.stdout)?;
-    Ok(answer["total"].as_u64().unwrap_or_default() as usize)
+    Ok(answer["value"].as_u64().unwrap_or_default() as usize)
 }
 
 /// Seconds until the reports are extracted and stored, which is when the search index is begun, and until it is
