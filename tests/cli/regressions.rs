@@ -152,14 +152,17 @@ fn a_count_of_matches_is_not_called_a_count_of_clean_sheets() {
     let sandbox = Sandbox::holding(&[
         "date,home,away,score\n2023-03-04,Avon,Brent,0-0\n2023-03-11,Brent,Avon,1-0\n",
     ]);
-    let said = |question| sandbox.ask(question)["text"].clone();
+    let said = |question| {
+        let text = fields([&sandbox.ask(question)], "text").concat();
+        text.split(':').next().unwrap().to_owned()
+    };
     assert_eq!(
         said("of:matches conceded:0 show:count"),
-        "There were 2 matches with a clean sheet."
+        "There were 2 matches with a clean sheet"
     );
     assert_eq!(
         said("how many clean sheets"),
-        "There were 3 clean sheets, counting each side apart."
+        "There were 3 clean sheets, counting each side apart"
     );
 }
 

@@ -176,7 +176,7 @@ impl<'a> Clues<'a> {
         let weight = same_score.map_or(0, |same| if same { ENOUGH } else { -ENOUGH })
             + self.weigh_scorers(other)
             + if other_hosts { OTHER_HOSTS } else { 0 }
-            + if self.people().have_other_squad(&other.people()) {
+            + if self.people().have_other_squad(other.people()) {
                 OTHER_SQUADS
             } else {
                 0
@@ -200,7 +200,7 @@ impl<'a> Clues<'a> {
 
     fn weigh_scorers(&self, other: &Clues) -> i32 {
         let named = [self, other].map(|clues| clues.people().count_scorers());
-        match self.people().count_shared_scorers(&other.people()) {
+        match self.people().count_shared_scorers(other.people()) {
             0 if named.contains(&0) => 0,
             // Each may name only some of the scorers, unless there are no others to name.
             0 => {
@@ -220,7 +220,7 @@ impl<'a> Clues<'a> {
     pub(crate) fn fit(&self, other: &Clues) -> Option<i32> {
         let compared = self.compare(other)?;
         let is_dated = self.account.fixture.date.is_some() && other.account.fixture.date.is_some();
-        let same_people = || self.people().are_those_of(&other.people());
+        let same_people = || self.people().are_those_of(other.people());
         let joins = match (compared.same_teams, compared.same_day) {
             (true, true) => return Some(SAME_DAY + compared.weight),
             // A club may field two sides in a day, so an equal score does not make two opponents one.
@@ -243,7 +243,7 @@ impl<'a> Clues<'a> {
     pub(crate) fn contradicts(&self, other: &Clues) -> bool {
         self.compare(other)
             .is_some_and(|compared| compared.weight < -ENOUGH)
-            || self.people().contradict(&other.people()) && !self.is_vouched_for(other)
+            || self.people().contradict(other.people()) && !self.is_vouched_for(other)
     }
 
     /// How well two reports, of which one has no date, agree in all but their people. It is enough for a doubt.
