@@ -457,8 +457,8 @@ fn what_would_be_misread_is_refused_by_name() {
             "score",
         ),
         (
-            r#"{"matches": [{"utcDate": "2020-05-01", "homeTeam": {"name": "Avon"}, "score": {"fullTime": {}}}]}"#,
-            "football-data.org's JSON",
+            r#"{"content": {"matchFacts": {"teams": ["Avon", "Brent"]}}}"#,
+            "FotMob's JSON",
         ),
         (
             "<?xml version=\"1.0\"?><SoccerFeed><Player/></SoccerFeed>",

@@ -292,3 +292,241 @@ fn one_clubs_reports_part_at_their_titles() {
         A day to forget\n\nAvon Rovers lost 3-0 to Oxley on Tuesday night. Cy Orr scored all three.\n";
     assert!(index(reports).1.succeeds().out.contains("with 2 reports"));
 }
+
+#[test]
+fn a_cell_may_hold_several_fields() {
+    for (header, row) in [
+        (
+            "key;HG (home goals 9;AG (away goals 9",
+            "<date>_<home>_<away>;<h>;<a>",
+        ),
+        ("date,tie,score", "<date>,<home>/<away>,<h>/<a>"),
+        ("date,home,away", "<date>,<home> (<h>),<away> (<a>)"),
+        (
+            "date,home,away,score",
+            "<date>,<home>,<away>,<h>:<a> (0:0; <h>:<a>)",
+        ),
+    ] {
+        gives_them_dated(&table(header, row));
+    }
+}
+
+#[test]
+fn the_columns_of_the_match_are_told_from_their_lookalikes() {
+    for (header, row) in [
+        (
+            "date,home,away,home_name,away_name,score",
+            "<date>,AAA,BBB,<home>,<away>,<h>-<a>",
+        ),
+        ("date,home_id,away_id,score", "<date>,<home>,<away>,<h>-<a>"),
+        (
+            "date,home,away,hg,ag,hg_1,ag_1,hg_2,ag_2",
+            "<date>,<home>,<away>,<h>,<a>,<a>,1,0,<h>",
+        ),
+        ("date,home,away,score", "<n>,<date>,<home>,<away>,<h>-<a>"),
+        (
+            "date,home,away,score",
+            "<date>,<home>,<away>,<h>-<a>,1.5,3.2,6",
+        ),
+        (
+            "date,rival,at,goals_for,goals_against,goals_low",
+            "<date>,<rival>,<at>,<for>,<against>,1",
+        ),
+    ] {
+        gives_them_dated(&table(header, row));
+    }
+}
+
+#[test]
+fn fixtures_beside_results_are_left_out() {
+    let row = "<date>,<home>,<away>,<h>-<a>";
+    let item = r#"{"date": "<date>", "home": "<home>", "away": "<away>", "score": [<h>, <a>], "events": []}"#;
+    let idle = |day| format!("2020-06-1{day},Tarn,Sedge,0-0,R\n");
+    for text in [
+        table("date,home,away,score,report", &format!("{row},Report"))
+            + "2020-06-13,Tarn,Sedge,,Preview",
+        table("date,home,away,score,estado", &format!("{row},F")) + &[3, 4, 5].map(idle).concat(),
+        format!(
+            r#"[{}, {{"home": "Tarn", "away": "Sedge", "score": null}}]"#,
+            written(item, ",")
+        ),
+    ] {
+        assert!(gives_them_dated(&text).contains("as not played"), "{text}");
+    }
+}
+
+#[test]
+fn a_result_may_take_several_lines() {
+    for block in [
+        "<date>\n<home>\n<h> - <a>\n<away>\n",
+        "<date>\nFT\n<home>\n<away>\n<h>\n<a>",
+        "<home>\n<h>\n<away>\n<a>\n<date>",
+        "<date>\n<home> <h>\n<away> <a>",
+        "Date: <date>\nAway: <away>\nHome: <home>\nScore: <h>-<a>\n",
+        "<date> <home> (<h>) - (<a>) <away>",
+    ] {
+        gives_them_dated(&written(block, "\n"));
+    }
+    let (sandbox, _) =
+        index("Al Low\n9\nBo Ash\n7\nCy Orr\n4\nDi Kerr\n2\nEd Vale\n1\nFy Ince\n0\n");
+    assert!(sandbox.export("matches").is_empty());
+}
+
+#[test]
+fn the_json_of_results_services_is_read() {
+    for (around, item) in [
+        (
+            r#"{"count": 7, "matches": [%]}"#,
+            r#"{"utcDate": "<date>T14:00:00Z", "status": "FINISHED", "homeTeam": {"name": "<home>"}, "awayTeam": {"name": "<away>"}, "score": {"fullTime": {"home": <h>, "away": <a>}}}"#,
+        ),
+        (
+            r#"{"results": 7, "response": [%]}"#,
+            r#"{"fixture": {"date": "<date>", "status": {"short": "FT"}}, "teams": {"home": {"name": "<home>"}, "away": {"name": "<away>"}}, "goals": {"home": <h>, "away": <a>}}"#,
+        ),
+        (
+            "[%]",
+            r#"{"matchDateTime": "<date>T15:30:00", "team1": {"teamName": "<home>"}, "team2": {"teamName": "<away>"}, "matchIsFinished": true, "matchResults": [{"resultName": "Halbzeit", "pointsTeam1": 0, "pointsTeam2": 0}, {"resultName": "Endergebnis", "pointsTeam1": <h>, "pointsTeam2": <a>}]}"#,
+        ),
+        (
+            r#"{"events": [%]}"#,
+            r#"{"dateEvent": "<date>", "strHomeTeam": "<home>", "strAwayTeam": "<away>", "intHomeScore": "<h>", "intAwayScore": "<a>"}"#,
+        ),
+        (
+            "[%]",
+            r#"{"date": "<date>", "team": "<away>", "side": "away", "goals": <a>}, {"date": "<date>", "team": "<home>", "side": "home", "goals": <h>}"#,
+        ),
+        (
+            r#"{"results": {"spring": [%]}}"#,
+            r#"{"date": {"$date": "<date>"}, "score": {"<home>": <h>, "<away>": <a>}}"#,
+        ),
+    ] {
+        gives_them_dated(&around.replace('%', &written(item, ",")));
+    }
+    let (sandbox, run) = index(
+        r#"[{"utcDate": "2020-05-01T14:00:00Z", "homeTeam": {"name": "Avon"}, "awayTeam": {"name": "Brent"}, "score":
+        {"duration": "PENALTY_SHOOTOUT", "fullTime": {"home": 5, "away": 4}, "penalties": {"home": 4, "away": 3}}}]"#,
+    );
+    run.succeeds();
+    assert_eq!(
+        fields(&sandbox.export("matches"), "score shootout"),
+        ["[1,1] [4,3]"]
+    );
+}
+
+/// Two matches' goals, each as the pattern says.
+fn goals(header: &str, pattern: &str) -> (Sandbox, Run) {
+    let goals = [
+        ["1", "Avon", "Brent", "Avon", "h", "Al Low", "12"],
+        ["1", "Avon", "Brent", "Brent", "a", "Bo Ash", "50"],
+        ["1", "Avon", "Brent", "Avon", "h", "Cy Orr", "77"],
+        ["2", "Colne", "Oxley", "Colne", "h", "Di Kerr", "30"],
+        ["2", "Colne", "Oxley", "Oxley", "a", "Ed Vale", "61"],
+    ];
+    let marks = [
+        "<n>", "<home>", "<away>", "<team>", "<side>", "<player>", "<minute>",
+    ];
+    let row = |cells: [&str; 7]| {
+        let row = marks
+            .into_iter()
+            .zip(cells)
+            .fold(pattern.to_string(), |row, (mark, cell)| {
+                row.replace(mark, cell)
+            });
+        row + "\n"
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "goals.csv",
+        &format!("{header}\n{}", goals.map(row).concat()),
+    );
+    let run = sandbox.run(&["index", "goals.csv"]);
+    (sandbox, run)
+}
+
+#[test]
+fn events_are_read_however_their_details_are_spelt() {
+    for (header, row) in [
+        (
+            "match_id,team_iso,player,type,minute,period",
+            "<n>,<team>,<player>,goal,<minute> min,late",
+        ),
+        (
+            "match_id,team,player,type,minute,result",
+            "<n>,<team>,<player>,shot,<minute>,goal",
+        ),
+        (
+            "match_id,team,player,type,minute",
+            "<n>,<team>,<player>,header,<minute>",
+        ),
+        (
+            "match_id,team,player,type,minute,description",
+            "<n>,<team>,<player>,goal,<minute>,A neat finish.",
+        ),
+        (
+            "jogador,pais,data_jogo,hora",
+            "<player>,<team>,20/05/2020,1<n>:00",
+        ),
+        (
+            "link,Team,Player,Time",
+            "https://example.org/<n>,<team>,<player>,<minute>",
+        ),
+        ("home,away,minute,team", "<home>,<away>,<minute>,<team>"),
+        (
+            "home,away,variable,goal",
+            "<home>,<away>,<side>_goal,<player> <minute>'\n<home>,<away>,a_goal,",
+        ),
+    ] {
+        let (sandbox, run) = goals(header, row);
+        run.succeeds();
+        let mut found = fields(&sandbox.export("events"), "kind team");
+        found.sort();
+        assert_eq!(
+            found,
+            [
+                "goal Avon",
+                "goal Avon",
+                "goal Brent",
+                "goal Colne",
+                "goal Oxley"
+            ],
+            "{header}"
+        );
+        assert_eq!(sandbox.export("matches").len(), 2, "{header}");
+    }
+}
+
+#[test]
+fn a_goal_table_marks_penalties_and_goals_that_did_not_stand() {
+    for (row, wanted) in [
+        ("penalty,", "goal true"),
+        ("penalty,yes", "disallowed_goal"),
+    ] {
+        let (sandbox, run) = goals(
+            "match_id,team,player,minute,type,disallowed",
+            &format!("<n>,<team>,<player>,<minute>,{row}"),
+        );
+        run.succeeds();
+        let found = fields(&sandbox.export("events"), "kind penalty");
+        assert!(
+            found.len() == 5 && found.iter().all(|event| event.starts_with(wanted)),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn rows_that_only_repeat_their_match_are_refused() {
+    let (_, run) = goals("home,away,what", "<home>,<away>,<player>");
+    run.fails_with("repeat the match above");
+}
+
+#[test]
+fn a_round_within_one_week_shows_the_order_of_its_dates() {
+    let rows = table(
+        "date,home,away,score",
+        "04/05/2020,<home> <n>,<away> <n>,<h>-<a>",
+    );
+    let (sandbox, run) = index(&(rows + "05/05/2020,Tarn,Sedge,1-0\n"));
+    run.succeeds();
+    assert!(fields(&sandbox.export("matches"), "date").contains(&"2020-05-04".to_string()));
+}

@@ -11,6 +11,7 @@ use pressbox_core::report::{Authority, Listed, Report};
 
 use super::ReadOptions;
 use super::columns::{Column, Columns, RowKind, squeeze};
+use super::kinds::{is_penalty_goal, kind_named, period_named, tells_of_penalty};
 use super::omissions::Omission;
 use super::remarks::{self, Change, Remark};
 use super::results;
@@ -57,44 +58,24 @@ pub(super) fn truth(cell: &str) -> Option<bool> {
 }
 
 fn is_own_goal(detail: &str) -> bool {
-    matches!(detail, "own goal" | "owngoal" | "own" | "og")
+    detail == "own" || !detail.is_empty() && kind_named(detail) == Some(Kind::OwnGoal)
 }
 
-fn is_penalty_goal(squeezed: &str) -> bool {
-    matches!(
-        squeezed,
-        "penaltygoal"
-            | "goalpenalty"
-            | "penaltyscored"
-            | "goldepenal"
-            | "goldepenalti"
-            | "elfmetertor"
-    )
-}
-
-/// The kind that a table's word for it means.
-pub(super) fn kind_named(word: &str) -> Option<Kind> {
-    let squeezed = squeeze(word);
-    let spelt = Kind::ALL
-        .iter()
-        .find(|kind| kind.word().replace('_', "") == squeezed);
-    spelt.copied().or(match &*squeezed {
-        "yellow" | "booking" | "caution" => Some(Kind::YellowCard),
-        "red" | "sendingoff" | "sentoff" => Some(Kind::RedCard),
-        "yellowred" | "yellowredcard" | "secondyellowcard" | "2ndyellow" | "2ndyellowcard"
-        | "secondbooking" => Some(Kind::SecondYellow),
-        "gol" | "tor" | "but" | "doelpunt" | "bramka" | "mal" | "гол" => Some(Kind::Goal),
-        "autogol" | "eigentor" | "golcontra" | "csc" | "автогол" => Some(Kind::OwnGoal),
-        "amarilla" | "tarjetaamarilla" | "amarelo" | "cartaoamarelo" | "gelb" | "gelbekarte"
-        | "jaune" | "cartonjaune" | "giallo" | "ammonizione" | "geel" => Some(Kind::YellowCard),
-        "roja" | "tarjetaroja" | "vermelho" | "cartaovermelho" | "rot" | "rotekarte" | "rouge"
-        | "cartonrouge" | "rosso" | "espulsione" | "rood" => Some(Kind::RedCard),
-        "sub" => Some(Kind::Substitution),
-        word if is_penalty_goal(word) => Some(Kind::Goal),
-        "og" => Some(Kind::OwnGoal),
-        "shot" => Some(Kind::Attempt),
-        _ => Change::named(word).map(|_| Kind::Substitution),
-    })
+/// Drops the `min` of `34 min`, and the like in other languages.
+fn without_unit(text: &str) -> &str {
+    let figures =
+        text.trim_end_matches(|c: char| c.is_alphabetic() || ['.', ' ', '°'].contains(&c));
+    let is_unit = |unit: &str| {
+        [
+            "", "o", "e", "m", "min", "mins", "minute", "minuto", "dk", "st", "nd", "rd", "th",
+            "мин", "分", "분",
+        ]
+        .contains(&unit)
+    };
+    match figures.len() == text.len() || is_unit(&squeeze(&text[figures.len()..])) {
+        true => figures,
+        false => text,
+    }
 }
 
 /// Reads a minute, which a spreadsheet may have made a time: `0:34:30`, or `34:30:00` if it took the minutes for hours.
@@ -104,7 +85,7 @@ pub(super) fn minute(text: &str) -> Option<Clock> {
         .and_then(|(hours, rest)| Some((hours, rest.split_once(':')?)))
         .filter(|(_, (_, seconds))| !seconds.contains(':'))
     else {
-        return Clock::parse(text.trim_end_matches('.'));
+        return Clock::parse(without_unit(text));
     };
     let (hours, minutes): (u8, u8) = (hours.parse().ok()?, minutes.parse().ok()?);
     Clock::parse(&match u32::from(hours) * 60 + u32::from(minutes) {
@@ -176,7 +157,9 @@ impl<'a> Cells<'a> {
             Some(made) => self.made.get(made)?,
             None => (self.cell)(place)?,
         };
-        Some(text.trim()).filter(|text| !is_nothing(text))
+        let piece = self.columns.piece(column);
+        Some(piece.map_or(text, |piece| piece.of(text.trim())).trim())
+            .filter(|text| !is_nothing(text))
     }
 
     /// An id, without the `.0` that pandas gives to numbers.
@@ -228,7 +211,9 @@ impl<'a> Cells<'a> {
         let Some(clock) = clock.flatten() else {
             return Ok(None);
         };
-        let added = self.number(Column::Added)?.unwrap_or(clock.added.into());
+        let added = self
+            .detail(self.number(Column::Added))?
+            .unwrap_or(clock.added.into());
         Clock::new(clock.minute.into(), added)
             .map(Some)
             .ok_or_else(|| format!("{added} added minutes are too many"))
@@ -399,10 +384,37 @@ impl<'a> Cells<'a> {
         };
         match Kind::named(named).or_else(|| kind_named(named)) {
             Some(Kind::Goal) if in_shootout() => Kind::ShootoutKick,
+            Some(Kind::Attempt) if self.has_gone_in() == Some(true) => Kind::Goal,
             Some(Kind::Goal) if detail.contains("missed") => Kind::Attempt,
             Some(Kind::Goal) if is_own_goal(detail) => Kind::OwnGoal,
             None if remarks::tells_of_shootout(named) => Kind::ShootoutKick,
+            None | Some(Kind::FreeKick | Kind::Corner)
+                if self.columns.reading.kind_of_rows == Some(Kind::Goal) =>
+            {
+                if is_own_goal(&fold(named)) {
+                    Kind::OwnGoal
+                } else {
+                    Kind::Goal
+                }
+            }
             kind => kind.or_else(|| kind_named(detail)).unwrap_or(Kind::Other),
+        }
+    }
+
+    /// What an outcome of "goal", or of true or false, says.
+    fn has_gone_in(&self) -> Option<bool> {
+        let cell = self.get(Column::Outcome)?;
+        truth(cell).or_else(|| (kind_named(cell)? == Kind::Goal).then_some(true))
+    }
+
+    /// Only a kick in a shoot-out is worth nothing without it.
+    fn outcome(&self, kind: Kind) -> Result<Option<Outcome>, String> {
+        match (self.has_gone_in(), kind) {
+            (Some(true), Kind::ShootoutKick) => Ok(Some(Outcome::Scored)),
+            (Some(false), Kind::ShootoutKick) => Ok(Some(Outcome::Missed)),
+            (Some(_), _) => Ok(None),
+            (None, Kind::ShootoutKick) => self.keyword(Column::Outcome),
+            (None, _) => self.detail(self.keyword(Column::Outcome)),
         }
     }
 
@@ -441,16 +453,9 @@ impl<'a> Cells<'a> {
                 }
             }
         };
-        let numbered = self
-            .get(Column::Period)
-            .and_then(whole_number)
-            .and_then(|n| Period::ALL.get(n.checked_sub(1)? as usize));
-        let is_shootout = self
-            .get(Column::Period)
-            .is_some_and(remarks::tells_of_shootout);
-        let period = match numbered.or(is_shootout.then_some(&Period::Shootout)) {
-            Some(&period) => Some(period),
-            None => self.keyword(Column::Period)?,
+        let period = match self.get(Column::Period).and_then(period_named) {
+            None => self.detail(self.keyword(Column::Period))?,
+            named => named,
         };
         when.period = if kind == Kind::ShootoutKick {
             Some(Period::Shootout)
@@ -491,20 +496,24 @@ impl<'a> Cells<'a> {
     pub(crate) fn event(&self) -> Result<Listed, String> {
         let detail = self.get(Column::Detail).map(fold).unwrap_or_default();
         let kind = match self.get(Column::Kind) {
+            _ if self.flag(Column::Disallowed)? => Kind::DisallowedGoal,
             _ if self.flag(Column::OwnGoal)? => Kind::OwnGoal,
             Some(kind) => self.kind(kind, &detail),
             None if self.columns.has(Column::Scorer) && is_own_goal(&detail) => Kind::OwnGoal,
+            None if self.columns.has(Column::Scorer) && detail.contains("missed") => Kind::Attempt,
             None if self.columns.has(Column::Scorer) => Kind::Goal,
-            None => return Err("an event needs a kind".into()),
+            None => (self.columns.reading.kind_of_rows).ok_or("an event needs a kind")?,
         };
         let mut event = Event::new(kind);
         event.when = self.when(kind)?;
-        event.penalty = self.flag(Column::Penalty)?
+        let is_flagged = self.detail(self.parsed(Column::Penalty, "true or false", answer))?;
+        event.penalty = is_flagged == Some(true)
             || kind == Kind::Goal
-                && (self.get(Column::Kind))
-                    .is_some_and(|word| word.len() > 4 && is_penalty_goal(&squeeze(word)))
-            || (detail.contains("penalty") || detail == "pen")
-                && matches!(kind, Kind::Goal | Kind::Attempt);
+                && (self.get(Column::Kind)).is_some_and(|word| {
+                    word.len() > 2 && kind_named(word).is_none() && tells_of_penalty(&fold(word))
+                        || is_penalty_goal(word)
+                })
+            || tells_of_penalty(&detail) && matches!(kind, Kind::Goal | Kind::Attempt);
         event.marks = self.marks(&event);
         event.body = self.detail(self.keyword::<Body>(Column::Body))?;
         let by_detail = match kind {
@@ -514,7 +523,7 @@ impl<'a> Cells<'a> {
             Kind::ShootoutKick if !detail.is_empty() => Some(Outcome::Scored),
             _ => None,
         };
-        event.outcome = self.keyword::<Outcome>(Column::Outcome)?.or(by_detail);
+        event.outcome = self.outcome(kind)?.or(by_detail);
         for (&detail, column) in Detail::ALL.iter().zip([
             Column::From,
             Column::Placement,

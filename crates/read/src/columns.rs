@@ -5,6 +5,7 @@ use pressbox_core::names::{fold, table_rows};
 
 use super::inference::Reading;
 use super::layouts::{Layout, Rule};
+use super::pieces::Piece;
 use super::{Format, ReadOptions};
 
 keywords!(Column {
@@ -65,6 +66,7 @@ keywords!(Column {
     Other = "other",
     Assist = "assist",
     OwnGoal = "own_goal",
+    Disallowed = "disallowed",
     Penalty = "penalty",
     Body = "body",
     Outcome = "outcome",
@@ -153,6 +155,8 @@ pub(super) struct Columns {
     pub width: usize,
     pub layout: Option<&'static Layout>,
     made: Vec<Vec<Rule>>,
+    /// The fields that are only a piece of their cells.
+    pieces: Vec<(Column, Piece)>,
     /// The fields that `--map` or the layout has spoken for.
     fixed: Vec<Column>,
     pub reading: Reading,
@@ -194,6 +198,7 @@ impl Columns {
             width: headings.len(),
             layout: Layout::of(&headings),
             made: Vec::new(),
+            pieces: Vec::new(),
             fixed: mapped.iter().map(|&(column, _)| column).collect(),
             reading: Reading::default(),
             has_vague_time: false,
@@ -276,7 +281,20 @@ impl Columns {
     pub(crate) fn set(&mut self, column: Column, place: Option<usize>) {
         if !self.fixed.contains(&column) {
             self.places[column as usize] = place;
+            self.pieces.retain(|(own, _)| *own != column);
         }
+    }
+
+    pub(crate) fn set_piece(&mut self, column: Column, place: usize, piece: Piece) {
+        self.set(column, Some(place));
+        if !self.fixed.contains(&column) {
+            self.pieces.push((column, piece));
+        }
+    }
+
+    pub(crate) fn piece(&self, column: Column) -> Option<Piece> {
+        let found = self.pieces.iter().find(|(own, _)| *own == column);
+        found.map(|&(_, piece)| piece)
     }
 
     pub(crate) fn is_open(&self, column: Column) -> bool {
@@ -340,7 +358,10 @@ impl Columns {
 
     pub(crate) fn row_kind(&self) -> RowKind {
         let has = |column| self.has(column);
-        if has(Column::Scorer) || has(Column::Kind) && has(Column::Player) && !has(Column::Text) {
+        if has(Column::Scorer)
+            || self.reading.kind_of_rows.is_some()
+            || has(Column::Kind) && has(Column::Player) && !has(Column::Text)
+        {
             RowKind::Event
         } else if has(Column::Text) && (has(Column::Minute) || has(Column::Order)) {
             RowKind::Line

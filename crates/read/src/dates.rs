@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use pressbox_core::model::{Date, DateOrder, Keyword};
 use pressbox_core::names::fold;
 
+use super::headings::Sense;
 use super::{ReadOptions, Scrutiny, Unread, days};
 
 /// Enough different dates to tell a year's place from a day's.
 const DATES_WEIGHED: usize = 400;
 /// Fewer may be in order by chance.
 const FEWEST_IN_ORDER: usize = 6;
+const FEWEST_IN_ROUND: usize = 8;
 /// Headings in languages that put the day before the month.
 const DAY_FIRST_HEADINGS: &str = "fecha data datum dato tarih tanggal дата spieldatum domicile exterieur adversaire \
     heim gegner mandante visitante adversario avversario trasferta thuis";
@@ -72,6 +74,13 @@ impl Reading {
         self.is_in_order() && !other.is_in_order() && self.travel * 2 < other.travel
     }
 
+    /// Many matches within a week did not fall on the same day of several months.
+    fn is_one_round_beside(&self, other: &Reading) -> bool {
+        let span =
+            |reading: &Reading| Some(reading.dates.last()?.days_from(*reading.dates.first()?));
+        span(self).is_some_and(|days| days < 7) && span(other).is_some_and(|days| days > 27)
+    }
+
     fn years(&self) -> f64 {
         let ends = self.dates.first().zip(self.dates.last());
         ends.map_or(1, |(first, last)| last.year() - first.year() + 1)
@@ -93,6 +102,7 @@ pub(super) struct DateColumn {
     /// The first cell that needs an order.
     doubtful: Option<String>,
     may_start_with_year: bool,
+    rows: usize,
     is_language_day_first: bool,
     /// The years that two digits were taken for.
     short_years: BTreeSet<u32>,
@@ -103,6 +113,7 @@ impl DateColumn {
         let Some(written) = days::read(cell) else {
             return;
         };
+        self.rows += 1;
         let year = written.settle(Some(DateOrder::DayFirst)).map(Date::year);
         self.short_years
             .extend(year.filter(|year| !cell.contains(&year.to_string())));
@@ -129,9 +140,10 @@ impl DateColumn {
     }
 
     pub(crate) fn see_headings<'a>(&mut self, headings: impl Iterator<Item = &'a str>) {
+        let is_listed = |word: &str| DAY_FIRST_HEADINGS.split(' ').any(|listed| listed == word);
         self.is_language_day_first = headings
-            .map(fold)
-            .any(|heading| DAY_FIRST_HEADINGS.split(' ').any(|word| word == heading));
+            .into_iter()
+            .any(|heading| Sense::of(heading).is_whole && fold(heading).split(' ').any(is_listed));
     }
 
     /// The order that more than the cells shows, where they fit day first and month first, and what shows it.
@@ -145,18 +157,24 @@ impl DateColumn {
         // A spreadsheet may write American dates under any headings.
         let may_be_american =
             month.is_in_order() && !day.is_in_order() || month.travel < day.travel;
-        if is_long && day.runs_better_than(month) {
+        let is_busy = self.rows >= FEWEST_IN_ROUND.max(2 * day.dates.len());
+        if is_long && day.runs_better_than(month) || is_busy && day.is_one_round_beside(month) {
             Some((DateOrder::DayFirst, "day first, by the order of the rows"))
-        } else if is_long && month.runs_better_than(day) {
+        } else if is_long && month.runs_better_than(day)
+            || is_busy && month.is_one_round_beside(day)
+        {
             Some((
                 DateOrder::MonthFirst,
                 "month first, by the order of the rows",
             ))
         } else {
-            (self.is_language_day_first && day.dates.len() > 2 && !may_be_american).then_some((
-                DateOrder::DayFirst,
-                "day first, by the language of the headings",
-            ))
+            (self.is_language_day_first
+                && (day.dates.len() > 2 || day.travel < month.travel)
+                && !may_be_american)
+                .then_some((
+                    DateOrder::DayFirst,
+                    "day first, by the language of the headings",
+                ))
         }
     }
 

@@ -21,6 +21,14 @@ pub(super) fn reader<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
         .from_reader(input)
 }
 
+/// One line of CSV.
+pub(super) fn written<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+    let quoted: Vec<String> = cells
+        .map(|cell| format!("\"{}\"", cell.replace('"', "\"\"")))
+        .collect();
+    quoted.join(",") + "\n"
+}
+
 /// Keeps the bytes from the start of the row that is being read.
 struct Recorded<'a, R> {
     input: R,

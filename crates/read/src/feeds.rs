@@ -50,7 +50,8 @@ impl BbcLive {
     /// Takes the value if it is such a page.
     pub(crate) fn take_page(&mut self, page: &Value) -> bool {
         let posts = items(&page["results"]);
-        let is_page = page.get("results").is_some()
+        let is_page = (!posts.is_empty()
+            || page["results"].is_array() && page.get("page").is_some())
             && posts
                 .iter()
                 .all(|post| post["content"].get("model").is_some());

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::cells::Cells;
 use super::columns::{Column, Columns};
 use super::omissions::Omissions;
+use super::pairing::Pairing;
 use super::survey::{self, Sample};
 use super::{Format, ReadOptions, Scrutiny, Unread, inference};
 
@@ -24,13 +25,34 @@ fn cell(value: &Value) -> Cow<'_, str> {
             .join("\n")
             .into(),
         Value::Array(items) if items.first().is_some_and(Value::is_object) => "".into(),
-        Value::Object(fields) => fields
-            .get("name")
-            .and_then(Value::as_str)
-            .unwrap_or_default()
-            .into(),
+        Value::Object(fields) => name(fields).map(cell).unwrap_or_default(),
         other => other.to_string().into(),
     }
+}
+
+/// What an object stands for: its name, or the value that a database's export has wrapped.
+fn name(fields: &Map<String, Value>) -> Option<&Value> {
+    const NAMES: [&str; 8] = [
+        "name",
+        "en",
+        "$date",
+        "$numberInt",
+        "$numberLong",
+        "nome_popular",
+        "teamName",
+        "displayName",
+    ];
+    // A venue has a country too, and no goals.
+    let country = || {
+        fields
+            .get("country")
+            .filter(|_| fields.contains_key("goals"))
+    };
+    let is_plain = |value: &&Value| value.is_string() || value.is_object();
+    NAMES
+        .iter()
+        .find_map(|key| fields.get(*key).filter(is_plain))
+        .or_else(country)
 }
 
 /// Visits each value of an object and of those within it, under a heading such as `score.fullTime.home`.
@@ -62,6 +84,8 @@ pub(super) struct Flat<'a> {
     places: FxHashMap<String, usize>,
     /// The columns of all the objects as one table, where they are more than the usual names give.
     table: Option<Columns>,
+    /// Each match has an object for each of its teams.
+    pub is_paired: bool,
     pub omissions: Omissions,
 }
 
@@ -73,6 +97,7 @@ impl<'a> Flat<'a> {
             sample: Sample::default(),
             places: FxHashMap::default(),
             table: None,
+            is_paired: false,
             omissions: Omissions::default(),
         }
     }
@@ -115,16 +140,7 @@ impl<'a> Flat<'a> {
         let Some(table) = &self.table else {
             return self.with_cells(row, read);
         };
-        let mut texts = vec![None; table.width];
-        each_field(row, &mut String::new(), 0, &mut |heading, value| {
-            if let Some(text) = self
-                .places
-                .get(heading)
-                .and_then(|&place| texts.get_mut(place))
-            {
-                *text = Some(cell(value));
-            }
-        });
+        let texts = self.texts(row);
         let keys = [
             Column::Home,
             Column::Opponent,
@@ -132,6 +148,7 @@ impl<'a> Flat<'a> {
             Column::Text,
             Column::Player,
             Column::Scorer,
+            Column::Minute,
         ];
         match keys
             .into_iter()
@@ -141,6 +158,21 @@ impl<'a> Flat<'a> {
             true => Cells::of(table, &|place| texts.get(place)?.as_deref(), read),
             false => self.with_cells(row, read),
         }
+    }
+
+    /// An object's values under the headings of all.
+    pub(crate) fn texts<'r>(&self, row: &'r Map<String, Value>) -> Vec<Option<Cow<'r, str>>> {
+        let mut texts = vec![None; self.places.len()];
+        each_field(row, &mut String::new(), 0, &mut |heading, value| {
+            if let Some(&place) = self.places.get(heading) {
+                texts[place] = Some(cell(value));
+            }
+        });
+        texts
+    }
+
+    pub(crate) fn is_table(&self) -> bool {
+        self.table.is_some()
     }
 
     /// Keeps a row for the survey, if it is among the first or has a key that they lack.
@@ -183,6 +215,8 @@ impl<'a> Flat<'a> {
         let has_more = !columns
             .found_since(&usual, &self.sample.headings)
             .is_empty();
+        self.is_paired =
+            self.options.map.is_empty() && Pairing::find(&self.sample, &columns).is_some();
         self.table = (columns.is_usable() && (has_more || !is_of_records)).then_some(columns);
         has_other_dates && self.table.is_some()
     }

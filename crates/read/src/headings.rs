@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use pressbox_core::model::{Keyword, keywords};
 use pressbox_core::names::{fold, table_rows};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::{Column, squeeze};
 
@@ -99,9 +99,28 @@ pub(super) fn numbers_match(heading: &str) -> bool {
         .any(|rest| NUMBERS.contains(&rest))
 }
 
+/// Beside `home_goals`, `home_goals_1` and `home_goals_2` are those of other matches, or of parts of this one.
+fn is_of_series(heading: &str, all: &FxHashSet<&str>) -> bool {
+    let stem = heading.trim_end_matches(|c: char| c.is_ascii_digit());
+    let first = stem.trim_end_matches(['_', '.', ' ']);
+    stem.len() < heading.len()
+        && all.contains(first)
+        && ["1", "2"]
+            .iter()
+            .all(|number| all.contains(&*format!("{stem}{number}")))
+        && Sense::of(first).whose.is_some()
+}
+
 /// The sense of each heading. pandas writes a repeated one as `Team.1`, which says nothing of its side.
 pub(super) fn senses(headings: &[String]) -> Vec<Sense> {
+    let all: FxHashSet<&str> = headings.iter().map(String::as_str).collect();
     let sense = |heading: &String| {
+        if is_of_series(heading, &all) {
+            return Sense {
+                is_other: true,
+                ..Sense::default()
+            };
+        }
         let repeated = heading.strip_suffix(".1").or(heading.strip_suffix("_1"));
         let is_repeat = |first: &&str| {
             headings.iter().any(|other| other == first)
@@ -150,6 +169,24 @@ impl Sense {
         if heading.len() > LONGEST_HEADING {
             return Sense::default();
         }
+        let sense = Sense::of_all(heading);
+        let explained = heading
+            .split_once('(')
+            .filter(|_| !sense.is_whole && !sense.is_other);
+        // Brackets may only spell the heading out: "FTHG (goals by the home side)".
+        let says_the_same = |(short, long): &(Sense, Sense)| {
+            short.is_whole
+                && short.whose.is_some()
+                && (long.whose, long.span.or(short.span)) == (short.whose, short.span)
+                && [None, Some(Column::Team), short.topic].contains(&long.topic)
+        };
+        explained
+            .map(|(short, long)| (Sense::of_all(short), Sense::of_all(long)))
+            .filter(says_the_same)
+            .map_or(sense, |(short, _)| short)
+    }
+
+    fn of_all(heading: &str) -> Sense {
         let (squeezed, folded) = (squeeze(heading), fold(heading));
         match cut(&squeezed) {
             Some(words) => Sense::of_words(&words),

@@ -10,11 +10,13 @@ use serde_json::{Map, Value};
 use super::columns::Column;
 use super::dates::DateColumn;
 use super::flat::Flat;
+use super::omissions::Omission;
 use super::rows::Rows;
+use super::table::Table;
 use super::wrappers::{Around, rows_of};
 use super::{
-    Bytes, Format, REPORT_LIMIT, ReadOptions, Scrutiny, Sink, Unread, decode, espn, feeds,
-    openfootball, record, statsbomb, too_large, vendors,
+    Bytes, Format, REPORT_LIMIT, ReadOptions, Scrutiny, Sink, Unread, decode, delimited, espn,
+    feeds, openfootball, record, statsbomb, too_large, vendors,
 };
 
 /// A comment or a code fence, which is no JSON but does not make the rest of the file prose.
@@ -63,7 +65,15 @@ pub(super) fn read(
         return Err(why);
     }
     let mut flat = Flat::new(options);
-    let dates = survey(bytes, head, options, &mut flat)?;
+    let (dates, has_scores) = survey(bytes, head, options, &mut flat)?;
+    if flat.is_paired
+        && let Some(csv) = as_csv(bytes, head, options, &flat)?
+        && let Some(format) = Table::read_made(&csv, file, options, scrutiny, sink)?
+    {
+        return Ok(format);
+    }
+    // People write records a line at a time, and programs write a season's fixtures as one list.
+    let is_season = has_scores && !(is_one_to_a_line(head) && head.trim().contains('\n'));
     let note = dates
         .note(scrutiny)
         .filter(|_| options.date_order.is_none());
@@ -90,7 +100,14 @@ pub(super) fn read(
             } else {
                 for row in rows_of(&value, Around::file(head)) {
                     let row = row.as_object().ok_or("expected a JSON object")?;
-                    if record::is_record(row) {
+                    let is_record = record::is_record(row);
+                    if is_season
+                        && (is_record || !flat.is_table())
+                        && let Some(teams) = record::bare_fixture(row, &mut flat, order)
+                    {
+                        flat.omissions
+                            .add(&|| place.clone(), vec![(Omission::Unplayed, teams)]);
+                    } else if is_record {
                         layout = Some("pressbox records");
                         let report = record::read(row, &mut flat, order)?;
                         rows.emit(Ok(report));
@@ -124,25 +141,33 @@ pub(super) fn read(
             "the JSON holds no text, commentary or teams (name a key with --map text=KEY)",
         ));
     }
-    let mut format =
-        layout.map_or_else(|| flat.format(scrutiny), |name| Ok(Format::named(name)))?;
+    let mut format = match layout {
+        Some(name) => Format {
+            notes: flat.omissions.notes().collect(),
+            ..Format::named(name)
+        },
+        None => flat.format(scrutiny)?,
+    };
     format.notes.extend(note);
     Ok(format)
 }
 
 /// Any row may have a key that the rest lack, or settle for all whether days or months come first. So this takes a pass
-/// of its own.
+/// of its own. Also returns whether any row has a `score`.
 fn survey(
     bytes: &mut dyn Bytes,
     head: &str,
     options: &ReadOptions,
     flat: &mut Flat,
-) -> Result<DateColumn, Unread> {
-    let mut dates = DateColumn::default();
+) -> Result<(DateColumn, bool), Unread> {
+    let (mut dates, mut has_scores) = (DateColumn::default(), false);
     each_row(bytes, head, options, &mut |row| {
         let place = flat.columns(row).place(Column::Date);
         let date = place.and_then(|place| row.values().nth(place));
         dates.see(date.and_then(Value::as_str).unwrap_or_default());
+        has_scores |= row
+            .get("score")
+            .is_some_and(|score| score.is_string() || score.is_array());
         if !record::is_record(row) {
             flat.sample(row);
         }
@@ -155,7 +180,33 @@ fn survey(
         })?;
     }
     dates.see_headings(flat.headings());
-    Ok(dates)
+    Ok((dates, has_scores))
+}
+
+/// The objects as a table, unless that is too large to hold.
+fn as_csv(
+    bytes: &mut dyn Bytes,
+    head: &str,
+    options: &ReadOptions,
+    flat: &Flat,
+) -> Result<Option<String>, Unread> {
+    let mut csv = delimited::written(flat.headings());
+    each_row(bytes, head, options, &mut |row| {
+        if csv.len() <= REPORT_LIMIT {
+            let texts = flat.texts(row);
+            csv +=
+                &delimited::written(texts.iter().map(|text| text.as_deref().unwrap_or_default()));
+        }
+    })?;
+    Ok(Some(csv).filter(|csv| csv.len() <= REPORT_LIMIT))
+}
+
+/// An object that is spread over lines is indented or closed on the second.
+fn is_one_to_a_line(head: &str) -> bool {
+    let mut lines = head.lines().filter(|line| !is_remark(line));
+    let first = lines.next().unwrap_or_default().trim();
+    first.starts_with('{')
+        && (first.ends_with('}') || lines.next().is_none_or(|line| line.starts_with('{')))
 }
 
 fn each_row(
@@ -183,10 +234,7 @@ fn each_value(
     let input = decode::open(bytes, options)?;
     let mut lines = head.lines().filter(|line| !is_remark(line));
     let first = lines.next().unwrap_or_default().trim();
-    // An object that is spread over lines is indented or closed on the second.
-    if first.starts_with('{')
-        && (first.ends_with('}') || lines.next().is_none_or(|line| line.starts_with('{')))
-    {
+    if is_one_to_a_line(head) {
         return each_line(input, visit);
     }
     let allowance = Cell::new(REPORT_LIMIT);

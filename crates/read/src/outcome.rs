@@ -184,11 +184,11 @@ impl<'a> Row<'_, 'a> {
         let cell = Column::SCORES
             .iter()
             .find_map(|&column| self.cells.get(column));
-        let read = |cell| {
+        let read = |cell: &'a str| {
             let loose = || {
                 Some(Written::of(score(&str::replacen(
-                    cell,
-                    [' ', '_'],
+                    &cell.replace(" vs ", "-"),
+                    [' ', '_', '/'],
                     "-",
                     1,
                 ))?))
@@ -476,6 +476,7 @@ impl<'a> Row<'_, 'a> {
         let is_to_come = |status: &str| {
             said(status) == Some(Said::Unplayed)
                 || answer(status) == Some(false)
+                    && (status.len() > 1 || cells.columns.reading.idle_statuses.is_empty())
                 || (cells.columns.reading.idle_statuses.iter()).any(|idle| idle == status)
         };
         let is_not_over = cells.get(Column::Played).and_then(answer) == Some(false)

@@ -11,13 +11,47 @@ use serde_json::{Map, Value};
 use super::ReadOptions;
 use super::columns::Column;
 use super::flat::Flat;
-use super::wrappers::names_sides;
+use super::wrappers::{holds_match, names_sides};
 
 type Object = Map<String, Value>;
 
 /// Whether an object holds more than a table's row can.
 pub(super) fn is_record(row: &Object) -> bool {
-    has_keys_of_record(row) && !is_of_other_design(row)
+    has_keys_of_record(row) && !is_of_other_design(row) && !lists_matches_as_events(row)
+}
+
+/// Some services call a match an event.
+fn lists_matches_as_events(row: &Object) -> bool {
+    let is_event = |item: &Value| {
+        ["kind", "type", "event", "scorer", "player"]
+            .iter()
+            .any(|&key| item.get(key).is_some())
+    };
+    let first = row.get("events").map(|list| &list[0]);
+    !names_sides(row) && first.is_some_and(|item| !is_event(item) && holds_match(item))
+}
+
+/// The teams of a record that gives nothing to show that they played.
+pub(super) fn bare_fixture(
+    row: &Object,
+    flat: &mut Flat,
+    order: Option<DateOrder>,
+) -> Option<String> {
+    let has_more = |(key, value): (&String, &Value)| {
+        ["correction", "score_basis"].contains(&&**key)
+            || value[0].is_object()
+            || key == "commentary" && !value[0].is_null()
+            || key == "shootout" && !value.is_null()
+    };
+    if row.iter().any(has_more) {
+        return None;
+    }
+    let report = flat.with_cells(row, |cells| cells.article(order)).ok()?;
+    let fixture = &report.fixture;
+    let shows_play =
+        fixture.score.is_some() || fixture.status.is_some() || fixture.attendance.is_some();
+    let is_bare = !shows_play && !report.has_words() && !report.is_blank();
+    is_bare.then(|| Side::BOTH.map(|side| fixture.team(side)).join(" v "))
 }
 
 /// Other people's matches have `events` and `players` too, and give their teams or their score in ways of their own.

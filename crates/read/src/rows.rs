@@ -1,12 +1,13 @@
 //! Gathers a table's rows into reports: a row for each line of commentary, event or article.
 
-use pressbox_core::model::{DateOrder, Keyword, Kind, Score, Section, Side, fill};
+use pressbox_core::model::{DateOrder, Kind, Score, Section, Side, fill};
 use pressbox_core::names::{clean, teams, tidy};
 use pressbox_core::report::{Line, Listed, Report};
 use rustc_hash::FxHashMap;
 
 use super::cells::Cells;
 use super::columns::{Column, RowKind};
+use super::kinds::kind_named;
 use super::omissions::Omission;
 use super::remarks::Remark;
 use super::{REPORT_LIMIT, Sink, dates, halves, too_large};
@@ -92,7 +93,11 @@ impl<'a> Rows<'a> {
         let lines_of_a_match =
             cells.columns.has(Column::EspnId) && cells.get(Column::Text).is_some_and(one_line);
         let row_kind = cells.columns.row_kind();
-        if row_kind == RowKind::Event {
+        let is_padding =
+            cells.columns.piece(Column::Scorer).is_some() && cells.get(Column::Scorer).is_none();
+        if is_padding {
+            cells.omit(Omission::Heading, format!("`{:.40}`", quote()));
+        } else if row_kind == RowKind::Event {
             let mut listed = cells.event()?;
             let quote = quote();
             let gathered = self.gathered(cells, quote.len())?;
@@ -102,7 +107,7 @@ impl<'a> Rows<'a> {
             let is_under_gainer = cells.columns.has(Column::Scorer)
                 || (cells.remarks().any(|remark| remark == Remark::OwnGoal)
                     || !cells.columns.has(Column::OwnGoal))
-                    && cells.get(Column::Kind).and_then(Kind::named) == Some(Kind::Goal);
+                    && cells.get(Column::Kind).and_then(kind_named) == Some(Kind::Goal);
             if listed.event.kind == Kind::OwnGoal && is_under_gainer {
                 let fixture = &gathered.report.fixture;
                 let sides = Side::BOTH.map(|side| fixture.team(side));

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use pressbox_core::model::{DateOrder, Keyword, Kind};
+use pressbox_core::model::{DateOrder, Keyword, Kind, Status};
 use pressbox_core::names::{fold, teams};
 
 use super::cells::{Cells, is_nothing, truth, whole_number};
 use super::columns::{Column, Columns, RowKind};
 use super::headings::{Sense, Span};
 use super::inference::{is_score, is_tally, looks_like_results};
+use super::kinds::kind_named;
 use super::omissions::Omission;
 use super::{Unread, results};
 
@@ -165,6 +166,7 @@ fn fault(sample: &Sample, columns: &Columns) -> Option<String> {
                     .then(|| "no column holds a score".into())
             })
             .or_else(|| goals_in_names(sample, columns))
+            .or_else(|| repeated_matches(sample, columns))
             .or_else(|| clashes(sample, columns))
             .or_else(|| teams_under_two_names(sample, columns)),
         RowKind::Report | RowKind::Line => None,
@@ -198,6 +200,22 @@ fn goals_in_names(sample: &Sample, columns: &Columns) -> Option<String> {
             .all(|&place| sample.holds(place, ends_in_goals));
     (has_goals && !columns.has_scores())
         .then(|| "each team's goals seem to follow its name; give them columns of their own".into())
+}
+
+/// Rows that give the same match again and again are of something in it, and would each pass for a match.
+fn repeated_matches(sample: &Sample, columns: &Columns) -> Option<String> {
+    let rows = sample.each(columns, |cells| {
+        let fixture = cells.report(Some(DateOrder::DayFirst)).ok()?.fixture;
+        let says_little = fixture.score.is_none() || fixture.date.is_none();
+        let is_played =
+            fixture.status != Some(Status::Postponed) && fixture.teams.iter().all(Option::is_some);
+        let occasion = (fixture.season, fixture.stage, fixture.competition);
+        (says_little && is_played).then_some((fixture.teams, fixture.date, fixture.score, occasion))
+    });
+    let repeats = rows.windows(2).filter(|two| two[0] == two[1]).count();
+    (repeats > 1 && repeats * 3 > sample.rows.len()).then(|| {
+        "many rows repeat the match above, so they may be its events, and no column says of what kind".into()
+    })
 }
 
 /// A slip in a row costs that row's result. Many mean that a column is not what it seems.
@@ -294,14 +312,15 @@ fn unknown_kinds(sample: &Sample, columns: &Columns) -> Option<String> {
     let unknown = sample.each(columns, |cells| {
         let word = cells
             .get(Column::Kind)
-            .filter(|word| !word.eq_ignore_ascii_case("other"))?;
+            .filter(|word| kind_named(word).is_none())?;
         (cells.event().ok()?.event.kind == Kind::Other).then(|| word.to_string())
     });
     // One of these left out would make a count false.
     let matters = |word: &String| {
-        ["goal", "card", "pen", "sub"]
-            .iter()
-            .any(|part| fold(word).contains(part))
+        word.len() < 3
+            || ["goal", "gol", "card", "cart", "tarjeta", "pen", "sub"]
+                .iter()
+                .any(|part| fold(word).contains(part))
     };
     let is_faulty = unknown.len() * 2 > sample.rows.len() || unknown.iter().any(matters);
     let words: BTreeSet<String> = unknown.into_iter().collect();

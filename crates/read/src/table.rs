@@ -103,6 +103,7 @@ impl Table {
             return Ok(None);
         };
         table.name = file.into();
+        table.widen_header(head, options);
         table.columns.has_shootouts |= file.to_lowercase().contains("shoot");
 
         let mut sample = table.infer(head, options);
@@ -128,6 +129,64 @@ impl Table {
             Scrutiny::New => survey::check(&sample, &table.columns, options).map(|()| Some(table)),
             Scrutiny::Stored => Ok(table.columns.is_usable().then_some(table)),
         }
+    }
+
+    /// The table in CSV that was made of another form, if it is one of results.
+    pub(crate) fn read_made(
+        csv: &str,
+        file: &str,
+        options: &ReadOptions,
+        scrutiny: Scrutiny,
+        sink: Sink,
+    ) -> Result<Option<Format>, Unread> {
+        let (bytes, options) = (&mut std::io::Cursor::new(csv), &options.decoded());
+        let table = Table::find(&decode::head(bytes, options)?, file, options, scrutiny)?;
+        let table = table.filter(|table| table.columns.reading.is_results);
+        table
+            .map(|table| table.read(bytes, options, sink))
+            .transpose()
+    }
+
+    /// Where every row is wider than the header, R has numbered the rows, or the last columns were never named.
+    fn widen_header(&mut self, head: &str, options: &ReadOptions) {
+        let rows = delimited::reader(decode::whole_lines(head).as_bytes(), self.delimiter);
+        let rows = rows
+            .into_records()
+            .skip(self.rows_above)
+            .take(HEADER_WITHIN);
+        let rows: Vec<StringRecord> = rows.map_while(Result::ok).collect();
+        let width = rows.first().map_or(0, StringRecord::len);
+        let is_regular = rows.len() > 2 && rows.iter().all(|row| row.len() == width);
+        if !is_regular
+            || self.is_unheaded
+            || self.crosstable.is_some()
+            || self.columns.has(Column::Text)
+        {
+            return;
+        }
+        let is_numbered = (1..)
+            .zip(&rows)
+            .all(|(number, row): (usize, _)| row.get(0) == Some(number.to_string().as_str()));
+        let has_figures_beyond = rows[0]
+            .iter()
+            .skip(self.header.len())
+            .any(|cell| cell.parse::<f64>().is_ok());
+        self.header = match width.saturating_sub(self.header.len()) {
+            1 if is_numbered
+                && [Column::Date, Column::Home]
+                    .iter()
+                    .any(|&field| self.columns.place(field) == Some(0)) =>
+            {
+                ["row"].into_iter().chain(&self.header).collect()
+            }
+            more @ 3.. if has_figures_beyond => (self.header.iter())
+                .chain(std::iter::repeat_n("unnamed", more))
+                .collect(),
+            _ => return,
+        };
+        self.columns = Columns::find(self.header.iter(), options);
+        let note = "its rows are wider than its header, and the cells with no heading are not read";
+        self.columns.reading.notes.push(note.into());
     }
 
     /// Works out the columns, and returns the rows that showed them.

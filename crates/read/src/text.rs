@@ -5,6 +5,7 @@ use pressbox_core::report::Report;
 
 use super::lists::{self, List};
 use super::stories::PAGE_BREAK;
+use super::table::Table;
 use super::{Format, Reading, Scrutiny, Sink, Unread, football_txt, news, stories, wrapping};
 
 pub(super) fn read(text: &str, reading: &Reading, sink: Sink) -> Result<Format, Unread> {
@@ -21,6 +22,17 @@ pub(super) fn read(text: &str, reading: &Reading, sink: Sink) -> Result<Format, 
             Err(_) if reading.scrutiny == Scrutiny::Stored => {}
             read => return read,
         }
+    }
+    if let Some(csv) = lists::labelled::as_table(&text)
+        && let Ok(Some(format)) = Table::read_made(
+            &csv,
+            reading.file(),
+            reading.options,
+            reading.scrutiny,
+            sink,
+        )
+    {
+        return Ok(format);
     }
     if reading.scrutiny == Scrutiny::New
         && (football_txt::is_list_of_results(&text) || lists::is_mostly_results(&text))

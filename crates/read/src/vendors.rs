@@ -3,7 +3,7 @@
 use super::Unread;
 
 /// Each with words that the start of its files all hold.
-const JSON: [(&str, &[&str]); 11] = [
+const JSON: [(&str, &[&str]); 9] = [
     (
         "Sofascore",
         &["\"homeScore\"", "\"slug\"", "\"tournament\""],
@@ -14,14 +14,6 @@ const JSON: [(&str, &[&str]); 11] = [
     ("Opta", &["\"matchInfo\"", "\"contestant\""]),
     ("Opta", &["\"SoccerFeed\""]),
     ("Transfermarkt", &["\"home_club\"", "\"href\""]),
-    (
-        "football-data.org",
-        &["\"utcDate\"", "\"homeTeam\"", "\"fullTime\""],
-    ),
-    (
-        "API-Football",
-        &["\"fixture\"", "\"fulltime\"", "\"league\""],
-    ),
     ("Wyscout", &["\"matchPeriod\"", "\"eventSec\""]),
     ("FotMob", &["\"matchFacts\""]),
 ];

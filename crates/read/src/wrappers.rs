@@ -8,7 +8,7 @@ use super::club::Ground;
 use super::columns::Column;
 use super::headings::{Sense, Whose};
 use super::inference::{is_fixture, is_score};
-use super::{days, record};
+use super::{days, record, services};
 
 const LISTS: [&str; 14] = [
     "data", "rows", "records", "reports", "matches", "articles", "fixtures", "games", "results",
@@ -96,6 +96,9 @@ fn name(value: &Value) -> Option<&str> {
 
 /// A value is one row, unless it only wraps lists of them.
 pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, Value>> {
+    if let Some(row) = value.as_object().and_then(services::row) {
+        return vec![Cow::Owned(row)];
+    }
     match value {
         Value::Object(fields) if !KEYS_OF_ROWS.iter().any(|key| fields.contains_key(*key)) => {
             if let Some(rows) = keyed_by_fixture(fields) {
@@ -114,7 +117,9 @@ pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, V
         }
         _ => {}
     }
-    let mut row = with_sides_apart(value).map_or(Cow::Borrowed(value), Cow::Owned);
+    let mut row = with_sides_apart(value)
+        .or_else(|| with_teams_from_keys(value))
+        .map_or(Cow::Borrowed(value), Cow::Owned);
     around.complete(&mut row);
     vec![row]
 }
@@ -180,6 +185,38 @@ fn with_sides_apart(value: &Value) -> Option<Value> {
         (keys[1].into(), second.clone()),
     ]);
     Some(row.into())
+}
+
+/// The key of `{"Avon": 2, "Brent": 1}`, and that object.
+fn goals_by_team(fields: &Object) -> Option<(&String, &Object)> {
+    fields.iter().find_map(|(key, value)| {
+        let goals = value.as_object().filter(|goals| goals.len() == 2)?;
+        let is_team = |(name, goals): (&String, &Value)| {
+            goals.is_u64() && name.starts_with(char::is_uppercase) && !Sense::of(name).is_whole
+        };
+        let is_said = || {
+            [Column::Team, Column::Score]
+                .iter()
+                .any(|&topic| Sense::of(key).is_plainly(topic))
+        };
+        (goals.iter().all(is_team) && is_said()).then_some((key, goals))
+    })
+}
+
+fn with_teams_from_keys(value: &Value) -> Option<Value> {
+    let fields = value.as_object()?;
+    let (key, goals) = goals_by_team(fields).filter(|_| !names_sides(fields))?;
+    let mut row = fields.clone();
+    row.shift_remove(key);
+    for (number, (team, goals)) in (1..).zip(goals) {
+        row.insert(format!("team{number}"), team.as_str().into());
+        row.insert(format!("score{number}"), goals.clone());
+    }
+    Some(row.into())
+}
+
+pub(super) fn holds_match(value: &Value) -> bool {
+    holds(value, is_match)
 }
 
 fn lists_in(fields: &Object) -> Vec<(&String, &Value)> {
@@ -250,7 +287,10 @@ fn is_match(fields: &Object) -> bool {
             Sense::of(key).topic == Some(Column::Score) || value[0].get("score").is_some()
         })
     };
-    fields.len() > 2 && names_sides(fields) || listed_sides(fields).is_some() && has_result()
+    fields.len() > 2 && names_sides(fields)
+        || listed_sides(fields).is_some() && has_result()
+        || goals_by_team(fields).is_some()
+        || services::row(fields).is_some()
 }
 
 /// Whether it has names beside a score, whatever its keys.

@@ -102,6 +102,7 @@ impl Written<'_> {
             });
         }
         let text = &in_english(text);
+        let text = &without_second_half(text).map_or(Cow::from(&**text), Cow::from);
         let (score, ending) = score(text)
             .map(|score| (Some(score), Ending::default()))
             .or_else(|| score_with_ending(text))?;
@@ -152,6 +153,19 @@ fn without_cheers(cell: &str) -> &str {
         true => figures,
         false => cell,
     }
+}
+
+/// Makes `2:1 (1:0)` of `2:1 (1:0, 1:1)`, where the halves add up.
+fn without_second_half(text: &str) -> Option<String> {
+    let (full, halves) = text.strip_suffix(')')?.split_once('(')?;
+    let (first, second) = halves.split_once([',', ';'])?;
+    let [total, one, other] = [
+        score(full.trim())?,
+        score(first.trim())?,
+        score(second.trim())?,
+    ];
+    let adds_up = (0..2).all(|side| one[side].checked_add(other[side]) == Some(total[side]));
+    adds_up.then(|| format!("{full}({first})"))
 }
 
 /// A score with the marks of its ending as English has them: `1-1(PK4-3)`, `3:2 n.V.`, `1-1 (4-3 t.a.b.)`.

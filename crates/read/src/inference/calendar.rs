@@ -6,7 +6,18 @@ use super::{Inference, is_date};
 use crate::cells::whole_number;
 use crate::columns::Column;
 use crate::days;
+use crate::survey::Sample;
 use pressbox_core::names::fold;
+
+impl Sample {
+    /// A spreadsheet's counts of days look like ids, unless they keep to Saturdays and Sundays.
+    pub(super) fn has_serial_weekends(&self, place: usize) -> bool {
+        let days = self.distinct(place);
+        let is_weekend =
+            |day: &&&str| day.len() == 5 && day.parse::<u32>().is_ok_and(|day| day % 7 < 2);
+        days.len() > 5 && days.iter().filter(is_weekend).count() * 4 > days.len() * 3
+    }
+}
 
 impl Inference<'_> {
     pub(super) fn find_parts_of_date(&mut self) {

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pressbox_core::model::{Clock, Keyword, Kind, Listing, Score};
+use pressbox_core::model::{Clock, Kind, Listing, Score};
 use pressbox_core::names::teams;
 
-use super::Inference;
-use crate::cells::{Cells, kind_named, minute};
-use crate::club::Ground;
+use super::{Inference, is_tally};
+use crate::cells::{Cells, minute};
+use crate::club::{Ground, with_words_parted};
 use crate::columns::{Column, RowKind, squeeze};
-use crate::headings::{Span, Whose, speaks_of_goals};
+use crate::headings::{Span, Whose, numbers_match, speaks_of_goals};
+use crate::kinds::kind_named;
+use crate::remarks::Change;
 use crate::rows::scoring_side;
 use crate::survey::Sample;
 use crate::written::Written;
@@ -22,11 +24,10 @@ impl Sample {
         let cells = self.column(place);
         let minutes: Vec<u8> = cells
             .iter()
-            .filter_map(|cell| Some(Clock::parse(cell)?.minute))
+            .filter_map(|cell| Some(minute(cell)?.minute))
             .collect();
-        self.holds(place, |cell| {
-            !cell.contains(':') && Clock::parse(cell).is_some()
-        }) && minutes.iter().filter(|&&minute| minute == 90).count() * 3 <= minutes.len()
+        self.holds(place, |cell| !cell.contains(':') && minute(cell).is_some())
+            && minutes.iter().filter(|&&minute| minute == 90).count() * 3 <= minutes.len()
             && minutes.iter().any(|&minute| minute > 45)
     }
 
@@ -63,29 +64,54 @@ impl Inference<'_> {
         if self.columns.row_kind() != RowKind::Report || self.columns.has(Column::Text) {
             return;
         }
-        let Some((minute, person)) = self
-            .minutes()
-            .and_then(|minute| Some((minute, self.people()?)))
-        else {
-            return;
+        let minute = self.minutes();
+        // With no minute, only a heading vouches for the people, and a figure may be their count of goals.
+        let person = match minute {
+            Some(_) => self.people(),
+            None => self
+                .headed_people()
+                .filter(|_| !self.has_figures_of_goals()),
         };
-        let is_kind =
-            |cell: &str| cell.len() > 2 && Kind::named(cell).or(kind_named(cell)).is_some();
-        let kinds = self.free(|place, _| sample.holds(place, is_kind));
+        let has_letters = |place: usize| {
+            ["card", "tarjeta", "cartao"]
+                .iter()
+                .any(|word| squeeze(&sample.headings[place]).starts_with(word))
+        };
+        let has_kinds = |place| {
+            let is_kind =
+                |cell: &str| (cell.len() > 2 || has_letters(place)) && kind_named(cell).is_some();
+            sample.holds(place, is_kind)
+        };
+        let sorts = self
+            .columns
+            .place(Column::Detail)
+            .filter(|&place| speaks_of_goals(&sample.headings[place]));
+        let kinds = self.free(|place, _| Some(place) != sorts && has_kinds(place));
         let tells_of_goals = |place: usize| {
-            speaks_of_goals(&sample.headings[place]) && (sample.has_names(place) || place == minute)
+            speaks_of_goals(&sample.headings[place])
+                && (sample.has_names(place) || Some(place) == minute)
                 || sample.has_running_scores(place) && self.senses[place].span.is_none()
         };
-        if let [kind] = kinds[..] {
-            self.columns.set(Column::Kind, Some(kind));
-            self.columns.set(Column::Player, Some(person));
-        } else if self.options.is_named_for_goals || (0..self.senses.len()).any(tells_of_goals) {
-            self.columns.set(Column::Scorer, Some(person));
-            self.columns.set(Column::Player, None);
-        } else {
-            return;
+        let is_of_goals = self.options.is_named_for_goals
+            || minute.is_some() && (0..self.senses.len()).any(tells_of_goals);
+        match (person, &kinds[..]) {
+            (Some(_), &[kind])
+                if minute.is_some()
+                    || !self.columns.has(Column::Role)
+                        && sample.column(kind).len() == sample.rows.len() =>
+            {
+                self.columns.set(Column::Kind, Some(kind));
+                self.columns.set(Column::Player, person);
+            }
+            (Some(_), _) if is_of_goals && (minute.is_some() || self.has_rows_by_match()) => {
+                self.columns.set(Column::Scorer, person);
+                self.columns.set(Column::Player, None);
+            }
+            _ if minute.is_some() && self.find_substitutions() => {}
+            (None, _) if minute.is_some() && self.find_nameless_events(&kinds) => {}
+            _ => return,
         }
-        self.columns.set(Column::Minute, Some(minute));
+        self.columns.set(Column::Minute, minute);
         self.find(Column::Assist, |place, sense| {
             let heading = squeeze(&sample.headings[place]);
             (sense.is_plainly(Column::Assist) || heading == "playerassist")
@@ -95,7 +121,8 @@ impl Inference<'_> {
 
     fn minutes(&self) -> Option<usize> {
         let sample = self.sample;
-        let headed = self.free(|_, sense| sense.is_plainly(Column::Minute));
+        let mut headed = self.free(|_, sense| sense.is_plainly(Column::Minute));
+        headed.extend(self.free(|place, _| squeeze(&sample.headings[place]) == "time"));
         // A spreadsheet makes `44:00:00` of a minute, which only its heading tells from a time.
         let is_spoilt = |&place: &usize| {
             sample.holds(place, |cell| minute(cell).is_some())
@@ -129,17 +156,92 @@ impl Inference<'_> {
             .or_else(only)
     }
 
-    /// By a heading, or else the one column of names that are in every row and in no other column.
-    fn people(&self) -> Option<usize> {
+    /// Whether a column counts goals or gives a score.
+    pub(super) fn has_figures_of_goals(&self) -> bool {
         let sample = self.sample;
+        (0..self.senses.len()).any(|place| {
+            let is_said = matches!(
+                self.senses[place].topic,
+                Some(Column::Score | Column::Assist)
+            );
+            is_said && !self.senses[place].is_id && sample.holds(place, is_tally)
+                || sample.has_scores(place)
+        })
+    }
+
+    /// A list of top scorers has no matches.
+    fn has_rows_by_match(&self) -> bool {
+        let (sample, senses) = (self.sample, &self.senses);
+        let gives_match = |place: usize| {
+            numbers_match(&sample.headings[place])
+                && sample.distinct(place).len() < sample.rows.len()
+                || senses[place].is_plainly(Column::Date)
+        };
+        let gives_team = |place: usize| {
+            (senses[place].topic == Some(Column::Team) || senses[place].is_last_resort)
+                && sample.has_names(place)
+        };
+        self.columns.names_teams()
+            || (0..senses.len()).any(gives_match) && (0..senses.len()).any(gives_team)
+    }
+
+    fn find_substitutions(&mut self) -> bool {
+        let sample = self.sample;
+        let headed = |change| {
+            let mut places = 0..self.senses.len();
+            places.find(|&place| {
+                Change::named(&with_words_parted(&sample.headings[place])) == Some(change)
+                    && sample.has_names(place)
+            })
+        };
+        let Some((on, off)) = headed(Change::On)
+            .zip(headed(Change::Off))
+            .filter(|_| !self.columns.has(Column::Kind))
+        else {
+            return false;
+        };
+        self.columns.set(Column::Player, Some(on));
+        self.columns.set(Column::Other, Some(off));
+        self.columns.reading.kind_of_rows = Some(Kind::Substitution);
+        true
+    }
+
+    /// A minute and a team, with no player. Beside a final score, the rows are a log of one side's goals.
+    fn find_nameless_events(&mut self, kinds: &[usize]) -> bool {
+        let teams =
+            (0..self.senses.len()).filter(|&place| self.senses[place].is_plainly(Column::Team));
+        let has_teams = teams
+            .into_iter()
+            .any(|place| self.sample.has_names(place) && self.sample.distinct(place).len() > 1);
+        self.columns.reading.kind_of_rows = match *kinds {
+            _ if !has_teams || self.has_figures_of_goals() => None,
+            [kind] => {
+                self.columns.set(Column::Kind, Some(kind));
+                Some(Kind::Other)
+            }
+            _ => (self.options.is_named_for_goals && !self.columns.has(Column::Kind))
+                .then_some(Kind::Goal),
+        };
+        self.columns.reading.kind_of_rows.is_some()
+    }
+
+    fn headed_people(&self) -> Option<usize> {
         let headed = self.free(|place, sense| {
             let is_said = matches!(sense.topic, Some(Column::Player | Column::Scorer));
             is_said
                 && sense.is_whole
                 && sense.whose.is_none()
                 && !sense.is_id
-                && sample.has_names(place)
+                && self.sample.has_names(place)
         });
+        self.columns
+            .place(Column::Player)
+            .or(headed.first().copied())
+    }
+
+    /// By a heading, or else the one column of names that are in every row and in no other column.
+    fn people(&self) -> Option<usize> {
+        let sample = self.sample;
         let by_cells = || {
             let names = self.name_columns();
             let is_apart = |place: usize| {
@@ -159,10 +261,7 @@ impl Inference<'_> {
                 .next()
                 .filter(|_| people.next().is_none() && names.len() > 2)
         };
-        self.columns
-            .place(Column::Player)
-            .or(headed.first().copied())
-            .or_else(by_cells)
+        self.headed_people().or_else(by_cells)
     }
 
     /// Two opposed columns are the match's teams if a third always names one of them, which is the event's.
@@ -318,9 +417,14 @@ impl Inference<'_> {
                 .filter(|cell| matches!(cell.trim_end_matches('\''), "90" | "90.0" | "FT"));
             cells.len() > 2 && full.count() * 2 > cells.len()
         };
-        let is_kind = |cell: &&str| Kind::named(cell).or(kind_named(cell)).is_some();
+        let is_kind = |cell: &&str| cell.len() > 1 && kind_named(cell).is_some();
+        // Only the matches that are under way have one.
+        let is_live = |place| sample.column(place).len() * 2 < sample.rows.len();
+        let names_players = self.columns.has(Column::Player);
         let had_minute = self.columns.has(Column::Minute);
-        self.doubt(Column::Minute, is_whole_match);
+        self.doubt(Column::Minute, |place| {
+            is_whole_match(place) || !names_players && is_live(place)
+        });
         if !self.columns.has(Column::Minute) {
             let had_kind = self.columns.has(Column::Kind);
             self.doubt(Column::Kind, |place| {

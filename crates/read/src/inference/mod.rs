@@ -5,8 +5,10 @@
 //! rows, and the other columns decide between them.
 
 mod calendar;
+mod details;
 mod events;
 mod goal_logs;
+mod joined;
 mod logs;
 mod played;
 mod result;
@@ -17,7 +19,7 @@ use crate::ReadOptions;
 use crate::cells::whole_number;
 use crate::club::Ground;
 use crate::columns::{Column, Columns, RowKind, squeeze};
-use crate::headings::{Sense, Whose, numbers_match, senses};
+use crate::headings::{Sense, Whose, senses};
 use crate::outcome::ExtraTime;
 use crate::survey::{Sample, is_name};
 use crate::written::{Written, goals};
@@ -69,6 +71,8 @@ pub(super) struct Reading {
     pub is_score_final: bool,
     /// Each row is one of the club's goals.
     pub is_goal_log: bool,
+    /// The kind of event that a row is, where no column says and none need name a player.
+    pub kind_of_rows: Option<Kind>,
     /// Only the score after each goal shows whose it was.
     pub is_team_by_score: bool,
     /// The table's own words for a match that is still to come.
@@ -128,13 +132,17 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
     table.columns.reading.is_table = true;
     table.columns.reading.is_checked = table.columns.layout.is_none_or(|layout| layout.is_open);
     if table.columns.reading.is_checked {
+        table.doubt_commentary();
         table.doubt_events();
+        table.find_timed_scorers();
         table.find_people();
         table.find_teams();
         table.find_teams_of_events();
         table.find_country_codes();
         table.find_commentary();
         table.find_events();
+        table.find_details_of_events();
+        table.find_side_in_label();
         table.find_details();
         table.find_parts_of_date();
         table.find_match_id();
@@ -142,6 +150,7 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
             table.find_opponents_of_events();
             if table.columns.row_kind() == RowKind::Report && table.columns.names_teams() {
                 table.find_result();
+                table.find_goals_in_names();
             }
         }
     }
@@ -152,7 +161,13 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
             table.doubt_one_sided_goals();
         }
     }
-    let is_fixtures = columns.row_kind() == RowKind::Report && !columns.has(Column::Text);
+    // A few words beside each score, such as "Match report", are no report.
+    let is_label = |place| {
+        let cells = sample.column(place);
+        columns.has_scores() && cells.len() > 2 && cells.iter().all(|cell| cell.len() < 20)
+    };
+    let is_fixtures =
+        columns.row_kind() == RowKind::Report && columns.place(Column::Text).is_none_or(is_label);
     columns.reading.is_fixtures = is_fixtures;
     // Names alone could be a list of anything, or of matches still to come.
     let has_results =
@@ -249,6 +264,7 @@ impl Inference<'_> {
             (
                 !sample.are_opposed([a, b]),
                 shared < 2,
+                sample.has_codes(a),
                 !are_alike,
                 Reverse(shared),
                 a.abs_diff(b),
@@ -396,7 +412,6 @@ impl Inference<'_> {
         if self.columns.row_kind() != RowKind::Event {
             return;
         }
-        self.find(Column::Minute, is_minute);
         let is_side = |place| sample.holds(place, |cell| Ground::named(cell).is_some());
         self.doubt(Column::Team, is_side);
         if !self.find(Column::Team, |place, sense| {
@@ -406,39 +421,6 @@ impl Inference<'_> {
                 sense.may_be_team() && is_side(place)
             });
         }
-        // Beside a scorer, a "type" that is never a goal says what sort of goal each was.
-        let is_sort = |place| {
-            sample.column(place).iter().all(|cell| {
-                Kind::named(cell).is_none_or(|kind| kind == Kind::OwnGoal)
-                    && !squeeze(cell).contains("card")
-            })
-        };
-        let sort = self
-            .columns
-            .place(Column::Kind)
-            .filter(|&place| self.columns.has(Column::Scorer) && is_sort(place));
-        if sort.is_some() && self.columns.is_open(Column::Detail) {
-            self.columns.set(Column::Kind, None);
-            self.columns.set(Column::Detail, sort);
-        }
-    }
-
-    /// Events that name no match's teams must give its number, and may say which side each is for.
-    fn find_match_id(&mut self) {
-        let sample = self.sample;
-        if self.columns.row_kind() != RowKind::Event || self.columns.names_teams() {
-            return;
-        }
-        self.find(Column::MatchId, |place, _| {
-            numbers_match(&sample.headings[place])
-                && sample.holds(place, |cell| cell.contains(|c: char| c.is_ascii_digit()))
-        });
-        self.find(Column::Team, |place, sense| {
-            sense.is_plainly(Column::Team) && sample.has_names(place)
-        });
-        self.find(Column::Side, |place, sense| {
-            sense.may_be_team() && sample.holds(place, |cell| Ground::named(cell).is_some())
-        });
     }
 
     /// A `date` may number the rounds.
@@ -477,7 +459,8 @@ impl Inference<'_> {
         };
         let is_dated = |place| {
             has_dates(place)
-                && !sample.holds(place, |cell| cell.len() != 8 && cell.parse::<f64>().is_ok())
+                && (!sample.holds(place, |cell| cell.len() != 8 && cell.parse::<f64>().is_ok())
+                    || sample.has_serial_weekends(place))
         };
         if !self.find(Column::Date, |place, sense| {
             sense.is_whole

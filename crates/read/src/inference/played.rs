@@ -2,6 +2,7 @@
 
 use super::{GOALS, Inference};
 use crate::columns::Column;
+use crate::headings::Sense;
 use crate::words::{Said, answer, said};
 use pressbox_core::model::{DateOrder, Ending, Status};
 
@@ -28,6 +29,7 @@ impl Inference<'_> {
             sense.is_plainly(Column::Played) && has_answers(place)
         });
         self.find_idle_statuses();
+        self.find_coded_statuses();
         self.doubt_goalless_end();
     }
 
@@ -58,6 +60,20 @@ impl Inference<'_> {
             .collect();
     }
 
+    /// Letters say nothing of themselves, so they count only if one of them marks the matches to come.
+    fn find_coded_statuses(&mut self) {
+        let sample = self.sample;
+        let is_coded = |place, sense: Sense| {
+            sense.is_plainly(Column::Status) && sample.distinct(place).len() <= MOST_STATUSES
+        };
+        if self.columns.is_open(Column::Status) && self.find(Column::Status, is_coded) {
+            self.find_idle_statuses();
+            if self.columns.reading.idle_statuses.is_empty() {
+                self.columns.set(Column::Status, None);
+            }
+        }
+    }
+
     fn doubt_goalless_end(&mut self) {
         let is_said = [Column::Status, Column::Played]
             .iter()
@@ -68,15 +84,15 @@ impl Inference<'_> {
             Some(fixture.score? == [0, 0] && !shows_play)
                 .filter(|_| fixture.status != Some(Status::Postponed))
         });
-        let run = rows
-            .iter()
-            .rev()
-            .take_while(|&&is_goalless| is_goalless)
-            .count();
+        let is_goalless = |is_goalless: &&bool| **is_goalless;
+        let (run, end) = Ord::max(
+            (rows.iter().take_while(is_goalless).count(), "first"),
+            (rows.iter().rev().take_while(is_goalless).count(), "last"),
+        );
         if !is_said && self.sample.wants_more() && (FEWEST_PLACEHOLDERS..rows.len()).contains(&run)
         {
             self.columns.reading.question.get_or_insert(format!(
-                "its last {run} results are 0-0, so they may not have been played; empty their scores, or pass --map played= if they were"
+                "its {end} {run} results are 0-0, so they may not have been played; empty their scores, or pass --map played= if they were"
             ));
         }
     }

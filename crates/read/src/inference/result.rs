@@ -45,6 +45,8 @@ impl Inference<'_> {
                 && !sense.is_id
                 && (sense.whose, sense.span, sense.topic) == (None, None, Some(Column::Winner))
         });
+        // Beside a "B", an "A" is not the away side.
+        self.doubt(Column::Winner, |place| sample.column(place).contains(&"B"));
         self.find(Column::ShootoutWinner, |_, sense| {
             sense.is_whole && (sense.span, sense.topic) == (Some(Span::Kicks), Some(Column::Winner))
         });

@@ -47,6 +47,13 @@ impl Sample {
         })
     }
 
+    /// Such as `AVO`.
+    pub(super) fn has_codes(&self, place: usize) -> bool {
+        self.holds(place, |cell| {
+            (2..5).contains(&cell.len()) && cell.bytes().all(|byte| byte.is_ascii_uppercase())
+        })
+    }
+
     pub(crate) fn has_scores(&self, place: usize) -> bool {
         let cells = self.column(place);
         // `21-22` is a season, and `08-14` a day.

@@ -25,6 +25,14 @@ impl Inference<'_> {
         TEAMS
             .into_iter()
             .for_each(|field| self.doubt(field, holds_no_names));
+        // They are found again, unless other columns have the names.
+        if TEAMS.iter().all(|&field| {
+            self.columns
+                .place(field)
+                .is_some_and(|place| sample.has_codes(place))
+        }) {
+            self.set_aside(TEAMS);
+        }
         self.doubt(Column::HalfTime, |place| {
             sample.holds(place, |cell| is_name(cell) && !is_score(cell))
         });
@@ -44,7 +52,14 @@ impl Inference<'_> {
             || self.find_pair(TEAMS, &SIDES, |place, sense| {
                 !sense.is_other && is_team(place, sense)
             })
-            || self.find_teams_by_id();
+            || self.find_teams_by_id()
+            // An id in letters is a name of sorts.
+            || self.find_pair(TEAMS, &SIDES, |place, sense| {
+                sense.is_whole
+                    && sense.may_be_team()
+                    && has_names(place)
+                    && sample.holds(place, |cell| !cell.contains(char::is_numeric))
+            });
         let is_found = is_found && !self.find_club_listed_first();
         let is_opponent = |place, sense: Sense| {
             sense.is_whole
@@ -55,7 +70,9 @@ impl Inference<'_> {
                 })
         };
         let is_of_matches = self.columns.row_kind() == RowKind::Report
-            || self.columns.has(Column::Scorer) && !self.columns.has(Column::Minute);
+            || self.columns.has(Column::Scorer)
+                && !self.columns.has(Column::Minute)
+                && (!self.options.is_named_for_goals || self.has_figures_of_goals());
         if is_of_matches && self.find(Column::Opponent, is_opponent) {
             self.find_club();
             // Reports name their own teams.
@@ -70,6 +87,7 @@ impl Inference<'_> {
             || self.find_fixture(|sense| sense.is_whole)
             || self.find_teams_by_cells()
             || self.find_fixture(|_| true)
+            || self.find_teams_in_key()
             || self.find_pair(TEAMS, &SIDES, |place, sense| {
                 sense.is_last_resort && sense.may_be_team() && has_names(place)
             })
@@ -317,6 +335,15 @@ impl Inference<'_> {
         let [against] = self.free(is_against)[..] else {
             return None;
         };
+        let is_for = |place, sense: Sense| {
+            sense.is_whole
+                && sense.whose == Some(Whose::For)
+                && sense.is_score_of(Span::Full)
+                && sample.holds(place, is_tally)
+        };
+        if !self.free(is_for).is_empty() {
+            return None;
+        }
         let given = self.named_club();
         let club_of = |place: usize| {
             let mut heading = fold(&club::with_words_parted(&sample.headings[place]));

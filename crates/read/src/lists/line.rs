@@ -14,7 +14,7 @@ use crate::written::Written;
 
 pub(super) const LONGEST: usize = 300;
 /// Stands for whatever parts two cells: a tab, several spaces, a bar, a comma or a time.
-const GAP: &str = "|";
+pub(super) const GAP: &str = "|";
 const VERSUS: [&str; 9] = ["-", "–", "—", "v", "v.", "vs", "vs.", "x", ":"];
 
 pub(super) struct Entry {
@@ -44,7 +44,7 @@ impl Line {
 }
 
 /// Not the `04` of a club's name.
-fn is_goals(word: &str) -> bool {
+pub(super) fn is_goals(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
         && is_tally(word)
         && (word == "0" || !word.starts_with('0'))
@@ -69,8 +69,9 @@ fn is_time(word: &str) -> bool {
 
 /// Parts `Avon:2` into two words.
 fn with_goals_apart(word: &str) -> impl Iterator<Item = &str> {
-    let is_joined =
-        |(name, goals): &(&str, &str)| name.ends_with(char::is_alphabetic) && is_goals(goals);
+    let is_joined = |(name, goals): &(&str, &str)| {
+        name.ends_with(char::is_alphabetic) && (is_goals(goals) || is_score(goals))
+    };
     let parts = word.split_once(':').filter(is_joined);
     let (first, second) = parts.map_or((word, None), |(name, goals)| (name, Some(goals)));
     [first].into_iter().chain(second)
@@ -79,7 +80,7 @@ fn with_goals_apart(word: &str) -> impl Iterator<Item = &str> {
 /// The words and gaps of a line, with a spaced score as one word.
 pub(super) fn words(text: &str) -> Vec<String> {
     let text = text
-        .replace(['\t', '|', ';', ',', '"'], " | ")
+        .replace(['\t', '|', ';', ',', '"', '='], " | ")
         .replace("  ", " | ");
     let mut words: Vec<String> = Vec::new();
     for word in text.split_whitespace().flat_map(with_goals_apart) {
@@ -89,11 +90,35 @@ pub(super) fn words(text: &str) -> Vec<String> {
                 words.truncate(words.len() - 2);
                 words.push(score);
             }
+            [.., goals, dash]
+                if VERSUS.contains(&&**dash)
+                    && bracketed(goals).is_some_and(is_goals)
+                    && bracketed(word).is_some_and(is_goals) =>
+            {
+                let score = format!("{goals}-{word}").replace(['(', ')'], "");
+                words.truncate(words.len() - 2);
+                words.push(score);
+            }
             [.., last] if last == GAP && word == GAP => {}
             _ => words.push(if is_time(word) { GAP } else { word }.into()),
         }
     }
+    // Brackets mark a half-time score, unless they hold the only one, between the teams.
+    let has_digit =
+        |word: &&String| word.contains(|c: char| c.is_ascii_digit()) && days::read(word).is_none();
+    if let [_, inner @ .., _] = &words[..]
+        && let Some(at) = inner
+            .iter()
+            .position(|word| bracketed(word).is_some_and(is_score))
+        && words.iter().filter(has_digit).count() == 1
+    {
+        words[at + 1].retain(|c| !['(', ')'].contains(&c));
+    }
     words
+}
+
+fn bracketed(word: &str) -> Option<&str> {
+    word.strip_prefix('(')?.strip_suffix(')')
 }
 
 /// Where the line has a date, or a day with no year.
@@ -148,7 +173,7 @@ fn cells(words: &[String]) -> Vec<&[String]> {
         .collect()
 }
 
-fn team(words: &[String]) -> Option<String> {
+pub(super) fn team(words: &[String]) -> Option<String> {
     let is_mark = |word: &String| !word.contains(char::is_alphanumeric);
     let start = words.iter().position(|word| !is_mark(word))?;
     let words = &words[start..=words.iter().rposition(|word| !is_mark(word))?];
@@ -178,7 +203,7 @@ fn team(words: &[String]) -> Option<String> {
 }
 
 /// `Avon - Brent`.
-fn fixture(words: &[String]) -> Option<[String; 2]> {
+pub(super) fn fixture(words: &[String]) -> Option<[String; 2]> {
     let side = |words| match cells(words)[..] {
         [only] => team(only),
         _ => None,
@@ -192,7 +217,7 @@ fn fixture(words: &[String]) -> Option<[String; 2]> {
 
 /// `Avon-Brent`, where there is one hyphen.
 fn joined_fixture(words: &[String]) -> Option<[String; 2]> {
-    match words.join(" ").split(['-', '–']).collect::<Vec<_>>()[..] {
+    match words.join(" ").split(['-', '–', ':']).collect::<Vec<_>>()[..] {
         [home, away] => Some([team(&self::words(home))?, team(&self::words(away))?]),
         _ => None,
     }
@@ -256,8 +281,14 @@ fn each_with_goals(words: &[String]) -> Option<([String; 2], String)> {
     else {
         return None;
     };
+    let has_versus = rest
+        .get(at + 1)
+        .is_some_and(|word| VERSUS.contains(&&**word));
     Some((
-        [team(&rest[..at])?, team(&rest[at + 1..])?],
+        [
+            team(&rest[..at])?,
+            team(&rest[at + 1 + usize::from(has_versus)..])?,
+        ],
         format!("{}-{last}", rest[at]),
     ))
 }

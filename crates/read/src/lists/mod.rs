@@ -1,5 +1,7 @@
 //! Plain text with a result on each line. It is read or refused, since the reader of prose would make one match of it.
 
+mod blocks;
+pub(super) mod labelled;
 mod line;
 
 use std::collections::BTreeSet;
@@ -54,9 +56,10 @@ pub(super) fn is_mostly_results(text: &str) -> bool {
     let lines = || text.lines().map(str::trim).take(LINES_TRIED);
     let results: Vec<&str> = lines().filter(|line| may_be_result(line)).collect();
     let words: Vec<String> = results.iter().flat_map(|line| line::words(line)).collect();
-    results.len() >= FEWEST_SCORES
-        && results.concat().len() * 3 > lines().map(str::len).sum::<usize>() * 2
-        && !is_running(words.iter().map(String::as_str))
+    blocks::has_bare_scores(text)
+        || results.len() >= FEWEST_SCORES
+            && results.concat().len() * 3 > lines().map(str::len).sum::<usize>() * 2
+            && !is_running(words.iter().map(String::as_str))
 }
 
 pub(super) struct List<'a> {
@@ -66,6 +69,10 @@ pub(super) struct List<'a> {
 
 impl<'a> List<'a> {
     pub(crate) fn find(text: &'a str) -> Option<List<'a>> {
+        List::of_lines(text).or_else(|| blocks::read(text).map(|lines| List { lines }))
+    }
+
+    fn of_lines(text: &'a str) -> Option<List<'a>> {
         let written = || {
             (1..)
                 .zip(text.lines().map(str::trim))
@@ -195,7 +202,7 @@ impl<'a> List<'a> {
         let mut format = Format::named("a list of results");
         format
             .notes
-            .push("read as a result on each line, with the home side first".into());
+            .push("read as a list of results, with the home side first".into());
         if self
             .lines
             .iter()
