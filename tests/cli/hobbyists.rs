@@ -303,6 +303,14 @@ fn a_cell_may_hold_several_fields() {
         ("date,tie,score", "<date>,<home>/<away>,<h>/<a>"),
         ("date,home,away", "<date>,<home> (<h>),<away> (<a>)"),
         (
+            "\"date,home,away,hg,ag\"",
+            "\"<date>,<home>,<away>,<h>,<a>\"",
+        ),
+        (
+            "date,home,away,result",
+            "<date>,<home>,<away>,<home> <h>-<a> <away>",
+        ),
+        (
             "date,home,away,score",
             "<date>,<home>,<away>,<h>:<a> (0:0; <h>:<a>)",
         ),
@@ -341,11 +349,19 @@ fn the_columns_of_the_match_are_told_from_their_lookalikes() {
 fn fixtures_beside_results_are_left_out() {
     let row = "<date>,<home>,<away>,<h>-<a>";
     let item = r#"{"date": "<date>", "home": "<home>", "away": "<away>", "score": [<h>, <a>], "events": []}"#;
-    let idle = |day| format!("2020-06-1{day},Tarn,Sedge,0-0,R\n");
     for text in [
         table("date,home,away,score,report", &format!("{row},Report"))
             + "2020-06-13,Tarn,Sedge,,Preview",
-        table("date,home,away,score,estado", &format!("{row},F")) + &[3, 4, 5].map(idle).concat(),
+        table("date,home,away,score,estado", &format!("{row},F")) + "2020-06-13,Tarn,Sedge,0-0,R",
+        table("date,home,away,score,is_upcoming", &format!("{row},false"))
+            + "2020-06-13,Tarn,Sedge,0-0,true",
+        format!(
+            r#"{{"past": [{}], "upcoming": [{{"home": "Tarn", "away": "Sedge", "score": "0-0"}}]}}"#,
+            written(
+                r#"{"date": "<date>", "home": "<home>", "away": "<away>", "score": "<h>-<a>"}"#,
+                ","
+            )
+        ),
         format!(
             r#"[{}, {{"home": "Tarn", "away": "Sedge", "score": null}}]"#,
             written(item, ",")
@@ -360,7 +376,7 @@ fn a_result_may_take_several_lines() {
     for block in [
         "<date>\n<home>\n<h> - <a>\n<away>\n",
         "<date>\nFT\n<home>\n<away>\n<h>\n<a>",
-        "<home>\n<h>\n<away>\n<a>\n<date>",
+        "<home>\n<h>\n<away>\n<a>\n<date>\nPark Lane",
         "<date>\n<home> <h>\n<away> <a>",
         "Date: <date>\nAway: <away>\nHome: <home>\nScore: <h>-<a>\n",
         "<date> <home> (<h>) - (<a>) <away>",
@@ -529,4 +545,15 @@ fn a_round_within_one_week_shows_the_order_of_its_dates() {
     let (sandbox, run) = index(&(rows + "05/05/2020,Tarn,Sedge,1-0\n"));
     run.succeeds();
     assert!(fields(&sandbox.export("matches"), "date").contains(&"2020-05-04".to_string()));
+}
+
+#[test]
+fn a_table_with_no_header_is_dated_by_a_spreadsheets_weekends() {
+    let row = |(week, (home, h, a, away)): (u32, (&str, u8, u8, &str))| {
+        format!("{},{home},{away},{h},{a}\n", 44422 + 7 * week)
+    };
+    let (sandbox, run) = index(&(0..).zip(MATCHES).map(row).collect::<String>());
+    run.succeeds();
+    let found = fields(&sandbox.export("matches"), "date score");
+    assert!(found.contains(&"2021-08-14 [2,1]".to_string()), "{found:?}");
 }

@@ -41,6 +41,7 @@ keywords!(Column {
     Result = "result",
     Ending = "ending",
     Played = "played",
+    Unplayed = "unplayed",
     Status = "status",
     Neutral = "neutral",
     Leg = "leg",

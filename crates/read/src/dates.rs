@@ -139,10 +139,9 @@ impl DateColumn {
         }
     }
 
-    pub(crate) fn see_headings<'a>(&mut self, headings: impl Iterator<Item = &'a str>) {
+    pub(crate) fn see_headings<'a>(&mut self, mut headings: impl Iterator<Item = &'a str>) {
         let is_listed = |word: &str| DAY_FIRST_HEADINGS.split(' ').any(|listed| listed == word);
         self.is_language_day_first = headings
-            .into_iter()
             .any(|heading| Sense::of(heading).is_whole && fold(heading).split(' ').any(is_listed));
     }
 

@@ -29,6 +29,19 @@ pub(super) fn written<'a>(cells: impl Iterator<Item = &'a str>) -> String {
     quoted.join(",") + "\n"
 }
 
+/// A table that a spreadsheet took for one column, and saved with each whole row in quotes.
+pub(super) fn unquoted(text: &str) -> Option<String> {
+    let row = |line: &str| {
+        let row = line
+            .trim_end_matches(';')
+            .strip_prefix('"')?
+            .strip_suffix('"')?;
+        Some(row.replace("\"\"", "\"") + "\n")
+    };
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.map(row).collect()
+}
+
 /// Keeps the bytes from the start of the row that is being read.
 struct Recorded<'a, R> {
     input: R,

@@ -170,20 +170,21 @@ impl Sense {
             return Sense::default();
         }
         let sense = Sense::of_all(heading);
-        let explained = heading
-            .split_once('(')
-            .filter(|_| !sense.is_whole && !sense.is_other);
-        // Brackets may only spell the heading out: "FTHG (goals by the home side)".
-        let says_the_same = |(short, long): &(Sense, Sense)| {
-            short.is_whole
-                && short.whose.is_some()
-                && (long.whose, long.span.or(short.span)) == (short.whose, short.span)
-                && [None, Some(Column::Team), short.topic].contains(&long.topic)
+        let explained = heading.split_once('(').filter(|_| !sense.is_whole);
+        let Some((short, long)) = explained.filter(|_| !sense.is_other) else {
+            return sense;
         };
-        explained
-            .map(|(short, long)| (Sense::of_all(short), Sense::of_all(long)))
-            .filter(says_the_same)
-            .map_or(sense, |(short, _)| short)
+        // Brackets may only spell the heading out: "FTHG (goals by the home side)".
+        let is_initials = short.trim().len() < 6 && !short.contains(char::is_lowercase);
+        let (short, long) = (Sense::of_all(short), Sense::of_all(long));
+        let says_the_same = short.is_whole
+            && (long.whose, long.span.or(short.span)) == (short.whose, short.span)
+            && [None, Some(Column::Team), short.topic].contains(&long.topic);
+        match long.whose {
+            Some(_) if says_the_same => short,
+            Some(_) if is_initials && long.is_whole && long.topic.is_some() => long,
+            _ => sense,
+        }
     }
 
     fn of_all(heading: &str) -> Sense {

@@ -509,6 +509,7 @@ impl<'a> Row<'_, 'a> {
                 Status::Unfinished
             });
         } else if is_blank
+            || is_goalless && cells.get(Column::Unplayed).and_then(answer) == Some(true)
             || is_goalless
                 && cells.columns.reading.is_fixtures
                 && fixture.date.is_some_and(|date| date > Date::today())

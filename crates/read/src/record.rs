@@ -72,6 +72,10 @@ fn is_of_other_design(row: &Object) -> bool {
             || row
                 .get("players")
                 .is_some_and(|list| list[0]["name"].is_string()));
+    let is_own = is_own
+        && !["events", "players"]
+            .iter()
+            .any(|&key| row.get(key).is_some_and(|list| list[0].is_string()) && has("score"));
     let has_words = has("text") || row.contains_key("commentary");
     let lacks_home = row.get("home").map_or(has("away"), Value::is_null);
     !(is_own || is_readable || has_words || lacks_home) && names_sides(row)

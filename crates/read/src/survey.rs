@@ -11,7 +11,8 @@ use super::headings::{Sense, Span};
 use super::inference::{is_score, is_tally, looks_like_results};
 use super::kinds::kind_named;
 use super::omissions::Omission;
-use super::{Unread, results};
+use super::written::Written;
+use super::{Unread, lists, results};
 
 const ROWS_SAMPLED: usize = 400;
 const HEADINGS_NAMED: usize = 40;
@@ -166,8 +167,8 @@ fn fault(sample: &Sample, columns: &Columns) -> Option<String> {
                     .then(|| "no column holds a score".into())
             })
             .or_else(|| goals_in_names(sample, columns))
-            .or_else(|| repeated_matches(sample, columns))
             .or_else(|| clashes(sample, columns))
+            .or_else(|| repeated_matches(sample, columns))
             .or_else(|| teams_under_two_names(sample, columns)),
         RowKind::Report | RowKind::Line => None,
     };
@@ -261,13 +262,17 @@ fn teams_under_two_names(sample: &Sample, columns: &Columns) -> Option<String> {
 fn may_hold_goals(sample: &Sample, place: usize) -> bool {
     let is_nested =
         |cell: &str| cell.starts_with(['{', '[']) && cell.contains(|c: char| c.is_ascii_digit());
+    let hides_score = |cell: &str| Written::read(cell).is_none() && lists::has_score(cell);
     let heading = fold(&sample.headings[place]);
     let is_said = Sense::of(&heading).is_score_of(Span::Full)
         || ["goal", "score", "result"]
             .iter()
             .any(|word| heading.contains(word));
     sample.holds(place, is_score)
-        || is_said && sample.holds(place, |cell| is_tally(cell) || is_nested(cell))
+        || is_said
+            && sample.holds(place, |cell| {
+                is_tally(cell) || is_nested(cell) || hides_score(cell)
+            })
 }
 
 fn heading<'a>(sample: &'a Sample, columns: &Columns, column: Column) -> &'a str {

@@ -6,7 +6,9 @@ use pressbox_core::report::Report;
 use super::lists::{self, List};
 use super::stories::PAGE_BREAK;
 use super::table::Table;
-use super::{Format, Reading, Scrutiny, Sink, Unread, football_txt, news, stories, wrapping};
+use super::{
+    Format, Reading, Scrutiny, Sink, Unread, delimited, football_txt, news, stories, wrapping,
+};
 
 pub(super) fn read(text: &str, reading: &Reading, sink: Sink) -> Result<Format, Unread> {
     let text = clean(text);
@@ -23,7 +25,7 @@ pub(super) fn read(text: &str, reading: &Reading, sink: Sink) -> Result<Format, 
             read => return read,
         }
     }
-    if let Some(csv) = lists::labelled::as_table(&text)
+    if let Some(csv) = lists::labelled::as_table(&text).or_else(|| delimited::unquoted(&text))
         && let Ok(Some(format)) = Table::read_made(
             &csv,
             reading.file(),

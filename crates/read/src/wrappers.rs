@@ -8,6 +8,7 @@ use super::club::Ground;
 use super::columns::Column;
 use super::headings::{Sense, Whose};
 use super::inference::{is_fixture, is_score};
+use super::words::{Said, said};
 use super::{days, record, services};
 
 const LISTS: [&str; 14] = [
@@ -27,6 +28,8 @@ pub(super) struct Around<'a> {
     is_part: bool,
     date: Option<&'a str>,
     club: Option<&'a str>,
+    /// A key such as `upcoming`.
+    status: Option<&'a str>,
 }
 
 impl<'a> Around<'a> {
@@ -54,13 +57,16 @@ impl<'a> Around<'a> {
     fn under(self, key: &'a str) -> Around<'a> {
         Around {
             date: Some(key).filter(|key| is_day(key)).or(self.date),
+            status: Some(key).filter(|key| is_to_come(key)).or(self.status),
             ..self
         }
     }
 
     /// Gives a match the date and the club that it does not give itself.
     fn complete(self, row: &mut Cow<Value>) {
-        let Some(fields) = (row.as_object()).filter(|_| self.date.or(self.club).is_some()) else {
+        let Some(fields) =
+            (row.as_object()).filter(|_| self.date.or(self.club).or(self.status).is_some())
+        else {
             return;
         };
         let senses: Vec<Sense> = fields.keys().map(|key| Sense::of(key)).collect();
@@ -71,6 +77,12 @@ impl<'a> Around<'a> {
             && !senses.iter().any(|sense| sense.is_plainly(Column::Team));
         let facts = [
             ("date", self.date.filter(|_| !is_dated)),
+            (
+                "played",
+                self.status
+                    .filter(|_| !fields.contains_key("played"))
+                    .and(Some("no")),
+            ),
             ("team", self.club.filter(|_| lacks_club)),
         ];
         for (key, fact) in facts {
@@ -79,6 +91,12 @@ impl<'a> Around<'a> {
             }
         }
     }
+}
+
+/// A "fixture" may have been played.
+fn is_to_come(key: &str) -> bool {
+    let key = key.trim_end_matches('s');
+    !key.eq_ignore_ascii_case("fixture") && said(key) == Some(Said::Unplayed)
 }
 
 /// Eight figures alone may be an id.

@@ -44,6 +44,12 @@ impl Sample {
     }
 }
 
+fn heads_cards(squeezed: &str) -> bool {
+    ["card", "tarjeta", "cart", "karte"]
+        .iter()
+        .any(|word| squeezed.starts_with(word))
+}
+
 pub(super) fn total([home, away]: Score) -> usize {
     usize::from(home) + usize::from(away)
 }
@@ -65,51 +71,12 @@ impl Inference<'_> {
             return;
         }
         let minute = self.minutes();
-        // With no minute, only a heading vouches for the people, and a figure may be their count of goals.
-        let person = match minute {
-            Some(_) => self.people(),
-            None => self
-                .headed_people()
-                .filter(|_| !self.has_figures_of_goals()),
+        let is_found = match minute {
+            Some(minute) => self.find_timed_events(minute),
+            None => self.find_untimed_events(),
         };
-        let has_letters = |place: usize| {
-            ["card", "tarjeta", "cartao"]
-                .iter()
-                .any(|word| squeeze(&sample.headings[place]).starts_with(word))
-        };
-        let has_kinds = |place| {
-            let is_kind =
-                |cell: &str| (cell.len() > 2 || has_letters(place)) && kind_named(cell).is_some();
-            sample.holds(place, is_kind)
-        };
-        let sorts = self
-            .columns
-            .place(Column::Detail)
-            .filter(|&place| speaks_of_goals(&sample.headings[place]));
-        let kinds = self.free(|place, _| Some(place) != sorts && has_kinds(place));
-        let tells_of_goals = |place: usize| {
-            speaks_of_goals(&sample.headings[place])
-                && (sample.has_names(place) || Some(place) == minute)
-                || sample.has_running_scores(place) && self.senses[place].span.is_none()
-        };
-        let is_of_goals = self.options.is_named_for_goals
-            || minute.is_some() && (0..self.senses.len()).any(tells_of_goals);
-        match (person, &kinds[..]) {
-            (Some(_), &[kind])
-                if minute.is_some()
-                    || !self.columns.has(Column::Role)
-                        && sample.column(kind).len() == sample.rows.len() =>
-            {
-                self.columns.set(Column::Kind, Some(kind));
-                self.columns.set(Column::Player, person);
-            }
-            (Some(_), _) if is_of_goals && (minute.is_some() || self.has_rows_by_match()) => {
-                self.columns.set(Column::Scorer, person);
-                self.columns.set(Column::Player, None);
-            }
-            _ if minute.is_some() && self.find_substitutions() => {}
-            (None, _) if minute.is_some() && self.find_nameless_events(&kinds) => {}
-            _ => return,
+        if !is_found {
+            return;
         }
         self.columns.set(Column::Minute, minute);
         self.find(Column::Assist, |place, sense| {
@@ -156,6 +123,81 @@ impl Inference<'_> {
             .or_else(only)
     }
 
+    fn find_timed_events(&mut self, minute: usize) -> bool {
+        let (sample, kinds) = (self.sample, self.kind_columns());
+        let tells_of_goals = |place: usize| {
+            speaks_of_goals(&sample.headings[place]) && (sample.has_names(place) || place == minute)
+                || sample.has_running_scores(place) && self.senses[place].span.is_none()
+        };
+        let is_of_goals =
+            self.options.is_named_for_goals || (0..self.senses.len()).any(tells_of_goals);
+        match (self.people(), &kinds[..]) {
+            (Some(person), &[kind]) => {
+                self.set_pair([Column::Kind, Column::Player], [kind, person])
+            }
+            (Some(person), _) if is_of_goals => self.set_scorer(person),
+            (Some(_), _) => self.find_substitutions(),
+            (None, _) => self.find_substitutions() || self.find_nameless_events(&kinds),
+        }
+    }
+
+    /// With no minute, only headings vouch for the people and the kinds, and a figure may be a count of goals.
+    fn find_untimed_events(&mut self) -> bool {
+        let sample = self.sample;
+        let Some(person) = self
+            .headed_people()
+            .filter(|_| !self.has_figures_of_goals())
+        else {
+            return false;
+        };
+        let flags = [Column::OwnGoal, Column::Penalty].map(|field| self.columns.place(field));
+        let may_count = |place: usize| {
+            let heading = &sample.headings[place];
+            sample.has_goals(place)
+                && !self.senses[place].is_whole
+                && !numbers_match(heading)
+                && !flags.contains(&Some(place))
+        };
+        match self.kind_columns()[..] {
+            [kind] => {
+                let heading = squeeze(&sample.headings[kind]);
+                (heads_cards(&heading)
+                    || ["typ", "tipo", "event", "action"]
+                        .iter()
+                        .any(|word| heading.contains(word)))
+                    && !self.columns.has(Column::Role)
+                    && self.set_pair([Column::Kind, Column::Player], [kind, person])
+            }
+            _ => {
+                self.options.is_named_for_goals
+                    && self.has_rows_by_match(person)
+                    && !(0..self.senses.len()).any(may_count)
+                    && self.set_scorer(person)
+            }
+        }
+    }
+
+    fn set_scorer(&mut self, place: usize) -> bool {
+        self.columns.set(Column::Scorer, Some(place));
+        self.columns.set(Column::Player, None);
+        true
+    }
+
+    /// A single letter names a kind only under a heading for cards, and a "goal type" names none.
+    fn kind_columns(&self) -> Vec<usize> {
+        let sample = self.sample;
+        self.free(|place, _| {
+            let heading = &sample.headings[place];
+            let has_letters = heads_cards(&squeeze(heading));
+            let is_sort =
+                self.columns.place(Column::Detail) == Some(place) && speaks_of_goals(heading);
+            !is_sort
+                && sample.holds(place, |cell| {
+                    (cell.len() > 2 || has_letters) && kind_named(cell).is_some()
+                })
+        })
+    }
+
     /// Whether a column counts goals or gives a score.
     pub(super) fn has_figures_of_goals(&self) -> bool {
         let sample = self.sample;
@@ -169,13 +211,18 @@ impl Inference<'_> {
         })
     }
 
-    /// A list of top scorers has no matches.
-    fn has_rows_by_match(&self) -> bool {
+    /// A list of top scorers has no matches, and names each once.
+    fn has_rows_by_match(&self, person: usize) -> bool {
         let (sample, senses) = (self.sample, &self.senses);
+        let is_log = sample.distinct(person).len() < sample.rows.len()
+            || (0..senses.len()).any(|place| {
+                senses[place].whose == Some(Whose::Against)
+                    || sample.holds(place, |cell| cell.contains(':'))
+            });
         let gives_match = |place: usize| {
             numbers_match(&sample.headings[place])
                 && sample.distinct(place).len() < sample.rows.len()
-                || senses[place].is_plainly(Column::Date)
+                || is_log && senses[place].is_plainly(Column::Date)
         };
         let gives_team = |place: usize| {
             (senses[place].topic == Some(Column::Team) || senses[place].is_last_resort)
@@ -208,10 +255,9 @@ impl Inference<'_> {
 
     /// A minute and a team, with no player. Beside a final score, the rows are a log of one side's goals.
     fn find_nameless_events(&mut self, kinds: &[usize]) -> bool {
-        let teams =
+        let mut teams =
             (0..self.senses.len()).filter(|&place| self.senses[place].is_plainly(Column::Team));
         let has_teams = teams
-            .into_iter()
             .any(|place| self.sample.has_names(place) && self.sample.distinct(place).len() > 1);
         self.columns.reading.kind_of_rows = match *kinds {
             _ if !has_teams || self.has_figures_of_goals() => None,

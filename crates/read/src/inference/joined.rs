@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use pressbox_core::names::tidy;
+
 use super::{GOALS, Inference, TEAMS, is_date};
 use crate::cells::{minute, whole_number};
 use crate::club::{Ground, is_club_like};
@@ -9,6 +11,7 @@ use crate::columns::{Column, RowKind};
 use crate::headings::speaks_of_goals;
 use crate::pieces::{Piece, name_and_figure};
 use crate::remarks::Remark;
+use crate::results;
 use crate::survey::{Sample, is_name};
 
 const MARKS: [char; 4] = ['_', '/', ':', '|'];
@@ -90,6 +93,26 @@ impl Inference<'_> {
         for (side, place) in [home, away].into_iter().enumerate() {
             self.columns.set_piece(TEAMS[side], place, Piece::Name);
             self.columns.set_piece(GOALS[side], place, Piece::Figure);
+        }
+    }
+
+    /// `Avon 2-1 Brent`, beside columns that name the same teams in that order.
+    pub(super) fn find_score_in_fixture(&mut self) {
+        let sample = self.sample;
+        let [Some(home), Some(away)] = TEAMS.map(|field| self.columns.place(field)) else {
+            return;
+        };
+        let fits = |row, place| {
+            let teams = [home, away].map(|side| tidy(sample.cell(row, side)));
+            results::fixture(sample.cell(row, place))
+                .is_some_and(|named| named.score.is_some() && named.teams == teams)
+        };
+        if !self.columns.has_scores() {
+            self.find(Column::Fixture, |place, sense| {
+                !sense.is_other
+                    && !sample.rows.is_empty()
+                    && (0..sample.rows.len()).all(|row| fits(row, place))
+            });
         }
     }
 

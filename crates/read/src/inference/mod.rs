@@ -151,6 +151,7 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
             if table.columns.row_kind() == RowKind::Report && table.columns.names_teams() {
                 table.find_result();
                 table.find_goals_in_names();
+                table.find_score_in_fixture();
             }
         }
     }

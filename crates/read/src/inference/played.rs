@@ -1,7 +1,7 @@
 //! Which columns say whether a match was played.
 
 use super::{GOALS, Inference};
-use crate::columns::Column;
+use crate::columns::{Column, squeeze};
 use crate::headings::Sense;
 use crate::words::{Said, answer, said};
 use pressbox_core::model::{DateOrder, Ending, Status};
@@ -9,6 +9,16 @@ use pressbox_core::model::{DateOrder, Ending, Status};
 /// No real list of results ends in so many goalless draws.
 const FEWEST_PLACEHOLDERS: usize = 6;
 const MOST_STATUSES: usize = 8;
+
+/// Such as "penales": it tells how a level match went on.
+fn is_of_ending(status: &str) -> bool {
+    let status = squeeze(status);
+    [
+        "pena", "pens", "pso", "shoot", "extra", "pror", "verl", "elfm", "rigor",
+    ]
+    .iter()
+    .any(|word| status.contains(word))
+}
 
 impl Inference<'_> {
     pub(super) fn find_whether_played(&mut self) {
@@ -27,6 +37,12 @@ impl Inference<'_> {
         });
         self.find(Column::Played, |place, sense| {
             sense.is_plainly(Column::Played) && has_answers(place)
+        });
+        self.find(Column::Unplayed, |place, _| {
+            let heading = squeeze(&sample.headings[place]);
+            said(heading.trim_start_matches("is")) == Some(Said::Unplayed)
+                && heading != "fixture"
+                && has_answers(place)
         });
         self.find_idle_statuses();
         self.find_coded_statuses();
@@ -48,14 +64,25 @@ impl Inference<'_> {
         let mut rows = self.goalless(Column::Status);
         rows.sort();
         let has_goals = rows.iter().any(|(_, is_goalless)| !is_goalless);
+        // One row is enough where all the many rows with goals have one status.
+        let scored: Vec<_> = rows
+            .iter()
+            .filter(|(_, is_goalless)| !is_goalless)
+            .collect();
+        let is_uniform = scored.len() > 3
+            && scored
+                .iter()
+                .all(|row| row.0.is_some() && row.0 == scored[0].0);
         let is_idle = |rows: &&[(Option<String>, bool)]| {
-            has_goals && rows.len() > 2 && rows.iter().all(|(_, is_goalless)| *is_goalless)
+            has_goals
+                && (rows.len() > 2 || is_uniform)
+                && rows.iter().all(|(_, is_goalless)| *is_goalless)
         };
         let statuses = rows.chunk_by(|one, other| one.0 == other.0).filter(is_idle);
         self.columns.reading.idle_statuses = statuses
             .filter_map(|rows| rows[0].0.clone())
             .filter(|word| {
-                said(word).is_none() && Ending::read(word).status != Some(Status::Finished)
+                said(word).is_none() && Ending::read(word).status.is_none() && !is_of_ending(word)
             })
             .collect();
     }

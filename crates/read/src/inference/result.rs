@@ -31,6 +31,11 @@ impl Inference<'_> {
                 is_verdict(cell) || is_tally(cell) || cell.starts_with('{')
             })
         });
+        for field in GOALS {
+            self.doubt(field, |place| {
+                sample.holds(place, |cell| cell.starts_with('{'))
+            });
+        }
         self.doubt(Column::Shootout, |place| counts_penalties(sample, place));
         self.find_lettered_result();
         self.find_score();
@@ -152,7 +157,17 @@ impl Inference<'_> {
                 && sense.span.is_none()
                 && matches!(sense.topic, None | Some(Column::Score))
         };
-        match self.free(|place, sense| is_unsaid(sense) && sample.has_scores(place))[..] {
+        let ends_in_score = |place: usize, sense: Sense| {
+            let key = sample.headings[place]
+                .rsplit('.')
+                .next()
+                .unwrap_or_default();
+            sense.topic == Some(Column::Status) && Sense::of(key).is_plainly(Column::Score)
+        };
+        match self.free(|place, sense| {
+            (is_unsaid(sense) || ends_in_score(place, sense)) && sample.has_scores(place)
+        })[..]
+        {
             [place] => self.columns.set(Column::Score, Some(place)),
             [one, other] => self.choose_final_score([one, other]),
             _ => {

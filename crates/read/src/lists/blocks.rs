@@ -12,6 +12,7 @@ const PATTERNS: [&str; 9] = [
     "hsa", "has", "hgga", "hgag", "hagg", "hhaagg", "fs", "tt", "hhaas",
 ];
 const FEWEST_BLOCKS: usize = 3;
+const LINES_TRIED: usize = 200;
 const LONGEST_LINE: usize = 60;
 
 /// What a line holds alone.
@@ -33,7 +34,8 @@ impl Part {
         }
         let mut words = line::words(text);
         words.retain(|word| word != line::GAP);
-        if text == "FT" || !words.concat().contains(char::is_alphanumeric) {
+        let is_half_time = text.starts_with('(') && text.len() < 5;
+        if text == "FT" || is_half_time || !words.concat().contains(char::is_alphanumeric) {
             return None;
         }
         let name = |words: &[String]| line::team(words).map_or(Part::Other, Part::Name);
@@ -104,37 +106,49 @@ fn blocks(pattern: &str, lines: &[Numbered]) -> Option<Vec<(usize, Entry)>> {
             None => at += 1,
         }
     }
-    let days = lines
-        .iter()
-        .filter(|(.., part)| matches!(part, Part::Day(_)));
-    let is_mostly = (found.len() * pattern.len() + days.count()) * 3 > lines.len() * 2;
-    (found.len() >= FEWEST_BLOCKS && is_mostly && are_matches(&found)).then_some(found)
+    let days = lines.iter().filter(|line| is_day(line)).count();
+    let is_mostly = (found.len() * pattern.len() + days) * 3 > lines.len() * 2;
+    // Each club with a figure of its own may be a list of anything.
+    let is_told_apart = pattern != "hgag" || days > 0 || share_teams(&found);
+    (found.len() >= FEWEST_BLOCKS && is_mostly && is_told_apart && are_matches(&found))
+        .then_some(found)
+}
+
+fn is_day((.., part): &Numbered) -> bool {
+    matches!(part, Part::Day(_))
+}
+
+fn teams(found: &[(usize, Entry)]) -> [BTreeSet<&String>; 2] {
+    [0, 1].map(|side| found.iter().map(|(_, entry)| &entry.teams[side]).collect())
+}
+
+fn share_teams(found: &[(usize, Entry)]) -> bool {
+    let [home, away] = teams(found);
+    home.intersection(&away).count() > 1
 }
 
 /// A list of scorers has names and figures too, and a timeline has scores.
 fn are_matches(found: &[(usize, Entry)]) -> bool {
-    let [home, away] =
-        [0, 1].map(|side| BTreeSet::from_iter(found.iter().map(|(_, entry)| &entry.teams[side])));
+    let [home, away] = teams(found);
     let clubs = home.union(&away).filter(|name| is_club_like(name)).count();
     let scores = || found.iter().map(|(_, entry)| &*entry.score);
     let figures: Vec<u8> = (scores().flat_map(|score| score.split('-')))
         .filter_map(|goals| goals.trim().parse().ok())
         .collect();
     let is_ranking = figures.len() > 4 && figures.iter().rev().is_sorted();
-    (home.intersection(&away).count() > 1 || clubs * 3 > home.len() + away.len())
+    (share_teams(found) || clubs * 3 > home.len() + away.len())
         && scores().all(is_score)
         && !is_ranking
         && !is_running(scores())
 }
 
-/// Whether nearly all of the first lines are short, which spares prose the rest.
+/// Whether nearly all of the first lines are short and many end in a figure, which spares prose the rest.
 fn may_be_blocks(text: &str) -> bool {
-    let lines = || {
-        text.lines()
-            .filter(|line| !line.trim().is_empty())
-            .take(200)
-    };
-    lines().filter(|line| line.len() > LONGEST_LINE).count() * 20 <= lines().count()
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines: Vec<&str> = lines.take(LINES_TRIED).collect();
+    let count = |fits: fn(&str) -> bool| lines.iter().filter(|line| fits(line)).count();
+    count(|line| line.len() > LONGEST_LINE) * 20 <= lines.len()
+        && count(|line| line.ends_with(|c: char| c.is_ascii_digit())) * 8 >= lines.len()
 }
 
 fn parts(text: &str) -> Vec<Numbered<'_>> {
@@ -168,29 +182,50 @@ pub(super) fn read(text: &str) -> Option<Vec<(usize, &str, Line)>> {
     {
         return None;
     }
-    let is_day = |(.., part): &Numbered| matches!(part, Part::Day(_));
-    let are_days_below = !lines[..found[0].0].iter().any(is_day);
-    let (mut list, mut found, mut at) = (Vec::new(), found.into_iter().peekable(), 0);
-    while let Some((number, text, part)) = lines.get(at) {
-        let line = match (found.next_if(|(start, _)| *start == at), part) {
-            (Some((_, mut entry)), _) => {
-                at += length - 1;
-                if let Some((.., Part::Day(day))) = lines
-                    .get(at + 1)
-                    .filter(|_| are_days_below && lines.last().is_some_and(is_day))
-                {
-                    entry.day = Some(day.clone());
-                    at += 1;
-                }
-                Line::Result(entry)
-            }
-            (_, Part::Day(day)) => Line::Day(day.clone()),
-            (_, Part::Fixture(_)) => Line::Unplayed,
+    Some(as_list(&lines, length, found))
+}
+
+/// Each result takes the day that stands between it and the one before, or the one after if the days are below.
+fn as_list<'a>(
+    lines: &[Numbered<'a>],
+    length: usize,
+    found: Vec<(usize, Entry)>,
+) -> Vec<(usize, &'a str, Line)> {
+    let starts = found.iter().map(|(start, _)| *start).chain([lines.len()]);
+    let ends = [0]
+        .into_iter()
+        .chain(found.iter().map(|(start, _)| start + length));
+    let gaps: Vec<&[Numbered]> = ends
+        .zip(starts)
+        .map(|(from, to)| &lines[from..to])
+        .collect();
+    let are_days_below = !gaps[0].iter().any(is_day) && gaps[found.len()].iter().any(is_day);
+    let day_in = |gap: &[Numbered]| {
+        let mut days = gap.iter().filter_map(|(.., part)| match part {
+            Part::Day(day) => Some(day.clone()),
+            _ => None,
+        });
+        if are_days_below {
+            days.next()
+        } else {
+            days.next_back()
+        }
+    };
+    let aside = |(number, text, part): &Numbered<'a>| {
+        let line = match part {
+            Part::Day(_) if are_days_below => return None,
+            Part::Day(day) => Line::Day(day.clone()),
+            Part::Fixture(_) => Line::Unplayed,
             _ if super::has_score(text) => Line::Unread,
             _ => Line::Other,
         };
-        list.push((*number, *text, line));
-        at += 1;
+        Some((*number, *text, line))
+    };
+    let mut list: Vec<_> = gaps[0].iter().filter_map(aside).collect();
+    for (place, (start, mut entry)) in found.into_iter().enumerate() {
+        entry.day = day_in(gaps[place + usize::from(are_days_below)]);
+        list.push((lines[start].0, lines[start].1, Line::Result(entry)));
+        list.extend(gaps[place + 1].iter().filter_map(aside));
     }
-    Some(list)
+    list
 }
