@@ -13,6 +13,7 @@ use pressbox_show::{markdown, printable, sheet};
 
 use super::args::{Common, Format, Search};
 use super::error::{Error, Result};
+use super::memory::Thrift;
 use super::progress::Bar;
 use super::spool::Spool;
 use super::text::Printer;
@@ -114,6 +115,7 @@ pub(super) fn search(common: &Common, search: &Search, out: &mut dyn Write) -> R
     } else {
         Quotes::Bare
     };
+    let _thrift = (common.limit == Some(0)).then(Thrift::begin);
     let spool = RefCell::new(Spool::new(out));
     let answer_all = |snapshot: &Snapshot| {
         let out = &mut *spool.borrow_mut();

@@ -557,3 +557,43 @@ fn a_table_with_no_header_is_dated_by_a_spreadsheets_weekends() {
     let found = fields(&sandbox.export("matches"), "date score");
     assert!(found.contains(&"2021-08-14 [2,1]".to_string()), "{found:?}");
 }
+
+#[test]
+fn a_lone_home_beside_two_numbered_teams_is_the_host() {
+    gives(
+        &table("team1,team2,goals,home", "<home>,<away>,<h>-<a>,Fenland"),
+        RESULT,
+        "<home> [<h>,<a>] <away>",
+    );
+}
+
+#[test]
+fn two_rows_are_one_match_by_its_number_in_its_year() {
+    let rows = "201<n>,<home>,<h>,1\n201<n>,<away>,<a>,1";
+    gives(
+        &table("year,team,score,yearly_game_id", rows),
+        RESULT,
+        "<home> [<h>,<a>] <away>",
+    );
+}
+
+#[test]
+fn rounds_of_matches_with_the_day_first_are_dated_as_a_column_is() {
+    let game = r#"{"date": "1<n>-05-2020", "team1": {"name": "<home>"}, "team2": {"name": "<away>"}, "score1": <h>, "score2": <a>}"#;
+    let text = format!(
+        r#"{{"name": "Fen League", "rounds": [{{"name": "1", "matches": [{}]}}]}}"#,
+        written(game, ",")
+    );
+    gives(
+        &text,
+        "date home score away",
+        "2020-05-1<n> <home> [<h>,<a>] <away>",
+    );
+}
+
+#[test]
+fn a_placeholder_for_a_score_is_no_score() {
+    let text =
+        table("home,away,home_goals,away_goals", "<home>,<away>,<h>,<a>") + "Brent,Colne,99,99\n";
+    gives(&text, RESULT, "<home> [<h>,<a>] <away>");
+}

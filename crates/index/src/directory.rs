@@ -37,7 +37,13 @@ impl Location {
         match self {
             Location::Folder(path) if !path.is_dir() => Err(Error::Unusable("is missing".into())),
             Location::Folder(path) => {
-                let files = MmapDirectory::open(path).map_err(Error::damaged)?;
+                // What is read back from the disk is then kept in huge pages too.
+                #[cfg(target_os = "linux")]
+                let files =
+                    MmapDirectory::open_with_madvice(path, tantivy::directory::Advice::HugePage);
+                #[cfg(not(target_os = "linux"))]
+                let files = MmapDirectory::open(path);
+                let files = files.map_err(Error::damaged)?;
                 Ok(Box::new(SharedDirectory {
                     files,
                     path: path.clone(),

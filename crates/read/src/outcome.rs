@@ -226,7 +226,8 @@ impl<'a> Row<'_, 'a> {
                     read => Ok(read.and_then(|(_, goals)| goals)),
                 },
             );
-        let Some((a, b)) = a?.zip(b?) else {
+        // A program that must have a number writes 99 for none.
+        let Some((a, b)) = a?.zip(b?).filter(|(a, b)| [a.0, b.0] != [99, 99]) else {
             return Ok(None);
         };
         fill(

@@ -5,7 +5,7 @@ use pressbox_core::model::Side;
 use rustc_hash::FxHashMap;
 
 use super::club::Ground;
-use super::columns::{Column, Columns, RowKind};
+use super::columns::{Column, Columns, RowKind, squeeze};
 use super::headings::{Sense, Span, Whose, numbers_match};
 use super::inference::is_tally;
 use super::survey::{Sample, is_name};
@@ -44,12 +44,22 @@ impl Pairing {
         let side = first(&|place, _| sample.holds(place, |cell| Ground::named(cell).is_some()));
         let opponent = (columns.place(Column::Opponent))
             .filter(|&place| !senses[place].is_plainly(Column::Team));
-        let id = first(&|place, _| numbers_match(&sample.headings[place]));
+        let ends_as_id = |heading: &str| {
+            ["gameid", "matchid"]
+                .iter()
+                .any(|end| squeeze(heading).ends_with(end))
+        };
+        let id = first(&|place, _| numbers_match(&sample.headings[place]))
+            .or_else(|| first(&|place, _| ends_as_id(&sample.headings[place])));
         let date = first(&|_, sense| sense.is_plainly(Column::Date));
         // Two teams that only share a day need not have met.
         let date = date.filter(|_| id.or(side).or(opponent).is_some());
+        // Matches may be numbered afresh each year.
+        let year = first(&|place, sense| {
+            sense.is_plainly(Column::Season) || squeeze(&sample.headings[place]) == "year"
+        });
         let mut pairing = Pairing {
-            keys: id.into_iter().chain(date).collect(),
+            keys: id.into_iter().chain(date).chain(id.and(year)).collect(),
             team: first(&|place, sense| {
                 sense.is_plainly(Column::Team) && sample.holds(place, is_name)
             })?,

@@ -262,7 +262,9 @@ fn teams_under_two_names(sample: &Sample, columns: &Columns) -> Option<String> {
 fn may_hold_goals(sample: &Sample, place: usize) -> bool {
     let is_nested =
         |cell: &str| cell.starts_with(['{', '[']) && cell.contains(|c: char| c.is_ascii_digit());
-    let hides_score = |cell: &str| Written::read(cell).is_none() && lists::has_score(cell);
+    let hides_score = |cell: &str| {
+        Written::read(cell).is_none_or(|written| written.score.is_some()) && lists::has_score(cell)
+    };
     let heading = fold(&sample.headings[place]);
     let is_said = Sense::of(&heading).is_score_of(Span::Full)
         || ["goal", "score", "result"]

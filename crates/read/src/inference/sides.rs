@@ -37,6 +37,16 @@ impl Inference<'_> {
             sample.holds(place, |cell| is_name(cell) && !is_score(cell))
         });
         let is_team = |place, sense: Sense| sense.may_be_team() && !sense.is_id && has_names(place);
+        // Beside `team1` and `team2`, a lone `home` is something else, such as the host.
+        let is_lone = TEAMS
+            .iter()
+            .filter(|&&field| self.columns.has(field))
+            .count()
+            == 1;
+        let others = self.free(|place, sense| sense.is_whole && is_team(place, sense));
+        if is_lone && !self.pairs_of_teams(&others).is_empty() {
+            self.set_aside(TEAMS);
+        }
         let at = |heading| {
             sample
                 .headings
