@@ -27,6 +27,8 @@ use serde_json::Value;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const SEED: u64 = 7;
+/// How often each program indexes the reports, in turn.
+const BUILDS: usize = 3;
 const ADDITIONS: u64 = 500;
 
 fn main() -> Result<()> {
@@ -168,7 +170,18 @@ fn import_lines(reports: &Path, database: &Path) -> Result<f64> {
 fn compare(reports: &Path, scratch: &Path) -> Result<()> {
     let [archive, grown, sqlite, duckdb] =
         ["archive", "grown", "lines.sqlite", "events.duckdb"].map(|name| scratch.join(name));
-    let ((seconds, peak), baseline) = (index(reports, &archive)?, import_lines(reports, &sqlite)?);
+    let (mut own, mut baselines, mut peak) = (Vec::new(), Vec::new(), 0.0);
+    for round in 0..BUILDS {
+        if round > 0 {
+            fs::remove_dir_all(&archive)?;
+            fs::remove_file(&sqlite)?;
+        }
+        let (seconds, memory) = index(reports, &archive)?;
+        own.push(seconds);
+        peak = memory.max(peak);
+        baselines.push(import_lines(reports, &sqlite)?);
+    }
+    let (seconds, baseline) = (median(own), median(baselines));
     let size = files_in(&archive)
         .iter()
         .filter_map(|file| file.metadata().ok())

@@ -30,13 +30,17 @@ pub(super) fn answer(
     quotes: Quotes,
     out: &mut dyn Write,
 ) -> Result<Status> {
-    let engine = Engine::new(snapshot);
+    let format = common.format.unwrap_or_default();
+    let engine = match format {
+        Format::Json => Engine::new(snapshot),
+        _ => Engine::new(snapshot).without_conditions(),
+    };
     let answer = engine.ask_after(
         turn,
         question,
         Page::first(common.limit.unwrap_or(USUAL_LIMIT)),
     )?;
-    match common.format.unwrap_or_default() {
+    match format {
         Format::Json => json::write(&engine, &answer, quotes, out)?,
         Format::Markdown => markdown::write(&engine, &answer, out)?,
         Format::Csv => tell_beside_csv(&answer, &sheet::write(&engine, &answer, out)?),

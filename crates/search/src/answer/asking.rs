@@ -163,7 +163,7 @@ impl Engine<'_> {
             .notes
             .lead_with(understood.notes.into_iter().map(Note::Reading));
         answer.question = question.into();
-        if let Some(asked) = asked {
+        if let Some(asked) = asked.filter(|_| self.lists_conditions) {
             answer.understood = self.understood(&asked, &understood.sources, &answer);
         }
         self.intact().map(|()| answer)

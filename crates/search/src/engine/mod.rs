@@ -70,6 +70,8 @@ pub struct Engine<'a> {
     spellings: OnceCell<Vec<spellings::Spelling<'a>>>,
     aliases: OnceCell<Aliases>,
     budget: budget::Budget,
+    /// Answers come with `understood`.
+    pub(crate) lists_conditions: bool,
 }
 
 impl<'a> Engine<'a> {
@@ -86,6 +88,7 @@ impl<'a> Engine<'a> {
             spellings: OnceCell::new(),
             aliases: OnceCell::new(),
             budget: budget::Budget::default(),
+            lists_conditions: true,
         }
     }
 
@@ -94,6 +97,14 @@ impl<'a> Engine<'a> {
         let mut engine = Engine::new(snapshot);
         engine.budget.called_off = Some(called_off);
         engine
+    }
+
+    /// For a format that does not list an answer's conditions, which take a while to put into words.
+    pub fn without_conditions(self) -> Engine<'a> {
+        Engine {
+            lists_conditions: false,
+            ..self
+        }
     }
 
     /// An error if any read of the index has met damage.
