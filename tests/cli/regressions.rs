@@ -174,3 +174,29 @@ fn a_cups_year_is_not_the_season_before_a_leagues() {
          2024-10-05,Fen League,2024-25,Avon,Brent,3-0\n"]);
     assert_eq!(sandbox.ask("how many goals last season")["value"], 1);
 }
+
+#[test]
+fn a_page_pasted_with_its_menus_is_still_a_report() {
+    let sandbox = Sandbox::holding(&[
+        "Skip to content\nHome | News | Sport | Jobs\nWe use cookies to improve the site. Accept\n\n\
+         Avon 2-1 Brent: Late Low goal settles derby\nBy Ann Vale, Sports Reporter\nPublished 17:42, 3 March 2018\n\
+         Share on Facebook Share on X\n\nAl Low scored an 88th-minute winner as Avon beat Brent 2-1 on Saturday.\n\n\
+         READ MORE: Colne 4-0 Oxley: Day hits hat-trick\n",
+    ]);
+    assert_eq!(
+        fields(&sandbox.export("matches"), "home score away"),
+        ["Avon [2,1] Brent"]
+    );
+    assert_eq!(sandbox.ask("of:reports title:derby")["total"], 1);
+    assert_eq!(sandbox.ask("text:Colne")["total"], 0);
+}
+
+#[test]
+fn a_date_after_the_competition_and_a_referee_after_the_story_are_read() {
+    let sandbox = Sandbox::holding(&["Avon 1-0 Brent\nFen League, 3 March 2018\n\n\
+         Al Low scored the only goal as Avon beat Brent 1-0. Referee: Jo Reed. Attendance: 412.\n"]);
+    assert_eq!(
+        fields(&sandbox.export("matches"), "date referee attendance"),
+        ["2018-03-03 Jo Reed 412"]
+    );
+}

@@ -344,3 +344,22 @@ fn facts(f: &Fixture) -> impl Serialize {
         &f.formations,
     )
 }
+
+/// Whether a line of text pasted from a web page is the site's, and no part of the story: a menu, a notice or a link.
+pub fn is_page_furniture(line: &str) -> bool {
+    const OPENINGS: [&str; 7] = [
+        "skip to ",
+        "read more",
+        "share on ",
+        "share this ",
+        "we use cookies",
+        "this site uses cookies",
+        "advertisement",
+    ];
+    let opens = |opening: &&str| {
+        line.get(..opening.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(opening))
+    };
+    let is_menu = || line.matches(" | ").count() > 2 && !line.contains(char::is_numeric);
+    line.len() < 160 && (OPENINGS.iter().any(opens) || is_menu())
+}

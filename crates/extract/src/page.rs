@@ -1,6 +1,6 @@
 //! Splits a page of text into its parts: prose, line-ups and live text.
 
-use pressbox_core::model::{Date, Fixture};
+use pressbox_core::model::{Date, Fixture, fill};
 use pressbox_core::names::tidy;
 use pressbox_core::report::Line;
 
@@ -126,8 +126,36 @@ impl<'a> Page<'a> {
         {
             self.facts.date.get_or_insert(date);
         } else if !prose.is_empty() {
+            self.note_facts_in(prose);
             self.prose.push(prose);
         }
+    }
+
+    /// "Fen League, 3 March 2018" under the headline, and "Referee: Al Low." at the end of a paragraph.
+    fn note_facts_in(&mut self, prose: &str) {
+        if let Some((competition, day)) = prose
+            .split_once(", ")
+            .filter(|_| prose.len() < 70 && self.prose.len() < 4)
+            && ["League", "Cup"]
+                .iter()
+                .any(|end| competition.ends_with(end))
+            && day.len() < 30
+        {
+            fill(&mut self.facts.date, &Date::parse(day));
+        }
+        let closing = |label: &str| {
+            let (_, rest) = prose.split_once(label)?;
+            Some(rest.split(". ").next()?.trim_end_matches('.'))
+                .filter(|value| (3..60).contains(&value.len()))
+        };
+        fill(
+            &mut self.facts.referee,
+            &closing(". Referee: ").and_then(teamsheet::referee),
+        );
+        fill(
+            &mut self.facts.attendance,
+            &closing(". Attendance: ").and_then(teamsheet::attendance),
+        );
     }
 }
 

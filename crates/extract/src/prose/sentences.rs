@@ -87,6 +87,7 @@ pub(crate) fn sentences(title: Option<&str>, paragraphs: &[&str]) -> Vec<Sentenc
         if paragraph.ends_with("Read more")
             || paragraph.starts_with("Read more")
             || paragraph.starts_with("Media playback is")
+            || pressbox_core::report::is_page_furniture(paragraph)
         {
             out.runs_on = false;
             continue;

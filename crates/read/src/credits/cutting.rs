@@ -1,7 +1,7 @@
 //! The credits that stand above a text's first sentence.
 
 use pressbox_core::model::{Citation, Date, Name, fill};
-use pressbox_core::report::Report;
+use pressbox_core::report::{Report, is_page_furniture};
 
 use super::{after_label, byline, labelled, line, url};
 
@@ -74,7 +74,7 @@ pub(crate) fn complete(report: &mut Report) {
         .text
         .lines()
         .map(str::trim)
-        .filter(|line| !line.is_empty());
+        .filter(|line| !line.is_empty() && !is_page_furniture(line));
     let lines: Vec<&str> = lines.take(HEAD_LINES + 1).collect();
     // Lines with no sentence below them are a list, and head nothing.
     let Some(lead) = lines.iter().position(|line| is_sentence(line)) else {
