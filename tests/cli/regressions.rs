@@ -200,3 +200,15 @@ fn a_date_after_the_competition_and_a_referee_after_the_story_are_read() {
         ["2018-03-03 Jo Reed 412"]
     );
 }
+
+#[test]
+fn a_goal_of_unknown_side_is_still_in_its_match() {
+    let record = r#"{"home": "Avon", "away": "Brent", "score": [1, 1], "events": [{"kind": "goal", "player": "Al Low"}, {"kind": "goal", "player": "Bo Day"}]}"#;
+    let sandbox = Sandbox::holding(&[record]);
+    assert_eq!(
+        sandbox.ask("who scored in Avon v Brent")["value"],
+        serde_json::json!(["Al Low", "Bo Day"])
+    );
+    assert_eq!(sandbox.ask("how many goals in Avon v Brent")["value"], 2);
+    assert_eq!(sandbox.ask("who scored for Avon")["type"], "declined");
+}

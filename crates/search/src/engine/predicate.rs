@@ -268,6 +268,22 @@ impl Engine<'_> {
     fn evaluate_further(&self, predicate: &Predicate, row: Row, gap: &mut Option<Gap>) -> Truth {
         match predicate {
             Predicate::All(parts) => self.evaluate_each(parts, row, gap, |truth| truth),
+            // An event of unknown side is between its match's two teams, whichever it was of.
+            Predicate::Any(_)
+                if row.side.is_none()
+                    && Side::BOTH.into_iter().all(|side| {
+                        self.evaluate(
+                            predicate,
+                            Row {
+                                side: Some(side),
+                                ..row
+                            },
+                            &mut None,
+                        ) == Truth::Yes
+                    }) =>
+            {
+                Truth::Yes
+            }
             Predicate::Any(parts) => self
                 .evaluate_each(parts, row, gap, Truth::negated)
                 .negated(),
