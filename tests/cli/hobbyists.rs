@@ -597,3 +597,177 @@ fn a_placeholder_for_a_score_is_no_score() {
         table("home,away,home_goals,away_goals", "<home>,<away>,<h>,<a>") + "Brent,Colne,99,99\n";
     gives(&text, RESULT, "<home> [<h>,<a>] <away>");
 }
+
+#[test]
+fn a_reading_that_the_other_columns_belie_is_refused_with_the_cause() {
+    for (header, row, cause) in [
+        (
+            "home,away,venue,mabao_home,mabao_away",
+            "<home>,<away>,Park,<h>,<a>",
+            "--map home_score=mabao_home",
+        ),
+        (
+            "home,away,home_result,away_result",
+            "<home>,<away>,<hp>,<ap>",
+            "may be points",
+        ),
+        (
+            "home,away,zz,yy,venue,home_goals_xq,away_goals_xq",
+            "<home>,<away>,<a>,<h>,Park,<h>,<a>",
+            "--map home_score=home_goals_xq",
+        ),
+        (
+            "home,away,score,home_pts,away_pts",
+            "<home>,<away>,<a>-<h>,<hp>,<ap>",
+            "the score has losing",
+        ),
+        (
+            "home,visitor,zz,score",
+            "Wales,<away>,<home>,<h>-<a>",
+            "--map home=zz",
+        ),
+        ("home,away,score", "<home>,<home>,<h>-<a>", "on both sides"),
+        (
+            "away,score,home",
+            "<away>,<a>-<h>,<home>",
+            "its goals may come first",
+        ),
+        (
+            "last_day,home,away,score",
+            "<date>,<home>,<away>,<h>-<a>",
+            "--map date=last_day",
+        ),
+        (
+            "date,home,away,score",
+            "<date>,<home>,<away>,<h>-<a>\n<date>,<home>,<away>,9-0",
+            "several scores",
+        ),
+        (
+            "home,away,score,zz",
+            "<home>,<away>,<h>-<a>,ok\n<away>,<home>,0-0,later",
+            "may not have been played",
+        ),
+        (
+            "home,away,score",
+            "<home>,<away>,<h>-<a>\n<away>,<home>,<a>-<h>\nTarn,<home>,3:00",
+            "kick-off",
+        ),
+        (
+            "home,away,who,what",
+            "<home>,<away>,Al Low,goal",
+            "may be events",
+        ),
+        (
+            "date,home,away,team,scorer,minute,final_score",
+            "<date>,<home>,<away>,<home>,Al Low,5<n>,<h>-<a>",
+            "do not add up",
+        ),
+        (
+            "date,home,away,team,scorer,minute,is_goal",
+            "<date>,<home>,<away>,<home>,Al Low,5<n>,0",
+            "would be goals are not",
+        ),
+        (
+            "date,home,away,team,scorer,goals",
+            "<date>,<home>,<away>,<home>,Al Low,<sum>",
+            "each scorer's goals",
+        ),
+    ] {
+        index(&table(header, row)).1.fails_with(cause);
+    }
+}
+
+#[test]
+fn a_flag_answers_the_doubt() {
+    let (sandbox, _) = index(&table("away,score,home", "<away>,<h>-<a>,<home>"));
+    sandbox
+        .run(&["index", "--map", "score=score", "avon-rovers.csv"])
+        .succeeds();
+    assert!(
+        fields(&sandbox.export("matches"), RESULT).contains(&"Dunley [5,1] Avon Rovers".into())
+    );
+}
+
+#[test]
+fn a_score_may_be_under_an_unknown_word_or_turned_into_a_time() {
+    for (header, row) in [
+        (
+            "home,away,venue,status,zz_home,zz_away,et_home,et_away",
+            "<home>,<away>,Park,finished,<h>,<a>,,",
+        ),
+        ("home,away,result", "<home>,<away>,<h>:0<a>"),
+        ("home,away,result", "<home>,<away>,<h>:0<a>:00"),
+    ] {
+        gives_the_results(&table(header, row));
+    }
+}
+
+#[test]
+fn rows_may_be_in_another_notation() {
+    gives_the_results(&written("<home> (<h>) vs <away> (<a>)", "\n"));
+    gives_the_results(&written(r#"played("<home>", "<away>", <h>, <a>)."#, "\n"));
+    gives_them_dated(&written(
+        "INSERT INTO games VALUES ('<date>', '<home>', '<away>', <h>, <a>);",
+        "\n",
+    ));
+    index(&written("<date> <home> (<h>) vs <away> (<a>)", "\n"))
+        .1
+        .fails_with("list of results");
+}
+
+#[test]
+fn json_may_list_the_teams_that_it_gives_by_id() {
+    let (sandbox, run) = index(
+        r#"{"clubs": [{"club_id": 4, "name": "Avon"}, {"club_id": 9, "name": "Brent"}],
+            "games": [{"home_id": 9, "away_id": 4, "home_goals": 2, "away_goals": 0}]}"#,
+    );
+    run.succeeds();
+    assert_eq!(
+        fields(&sandbox.export("matches"), RESULT),
+        ["Brent [2,0] Avon"]
+    );
+}
+
+fn index_as(name: &str, text: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(name, text);
+    sandbox.run(&["index", name]).succeeds();
+    sandbox
+}
+
+#[test]
+fn some_of_a_matchs_goals_never_give_its_score() {
+    let header = "date,home,away,team,player,minute";
+    let rows = table(header, "<date>,<home>,<away>,Avon Rovers,Al Low,5<n>");
+    for (name, kind) in [("low_goals.csv", "goal"), ("red_cards.csv", "red_card")] {
+        let sandbox = index_as(name, &rows);
+        assert_eq!(fields(&sandbox.export("matches"), "score"), ["null"; 7]);
+        assert_eq!(
+            fields(&sandbox.export("events"), "kind player"),
+            vec![format!("{kind} Al Low"); 7]
+        );
+    }
+    let nameless = "date,team,opponent,is_home\n2020-05-01,Avon,Brent,0\n2020-05-01,Avon,Brent,0\n2020-05-08,Avon,Oxley,1\n";
+    let mut matches = fields(
+        &index_as("low_goals.csv", nameless).export("matches"),
+        RESULT,
+    );
+    matches.sort();
+    assert_eq!(matches, ["Avon null Oxley", "Brent null Avon"]);
+}
+
+#[test]
+fn an_undated_log_of_goals_gives_each_match_once() {
+    let log = "season,venue,club,opponent,result,minute,at_score,type
+2019,H,Avon,Brent,2:00,12,1:00,Header\n2019,H,Avon,Brent,2:00,70,2:00,Solo run\n2019,A,Avon,Oxley,1:03,55,0:01,Tap-in\n";
+    let mut matches = fields(&index_as("low_goals.csv", log).export("matches"), RESULT);
+    matches.sort();
+    assert_eq!(matches, ["Avon [2,0] Brent", "Oxley [1,3] Avon"]);
+}
+
+#[test]
+fn goals_that_add_up_to_the_scores_beside_them_are_read() {
+    let rows = "<date>,<home>,<away>,Al Low,<home>,1-1\n<date>,<home>,<away>,Bo Ash,<away>,1-1";
+    let goals = table("fecha,local,visitante,goleador,equipo,resultado", rows);
+    gives(&goals, RESULT, "<home> [1,1] <away>");
+}

@@ -168,9 +168,11 @@ Al Low,Avon,Brent,12,2020-05-01\nBo Ash,Brent,Avon,50,2020-05-01\nAl Low,Avon,Br
         ["Avon [2,1] Brent false"]
     );
     index("file.csv", rows).1.fails_with("no kind of event");
-    index("goals.csv", &rows.replace("Brent,Avon", "Avon,Brent"))
-        .1
-        .fails_with("only one side's goals");
+    let one_sided = rows.replace("Brent,Avon", "Avon,Brent");
+    assert_eq!(
+        read("goals.csv", &one_sided, "home score away"),
+        ["Avon null Brent"]
+    );
 
     let running =
         "player,team,opponent,minute,stand\nAl Low,Avon,Brent,12,1:0\nBo Ash,Brent,Avon,50,1:1";

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::cells::Cells;
 use super::columns::{Column, Columns};
+use super::file_name::Subject;
 use super::omissions::Omissions;
 use super::pairing::Pairing;
 use super::survey::{self, Sample};
@@ -196,9 +197,10 @@ impl<'a> Flat<'a> {
     }
 
     /// Works out the columns, once every row has been sampled. Returns whether the dates lie under an unusual key.
-    pub(crate) fn settle(&mut self) -> bool {
+    pub(crate) fn settle(&mut self, file: &str) -> bool {
         let usual = self.usual_columns();
         let mut columns = usual.clone();
+        columns.reading.subject = Subject::by(file);
         inference::infer(&self.sample, &mut columns, self.options);
         // A record's score is a list.
         let has_written_scores = (usual.place(Column::Score)).is_some_and(|place| {

@@ -65,7 +65,7 @@ pub(super) fn read(
         return Err(why);
     }
     let mut flat = Flat::new(options);
-    let (dates, has_scores) = survey(bytes, head, options, &mut flat)?;
+    let (dates, has_scores) = survey(bytes, head, file, options, &mut flat)?;
     if flat.is_paired
         && let Some(csv) = as_csv(bytes, head, options, &flat)?
         && let Some(format) = Table::read_made(&csv, file, options, scrutiny, sink)?
@@ -157,6 +157,7 @@ pub(super) fn read(
 fn survey(
     bytes: &mut dyn Bytes,
     head: &str,
+    file: &str,
     options: &ReadOptions,
     flat: &mut Flat,
 ) -> Result<(DateColumn, bool), Unread> {
@@ -172,7 +173,7 @@ fn survey(
             flat.sample(row);
         }
     })?;
-    if flat.settle() {
+    if flat.settle(file) {
         each_row(bytes, head, options, &mut |row| {
             flat.with_row(row, |cells| {
                 dates.see(&cells.written_date().unwrap_or_default())

@@ -9,7 +9,7 @@ use super::cells::whole_number;
 pub(super) fn score(text: &str) -> Option<Score> {
     let as_time = text
         .strip_suffix(":00")
-        .filter(|rest| rest.starts_with('0') && rest.contains(":0"));
+        .filter(|rest| (rest.starts_with('0') || rest.len() == 4) && rest.contains(":0"));
     let (home, away) = as_time
         .unwrap_or(text)
         .trim_matches(['[', ']'])

@@ -3,7 +3,7 @@
 use pressbox_core::model::{DateOrder, Kind, Score, Section, Side, fill};
 use pressbox_core::names::{clean, teams, tidy};
 use pressbox_core::report::{Line, Listed, Report};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::Cells;
 use super::columns::{Column, RowKind};
@@ -65,6 +65,8 @@ pub(super) struct Rows<'a> {
     order: Option<DateOrder>,
     open: Vec<Gathered>,
     places: FxHashMap<String, usize>,
+    /// The undated matches that a log of goals has given so far.
+    logged: FxHashSet<String>,
     key: String,
     held: usize,
 }
@@ -76,6 +78,7 @@ impl<'a> Rows<'a> {
             order,
             open: Vec::new(),
             places: FxHashMap::default(),
+            logged: FxHashSet::default(),
             key: String::new(),
             held: 0,
         }
@@ -117,6 +120,10 @@ impl<'a> Rows<'a> {
                     .and_then(|team| teams::side_of(team, sides));
                 listed.team = gainer.and_then(|side| fixture.teams[side.other()].clone());
             }
+            // A goal of no known side is never counted towards a score.
+            if cells.columns.reading.lists_some_goals && listed.event.kind.is_goal() {
+                listed.team = None;
+            }
             halves::add(&mut gathered.report.events, listed);
         } else if row_kind == RowKind::Player {
             let player = cells.player()?;
@@ -154,6 +161,9 @@ impl<'a> Rows<'a> {
             if report.is_blank() && report.fixture.score.is_some() {
                 return Err("it has a score, and does not name both teams".into());
             }
+            if cells.columns.reading.is_goal_log && self.repeats(&report) {
+                return Ok(());
+            }
             let written = cells.get(Column::Date).unwrap_or_default();
             let is_to_come = |date| dates::is_to_come(date, written);
             let is_fixture = report.fixture.score.is_none() && !report.has_words();
@@ -162,6 +172,18 @@ impl<'a> Rows<'a> {
             }
         }
         Ok(())
+    }
+
+    /// With no date, nothing would join the rows of one match later.
+    fn repeats(&mut self, report: &Report) -> bool {
+        let fixture = &report.fixture;
+        let occasion = [
+            &report.origin.record,
+            &fixture.season,
+            &fixture.competition,
+            &fixture.stage,
+        ];
+        fixture.date.is_none() && !self.logged.insert(format!("{fixture} {occasion:?}"))
     }
 
     fn gathered(&mut self, cells: &Cells, size: usize) -> Result<&mut Gathered, String> {

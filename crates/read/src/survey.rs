@@ -8,7 +8,7 @@ use pressbox_core::names::{fold, teams};
 use super::cells::{Cells, is_nothing, truth, whole_number};
 use super::columns::{Column, Columns, RowKind};
 use super::headings::{Sense, Span};
-use super::inference::{is_score, is_tally, looks_like_results};
+use super::inference::{audit, is_score, is_tally, looks_like_results};
 use super::kinds::kind_named;
 use super::omissions::Omission;
 use super::written::Written;
@@ -120,7 +120,7 @@ pub(super) fn check(
     if let Some(question) = &columns.reading.question {
         return Err(Unread::Broken(question.clone()));
     }
-    let Some(fault) = fault(sample, columns) else {
+    let Some(fault) = fault(sample, columns).or_else(|| audit(sample, columns, options)) else {
         return Ok(());
     };
     let advice =
@@ -159,6 +159,8 @@ fn fault(sample: &Sample, columns: &Columns) -> Option<String> {
             unknown_kinds(sample, columns).or_else(|| pooled_matches(sample, columns))
         }
         RowKind::Player => pooled_matches(sample, columns),
+        // Its rows repeat their matches, and its headings speak of goals.
+        RowKind::Report if columns.reading.is_goal_log && !columns.has_scores() => None,
         RowKind::Report if !columns.has(Column::Text) => lost_results(sample, columns)
             .or_else(|| {
                 columns

@@ -14,6 +14,7 @@ use super::columns::{Column, Columns};
 use super::crosstable::Crosstable;
 use super::dates::DateColumn;
 use super::ditto::Ditto;
+use super::file_name::Subject;
 use super::headings::{Sense, numbers_match};
 use super::omissions::{Omission, Omissions};
 use super::pairing::{Pairing, Waiting};
@@ -200,6 +201,7 @@ impl Table {
             sample.take(row.map(|row| row.iter().map(String::from).collect()))
         })
         .ok();
+        self.columns.reading.subject = Subject::by(&self.name);
         sample.forget_kick_off(&mut self.columns);
         inference::infer(&sample, &mut self.columns, options);
         sample

@@ -19,6 +19,16 @@ pub(super) fn read(text: &str, reading: &Reading, sink: Sink) -> Result<Format, 
     if football_txt::starts(&text) {
         return Ok(football_txt::read(&text, sink));
     }
+    if let Some(csv) = lists::notation::as_table(&text) {
+        let (file, options) = (reading.file(), reading.options);
+        match Table::read_made(&csv, file, options, reading.scrutiny, sink) {
+            Ok(Some(format)) => return Ok(format),
+            Err(why) if reading.scrutiny == Scrutiny::New && List::find(&text).is_none() => {
+                return Err(why);
+            }
+            _ => {}
+        }
+    }
     if let Some(list) = List::find(&text) {
         match list.read(reading, sink) {
             Err(_) if reading.scrutiny == Scrutiny::Stored => {}

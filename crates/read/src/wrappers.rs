@@ -8,6 +8,7 @@ use super::club::Ground;
 use super::columns::Column;
 use super::headings::{Sense, Whose};
 use super::inference::{is_fixture, is_score};
+use super::team_ids::TeamIds;
 use super::words::{Said, said};
 use super::{days, record, services};
 
@@ -126,7 +127,11 @@ pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, V
             if !lists.is_empty() {
                 let around = around.within(fields);
                 let rows = |(key, list): (&'a String, _)| rows_in(list, around.under(key));
-                return lists.into_iter().flat_map(rows).collect();
+                let mut rows: Vec<_> = lists.into_iter().flat_map(rows).collect();
+                if let Some(teams) = TeamIds::listed_in(fields) {
+                    rows.iter_mut().for_each(|row| teams.name(row));
+                }
+                return rows;
             }
         }
         Value::Array(_) if holds(value, is_match) => return rows_in(value, around),

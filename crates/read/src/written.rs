@@ -195,7 +195,9 @@ fn in_english(text: &str) -> Cow<'_, str> {
 pub(super) fn is_no_score(cell: &str) -> bool {
     let is_kick_off = cell.split_once(':').is_some_and(|(hour, minute)| {
         minute.len() == 2
-            && hour.parse::<u8>().is_ok_and(|hour| hour > 9)
+            && hour
+                .parse::<u8>()
+                .is_ok_and(|hour| hour > 9 || minute >= "15")
             && minute.ends_with(['0', '5'])
     });
     is_kick_off
@@ -214,6 +216,19 @@ pub(super) fn is_no_score(cell: &str) -> bool {
                 | "tbd"
                 | "tba"
         )
+}
+
+/// `2:01` or `02:01:00`, which is what a spreadsheet makes of `2:1`.
+pub(super) fn is_timed_score(cell: &str) -> bool {
+    let cell = cell
+        .strip_suffix(":00")
+        .filter(|rest| rest.contains(':'))
+        .unwrap_or(cell);
+    cell.split_once(":0").is_some_and(|(home, away)| {
+        home.parse::<u8>().is_ok_and(|goals| goals < 10)
+            && away.len() == 1
+            && away.parse::<u8>().is_ok()
+    })
 }
 
 /// One side's goals, with its kicks in a shoot-out if they follow: `1 (4)`.

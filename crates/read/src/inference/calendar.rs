@@ -3,6 +3,7 @@
 use pressbox_core::model::{Date, DateOrder};
 
 use super::{Inference, is_date};
+use crate::ReadOptions;
 use crate::cells::whole_number;
 use crate::columns::Column;
 use crate::days;
@@ -10,6 +11,11 @@ use crate::survey::Sample;
 use pressbox_core::names::fold;
 
 impl Sample {
+    pub(super) fn days(&self, place: usize) -> Vec<Option<Date>> {
+        let day = |cell| ReadOptions::date(cell, Some(DateOrder::DayFirst)).ok();
+        self.column(place).into_iter().map(day).collect()
+    }
+
     /// A spreadsheet's counts of days look like ids, unless they keep to Saturdays and Sundays.
     pub(super) fn has_serial_weekends(&self, place: usize) -> bool {
         let days = self.distinct(place);

@@ -9,6 +9,7 @@ use super::{Inference, is_tally};
 use crate::cells::{Cells, minute};
 use crate::club::{Ground, with_words_parted};
 use crate::columns::{Column, RowKind, squeeze};
+use crate::file_name::Subject;
 use crate::headings::{Span, Whose, numbers_match, speaks_of_goals};
 use crate::kinds::kind_named;
 use crate::remarks::Change;
@@ -136,6 +137,7 @@ impl Inference<'_> {
                 self.set_pair([Column::Kind, Column::Player], [kind, person])
             }
             (Some(person), _) if is_of_goals => self.set_scorer(person),
+            (Some(person), []) => self.find_substitutions() || self.find_kind_in_name(person),
             (Some(_), _) => self.find_substitutions(),
             (None, _) => self.find_substitutions() || self.find_nameless_events(&kinds),
         }
@@ -175,6 +177,22 @@ impl Inference<'_> {
                     && self.set_scorer(person)
             }
         }
+    }
+
+    fn find_kind_in_name(&mut self, person: usize) -> bool {
+        let Subject::Only(kind) = self.columns.reading.subject else {
+            return false;
+        };
+        if !self.columns.is_open(Column::Kind) {
+            return false;
+        }
+        self.columns.set(Column::Player, Some(person));
+        let reading = &mut self.columns.reading;
+        reading.kind_of_rows = Some(kind);
+        reading.notes.push(format!(
+            "each row is a {kind}, by the file's name; --map kind=COLUMN says otherwise"
+        ));
+        true
     }
 
     fn set_scorer(&mut self, place: usize) -> bool {
@@ -288,6 +306,17 @@ impl Inference<'_> {
     /// By a heading, or else the one column of names that are in every row and in no other column.
     fn people(&self) -> Option<usize> {
         let sample = self.sample;
+        let describes_event = |place| {
+            let fields = [
+                Column::Kind,
+                Column::Detail,
+                Column::Body,
+                Column::Situation,
+            ];
+            fields
+                .iter()
+                .any(|&field| self.columns.place(field) == Some(place))
+        };
         let by_cells = || {
             let names = self.name_columns();
             let is_apart = |place: usize| {
@@ -298,6 +327,7 @@ impl Inference<'_> {
             let mut people = names.iter().copied().filter(|&place| {
                 self.senses[place].topic.is_none()
                     && self.senses[place].whose.is_none()
+                    && !describes_event(place)
                     && sample.column(place).len() == sample.rows.len()
                     && sample.distinct(place).len() * 3 > sample.rows.len().min(60)
                     && !sample.holds(place, |cell| kind_named(cell).is_some())
@@ -368,7 +398,9 @@ impl Inference<'_> {
         let doubt = self.doubt_of_goals();
         // Whose goals it has first is not known, so it only checks the count.
         self.columns.forget(Column::Score);
-        if let Some(doubt) = doubt {
+        if doubt == Some(ONE_SIDED) {
+            self.leave_scores_unknown();
+        } else if let Some(doubt) = doubt {
             *self.columns = before;
             self.columns.reading.question = self.columns.has(Column::Scorer).then(|| doubt.into());
         }
@@ -444,7 +476,45 @@ impl Inference<'_> {
             && matches.len() > 2
             && (is_constant(Column::Scorer) || is_constant(Column::Team))
         {
-            self.columns.reading.question = Some(ONE_SIDED.into());
+            match self.columns.names_teams() {
+                true => self.leave_scores_unknown(),
+                false => self.columns.reading.question = Some(ONE_SIDED.into()),
+            }
+        }
+    }
+
+    /// Whether a file of goals has one scorer throughout.
+    pub(super) fn has_one_scorer(&self) -> bool {
+        let scorers = self.columns.place(Column::Scorer);
+        self.options.is_named_for_goals
+            && scorers.is_some_and(|place| self.sample.distinct(place).len() == 1)
+    }
+
+    /// Nor is a count of the goals of one sort.
+    pub(super) fn doubt_sort_of_goals(&mut self) {
+        let has = |column| self.columns.has(column);
+        if !self.columns.reading.is_checked || !has(Column::Scorer) {
+            return;
+        }
+        match self.columns.reading.subject {
+            Subject::Only(Kind::OwnGoal) if !has(Column::OwnGoal) && !has(Column::Kind) => {
+                let question = "by its name it lists own goals, and nothing says whose side `team` is; give it an `own_goal` column, and as `team` the one that gained";
+                self.columns.reading.question.get_or_insert(question.into());
+            }
+            Subject::SomeGoals | Subject::Only(Kind::OwnGoal)
+                if self.columns.names_teams() && !self.columns.reading.is_score_final =>
+            {
+                self.leave_scores_unknown();
+            }
+            _ => {}
+        }
+    }
+
+    fn leave_scores_unknown(&mut self) {
+        let reading = &mut self.columns.reading;
+        if !std::mem::replace(&mut reading.lists_some_goals, true) {
+            let note = "it lists only some of its matches' goals, so they count for no team and give no score; a column of final scores would";
+            reading.notes.push(note.into());
         }
     }
 

@@ -1,14 +1,28 @@
 //! A log of one player's goals or one club's, where each row has the final score of its match.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pressbox_core::model::{DateOrder, Score};
 
 use super::Inference;
 use super::events::{match_of, total};
-use crate::columns::{Column, Columns, RowKind};
+use crate::cells::Cells;
+use crate::columns::{Column, Columns, RowKind, squeeze};
 use crate::headings::{Span, Whose};
 use crate::written::Written;
+
+/// What tells a row's match from the others, even with no date.
+fn occasion(cells: &Cells) -> impl Ord + use<> {
+    let fields = [
+        Column::Season,
+        Column::Competition,
+        Column::Stage,
+        Column::Side,
+    ];
+    let is_keyed = cells.columns.has(Column::Date) || cells.columns.has(Column::MatchId);
+    let cell = |field| cells.get(field).filter(|_| !is_keyed).map(String::from);
+    (match_of(cells), fields.map(cell))
+}
 
 impl Inference<'_> {
     /// Reads the table so, if its scores allow it.
@@ -30,7 +44,33 @@ impl Inference<'_> {
             RowKind::Event => has(Column::Scorer) && !self.columns.names_teams(),
             RowKind::Line | RowKind::Player => false,
         };
-        is_of_goals && !has(Column::Text) && (has(Column::Date) || has(Column::MatchId))
+        let is_keyed = has(Column::Date)
+            || has(Column::MatchId)
+            || has(Column::Season) && has(Column::Minute) && !has(Column::Scorer);
+        is_of_goals && !has(Column::Text) && is_keyed
+    }
+
+    /// A player's page there has "At score" beside a result with the home side's goals first.
+    pub(super) fn is_transfermarkts_log(&self) -> bool {
+        let mut columns = self.sample.headings.iter().enumerate();
+        self.columns.reading.is_goal_log
+            && self.columns.has(Column::Side)
+            && columns.any(|(place, heading)| {
+                squeeze(heading) == "atscore" && self.sample.holds(place, |cell| cell.contains(':'))
+            })
+            && self.matches_short_of_goals(self.columns) * 10 < self.sample.rows.len()
+    }
+
+    /// Rows that repeat their matches, in a file of goals with no score anywhere.
+    fn is_scoreless_log(&self) -> bool {
+        let sample = self.sample;
+        let matches = BTreeSet::from_iter(sample.each(self.columns, |cells| Some(occasion(cells))));
+        self.options.is_named_for_goals
+            && self.columns.has(Column::Date)
+            && self.columns.has(Column::Opponent)
+            && !self.columns.has_scores()
+            && matches.len() < sample.rows.len()
+            && !(0..self.senses.len()).any(|place| sample.has_scores(place))
     }
 
     fn read_as_goal_log(&mut self) -> bool {
@@ -59,6 +99,10 @@ impl Inference<'_> {
                 self.columns.set(field, place);
             }
             self.columns.reading.is_score_final = true;
+        } else if self.is_scoreless_log() {
+            let note = "no column names a scorer or gives a score, so only its matches are read";
+            self.columns.reading.notes.push(note.into());
+            return true;
         } else {
             let note = "no column names a scorer, so only the results of its matches are read";
             self.columns.reading.notes.push(note.into());
@@ -116,7 +160,7 @@ impl Inference<'_> {
             let fixture = cells.report(Some(DateOrder::DayFirst)).ok();
             let figures = || cells.figures(Column::Score, super::GOALS);
             Some((
-                match_of(cells),
+                occasion(cells),
                 fixture
                     .and_then(|report| report.fixture.score)
                     .or_else(figures)?,
@@ -135,7 +179,7 @@ impl Inference<'_> {
             let mut report = cells.report(Some(DateOrder::DayFirst)).ok()?;
             let score = report.fixture.score?;
             let club = cells.read_teams(&mut report).ok()??;
-            Some((match_of(cells), usize::from(score[club])))
+            Some((occasion(cells), usize::from(score[club])))
         });
         let mut matches: BTreeMap<_, (usize, usize)> = BTreeMap::new();
         for (key, goals) in rows.into_iter().filter(|_| columns.reading.is_goal_log) {

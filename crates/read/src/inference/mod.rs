@@ -4,6 +4,7 @@
 //! Where the same cells can be read in two ways, each way is tried on the first
 //! rows, and the other columns decide between them.
 
+mod audit;
 mod calendar;
 mod details;
 mod events;
@@ -19,6 +20,7 @@ use crate::ReadOptions;
 use crate::cells::whole_number;
 use crate::club::Ground;
 use crate::columns::{Column, Columns, RowKind, squeeze};
+use crate::file_name::Subject;
 use crate::headings::{Sense, Whose, senses};
 use crate::outcome::ExtraTime;
 use crate::survey::{Sample, is_name};
@@ -28,6 +30,7 @@ use pressbox_core::model::{Category, Clock, Date, Keyword, Kind, Name};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+pub(super) use audit::audit;
 pub(super) use shape::looks_like_results;
 
 const SIDES: [[Whose; 2]; 3] = [
@@ -56,6 +59,7 @@ pub(super) struct Reading {
     pub country_codes: Vec<String>,
     /// What the name of the file or the sheet says.
     pub category: Option<Category>,
+    pub subject: Subject,
     pub is_home_unknown: bool,
     /// The field that has `@` for the club's away matches.
     pub marks_away: Option<Column>,
@@ -71,6 +75,8 @@ pub(super) struct Reading {
     pub is_score_final: bool,
     /// Each row is one of the club's goals.
     pub is_goal_log: bool,
+    /// Its matches had other goals too, and nothing gives their scores.
+    pub lists_some_goals: bool,
     /// The kind of event that a row is, where no column says and none need name a player.
     pub kind_of_rows: Option<Kind>,
     /// Only the score after each goal shows whose it was.
@@ -158,9 +164,10 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
     if table.columns.row_kind() == RowKind::Event && !table.columns.reading.is_goal_log {
         table.find_teams_by_score();
         table.settle_final_score();
-        if before.row_kind() == RowKind::Report {
+        if before.row_kind() == RowKind::Report || table.has_one_scorer() {
             table.doubt_one_sided_goals();
         }
+        table.doubt_sort_of_goals();
     }
     // A few words beside each score, such as "Match report", are no report.
     let is_label = |place| {
@@ -189,6 +196,23 @@ pub(super) fn infer(sample: &Sample, columns: &mut Columns, options: &ReadOption
             .notes
             .insert(0, format!("read with {}", found.join(", ")));
     }
+}
+
+/// Columns that say the same of each side.
+fn pairs(senses: &[Sense], sides: &[[Whose; 2]], places: &[usize]) -> Vec<[usize; 2]> {
+    let of =
+        |whose| (places.iter().copied()).filter(move |&place| senses[place].whose == Some(whose));
+    (sides.iter())
+        .flat_map(|&[first, second]| of(first).zip(of(second)).map(<[usize; 2]>::from))
+        .collect()
+}
+
+/// Whether a heading's dates are those of the row itself or of a person, and not the match's.
+fn is_of_the_record(heading: &str) -> bool {
+    let heading = squeeze(heading);
+    ["updat", "creat", "scrap", "birth", "modif", "dob"]
+        .iter()
+        .any(|word| heading.contains(word))
 }
 
 struct Inference<'a> {
@@ -229,19 +253,8 @@ impl Inference<'_> {
         }
     }
 
-    /// Columns that say the same of each side.
     fn pairs(&self, sides: &[[Whose; 2]], places: &[usize]) -> Vec<[usize; 2]> {
-        let mut pairs = Vec::new();
-        for &[first, second] in sides {
-            let of = |whose| {
-                places
-                    .iter()
-                    .copied()
-                    .filter(move |&place| self.senses[place].whose == Some(whose))
-            };
-            pairs.extend(of(first).zip(of(second)).map(<[usize; 2]>::from));
-        }
-        pairs
+        pairs(&self.senses, sides, places)
     }
 
     /// The likeliest first. A ground may be headed `local` and a country `host`, and neither draws on the teams' names.
@@ -451,12 +464,7 @@ impl Inference<'_> {
         let has_dates = |place| sample.holds(place, is_date);
         let has_stamps = |place| sample.holds(place, |cell| dates::timestamp(cell).is_some());
         let is_unsaid = |place: usize, sense: Sense| {
-            let heading = squeeze(&sample.headings[place]);
-            !sense.is_id
-                && !sense.is_other
-                && !["updat", "creat", "scrap", "birth", "modif", "dob"]
-                    .iter()
-                    .any(|word| heading.contains(word))
+            !sense.is_id && !sense.is_other && !is_of_the_record(&sample.headings[place])
         };
         let is_dated = |place| {
             has_dates(place)
@@ -468,8 +476,11 @@ impl Inference<'_> {
                 && sense.topic == Some(Column::Date)
                 && (has_dates(place) || has_stamps(place) && !sense.is_id)
         }) && !self.columns.has(Column::Text)
-            && let [place] =
+            && let [place, ref others @ ..] =
                 self.free(|place, sense| is_unsaid(place, sense) && is_dated(place))[..]
+            && others
+                .iter()
+                .all(|&other| sample.days(other) == sample.days(place))
         {
             self.columns.set(Column::Date, Some(place));
         }

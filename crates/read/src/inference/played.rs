@@ -7,7 +7,7 @@ use crate::words::{Said, answer, said};
 use pressbox_core::model::{DateOrder, Ending, Status};
 
 /// No real list of results ends in so many goalless draws.
-const FEWEST_PLACEHOLDERS: usize = 6;
+const FEWEST_PLACEHOLDERS: usize = 4;
 const MOST_STATUSES: usize = 8;
 
 /// Such as "penales": it tells how a level match went on.

@@ -8,7 +8,7 @@ use crate::omissions::Omission;
 use crate::outcome::{ExtraTime, Note};
 use crate::results;
 use crate::survey::{Sample, is_name};
-use crate::written::{Verdict, Written};
+use crate::written::{Verdict, Written, is_timed_score};
 use pressbox_core::model::{DateOrder, Keyword, Kind, Listing, Score, Side};
 use pressbox_core::names::teams;
 use std::collections::BTreeMap;
@@ -110,7 +110,9 @@ impl Inference<'_> {
         }
         let has_scores = |place| {
             let cells = sample.column(place);
-            (cells.is_empty() || cells.iter().any(|cell| is_score(cell)))
+            (cells.is_empty()
+                || cells.iter().any(|cell| is_score(cell))
+                || sample.holds(place, is_timed_score))
                 && sample.may_hold(place, |cell| Written::read(cell).is_some())
         };
         for span in [Span::Full, Span::Ninety] {
@@ -184,6 +186,9 @@ impl Inference<'_> {
                 if !self.columns.has_scores() {
                     self.find_goals_at_last_resort();
                 }
+                if !self.columns.has_scores() {
+                    self.find_goals_of_sides();
+                }
             }
         }
     }
@@ -229,6 +234,9 @@ impl Inference<'_> {
         else {
             return;
         };
+        if self.is_transfermarkts_log() {
+            return;
+        }
         let has = |column| self.columns.has(column);
         let is_club_sheet = has(Column::Opponent) && !has(Column::Home);
         let is_greater_first = |cell: &&str| {

@@ -11,7 +11,7 @@ use crate::columns::{Column, RowKind, squeeze};
 use crate::days;
 use crate::headings::{Sense, Span, Whose};
 use crate::survey::{Sample, is_name};
-use crate::written::{Written, goals};
+use crate::written::{Verdict, Written, goals, is_timed_score};
 
 /// Fewer rows have no shape to go by.
 const FEWEST_ROWS: usize = 3;
@@ -68,7 +68,13 @@ impl Sample {
                     .and_then(|written| written.score)
                     .is_some_and(is_season)
         };
-        cells.iter().filter(|cell| is_likely(cell)).count() * 2 > cells.len()
+        // No kick-off is at 2:01.
+        let are_timed = self.holds(place, is_timed_score)
+            && (cells.iter()).any(|cell| {
+                !cell.trim_end_matches(":00").ends_with(['0', '5'])
+                    && cell.trim_end_matches(":00").contains(':')
+            });
+        (are_timed || cells.iter().filter(|cell| is_likely(cell)).count() * 2 > cells.len())
             && self.holds(place, |cell| Written::read(cell).is_some())
     }
 
@@ -96,12 +102,12 @@ impl Sample {
     }
 
     /// Whether no name comes twice, as in one round.
-    fn is_one_round(&self, [a, b]: [usize; 2]) -> bool {
+    pub(super) fn is_one_round(&self, [a, b]: [usize; 2]) -> bool {
         self.rows.len() > FEWEST_ROWS
             && self.distinct(a).union(&self.distinct(b)).count() == 2 * self.rows.len()
     }
 
-    fn has_clubs(&self, place: usize) -> bool {
+    pub(super) fn has_clubs(&self, place: usize) -> bool {
         let names = self.distinct(place);
         names.iter().filter(|name| is_club_like(name)).count() * 3 >= names.len()
     }
@@ -136,13 +142,13 @@ impl Sample {
             .any(|name| (1..self.rows.len()).all(|other| row(other).contains(name)))
     }
 
-    fn scores(&self, place: usize) -> Vec<Option<Score>> {
+    pub(super) fn scores(&self, place: usize) -> Vec<Option<Score>> {
         (0..self.rows.len())
             .map(|row| Written::read(self.cell(row, place))?.score)
             .collect()
     }
 
-    fn tallies(&self, pair: [usize; 2]) -> Vec<Option<Score>> {
+    pub(super) fn tallies(&self, pair: [usize; 2]) -> Vec<Option<Score>> {
         let tally = |row, place| Some(goals(self.cell(row, place))?.0);
         (0..self.rows.len())
             .map(|row| Some([tally(row, pair[0])?, tally(row, pair[1])?]))
@@ -177,7 +183,7 @@ impl Sample {
     }
 
     /// Whether two columns give three or two points for a win, and one each for a draw.
-    fn are_points(&self, pair: [usize; 2]) -> bool {
+    pub(super) fn are_points(&self, pair: [usize; 2]) -> bool {
         let mut rows = self.tallies(pair).into_iter().flatten();
         rows.all(|points| matches!(points, [1, 1] | [2 | 3, 0] | [0, 2 | 3]))
     }
@@ -216,7 +222,7 @@ pub(crate) fn looks_like_results(sample: &Sample) -> bool {
 }
 
 /// Whether a heading leaves it open that its column is this.
-fn may_be(sense: Sense, topic: Column) -> bool {
+pub(super) fn may_be(sense: Sense, topic: Column) -> bool {
     !sense.is_other
         && !sense.is_id
         && sense.span.is_none()
@@ -434,6 +440,40 @@ impl Inference<'_> {
         }
     }
 
+    /// The only pair of small numbers under the sides' names and an unknown word, where other columns tell of play.
+    pub(super) fn find_goals_of_sides(&mut self) {
+        let sample = self.sample;
+        let places = self.free(|place, sense| {
+            (may_be(sense, Column::Score) || may_be(sense, Column::Team)) && sample.has_goals(place)
+        });
+        let tells_of_play = |sense: &Sense| {
+            let topics = [
+                Column::Status,
+                Column::Played,
+                Column::Winner,
+                Column::Attendance,
+            ];
+            sense.is_whole
+                && (sense.span.is_some()
+                    || sense.topic.is_some_and(|topic| topics.contains(&topic)))
+        };
+        if let [pair] = self.pairs(&SIDES, &places)[..]
+            && places.len() == 2
+            && pair
+                .iter()
+                .any(|&place| sample.column(place).contains(&"0"))
+            && self.senses.iter().any(tells_of_play)
+            && sample
+                .tallies(pair)
+                .iter()
+                .flatten()
+                .any(|score| score.contains(&2))
+            && !sample.are_points(pair)
+        {
+            self.set_pair(GOALS, pair);
+        }
+    }
+
     /// Two columns of small numbers between the teams, after them, or one beside each.
     pub(super) fn find_goals_by_cells(&mut self) {
         let sample = self.sample;
@@ -454,6 +494,9 @@ impl Inference<'_> {
         let run = |from: usize| {
             (from..)
                 .filter(|&place| !sample.is_spacer(place))
+                .skip_while(|&place| {
+                    sample.holds(place, |cell| Verdict::named(cell, None).is_some())
+                })
                 .take_while(|place| free.contains(place))
                 .collect::<Vec<_>>()
         };

@@ -52,7 +52,12 @@ pub(super) fn is_goals(word: &str) -> bool {
 
 /// Whether a line has just two figures for goals, side by side or with one at its end.
 pub(super) fn has_two_tallies(text: &str) -> bool {
-    let words = words(text);
+    let mut words = words(text);
+    if words.iter().any(|word| VERSUS.contains(&&**word)) {
+        words
+            .iter_mut()
+            .for_each(|word| word.retain(|c| !['(', ')'].contains(&c)));
+    }
     let filled: Vec<&String> = words.iter().filter(|word| *word != GAP).collect();
     let are_adjacent = |two: &[&String]| two.iter().all(|word| is_goals(word));
     (words.last().is_some_and(|last| is_goals(last)) || filled.windows(2).any(are_adjacent))

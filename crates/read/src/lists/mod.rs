@@ -3,6 +3,7 @@
 mod blocks;
 pub(super) mod labelled;
 mod line;
+pub(super) mod notation;
 
 use std::collections::BTreeSet;
 
@@ -57,9 +58,24 @@ pub(super) fn is_mostly_results(text: &str) -> bool {
     let results: Vec<&str> = lines().filter(|line| may_be_result(line)).collect();
     let words: Vec<String> = results.iter().flat_map(|line| line::words(line)).collect();
     blocks::has_bare_scores(text)
+        || has_scores_between_names(&lines().filter(|line| !line.is_empty()).collect::<Vec<_>>())
         || results.len() >= FEWEST_SCORES
             && results.concat().len() * 3 > lines().map(str::len).sum::<usize>() * 2
             && !is_running(words.iter().map(String::as_str))
+}
+
+/// Whether short lines often run name, score, name, as on a copied page of many matches.
+fn has_scores_between_names(lines: &[&str]) -> bool {
+    let is_name = |text: &str| line::team(&line::words(text)).is_some();
+    let fits = |three: &&[&str]| {
+        three[1].len() < 8 && is_score(three[1]) && is_name(three[0]) && is_name(three[2])
+    };
+    let results: Vec<&[&str]> = lines.windows(3).filter(fits).collect();
+    let meetings: BTreeSet<_> = results.iter().map(|three| [three[0], three[2]]).collect();
+    meetings.len() >= FEWEST_SCORES
+        && meetings.len() * 20 > lines.len()
+        && lines.iter().all(|text| text.len() < line::LONGEST / 2)
+        && !is_running(results.iter().map(|three| three[1]))
 }
 
 pub(super) struct List<'a> {
