@@ -771,3 +771,11 @@ fn goals_that_add_up_to_the_scores_beside_them_are_read() {
     let goals = table("fecha,local,visitante,goleador,equipo,resultado", rows);
     gives(&goals, RESULT, "<home> [1,1] <away>");
 }
+
+#[test]
+fn two_parts_of_the_pitch_are_not_two_teams() {
+    let rows = "2020-05-2<n>,Dunmere,<n>0,Al Low,Far post - Left\n2020-05-2<n>,Dunmere,<n>5,Bo Day,Near post - Right";
+    let (sandbox, run) = index(&table("date,team,minute,scorer,struck from", rows));
+    assert!(sandbox.export("matches").is_empty(), "{}", run.out);
+    run.fails_with("never names a team of its row's match");
+}

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pressbox_core::model::{DateOrder, Fixture, Keyword, Kind, Listing, Score, Side, Status};
+use pressbox_core::names::teams;
 
 use super::events::{match_of, total};
 use super::shape::may_be;
@@ -46,6 +47,10 @@ pub(crate) fn audit(sample: &Sample, columns: &Columns, options: &ReadOptions) -
     let checks: &[Check] = match columns.row_kind() {
         _ if !columns.reading.is_checked => return None,
         RowKind::Event => &[
+            (
+                &[Column::Home, Column::Fixture, Column::Team],
+                Audit::teams_of_no_match,
+            ),
             (SCORE_FIELDS, Audit::missing_goals),
             (&[Column::Kind, Column::Outcome], Audit::misses_among_goals),
             (&[Column::Scorer], Audit::counts_of_goals),
@@ -121,6 +126,22 @@ impl<'a> Audit<'a> {
         let (_, first) = alone.next()?;
         (alone.count() * 8 > self.matches.len())
             .then(|| format!("many rows have one team on both sides, as in {first}"))
+    }
+
+    /// An event's team is one of its match's two.
+    fn teams_of_no_match(&self) -> Option<String> {
+        let place = (self.columns.place(Column::Team)).filter(|&place| {
+            place < self.columns.width
+                && self.sample.has_names(place)
+                && !self.sample.has_codes(place)
+        })?;
+        let is_own = |(row, fixture): &(usize, Fixture)| {
+            let team = self.sample.cell(*row, place);
+            teams::side_of(team, Side::BOTH.map(|side| fixture.team(side))).is_some()
+                || Ground::named(team).is_some()
+        };
+        let (_, first) = self.matches.first()?;
+        (self.matches.len() >= FEWEST_ROWS && !self.matches.iter().any(is_own)).then(|| format!("`{}` never names a team of its row's match, such as {first}; name the teams' columns with --map home=COLUMN --map away=COLUMN", self.heading(place)))
     }
 
     /// The columns taken for the teams share no names, and two others do.

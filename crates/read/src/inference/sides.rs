@@ -92,11 +92,13 @@ impl Inference<'_> {
         } else if is_found {
             self.columns.reading.club = self.team_of_every_row();
         }
+        // A column that is headed so outranks one whose cells only look like "A - B".
+        let has_opponents = !self.free(is_opponent).is_empty();
         if !(self.columns.names_teams()
             || self.columns.has(Column::Text)
             || self.find_fixture(|sense| sense.is_whole)
             || self.find_teams_by_cells()
-            || self.find_fixture(|_| true)
+            || !has_opponents && self.find_fixture(|_| true)
             || self.find_teams_in_key()
             || self.find_pair(TEAMS, &SIDES, |place, sense| {
                 sense.is_last_resort && sense.may_be_team() && has_names(place)
