@@ -453,7 +453,7 @@ fn goals(header: &str, pattern: &str) -> (Sandbox, Run) {
     let sandbox = Sandbox::new();
     sandbox.write(
         "goals.csv",
-        &format!("{header}\n{}", goals.map(row).concat()),
+        format!("{header}\n{}", goals.map(row).concat()),
     );
     let run = sandbox.run(&["index", "goals.csv"]);
     (sandbox, run)

@@ -30,18 +30,18 @@ pub(super) fn read(file: &Value) -> Option<Vec<Result<Report, String>>> {
         let is_foreign = game["score"].is_object() && game["score"].get("ft").is_none();
         game.get("score").or(game.get("score1")).is_some() && !is_foreign
     };
-    let has_other_date = first["date"].as_str().is_some_and(|date| {
-        !date
-            .get(..4)
+    let is_year_first = |date: &str| {
+        date.get(..4)
             .is_some_and(|year| year.parse::<u16>().is_ok())
-            || Date::parse(date).is_none()
-    });
+    };
+    let has_other_date = (first["date"].as_str())
+        .is_some_and(|date| !is_year_first(date) || Date::parse(date).is_none());
     // Only as a table's column can dates in another form be put in order.
-    let lists_goals = games.iter().any(|(game, _)| game.get("goals1").is_some());
-    let is_named = file.get("name").is_some();
-    if has_other_date && !(is_named && lists_goals)
-        || !is_named && !games.iter().any(|(game, _)| has_score(game))
-    {
+    let is_table = match file.get("name") {
+        Some(_) => has_other_date && games.iter().all(|(game, _)| game.get("goals1").is_none()),
+        None => has_other_date || !games.iter().any(|(game, _)| has_score(game)),
+    };
+    if is_table {
         return None;
     }
     let mut found = Vec::new();
