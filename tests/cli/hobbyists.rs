@@ -779,3 +779,104 @@ fn two_parts_of_the_pitch_are_not_two_teams() {
     assert!(sandbox.export("matches").is_empty(), "{}", run.out);
     run.fails_with("never names a team of its row's match");
 }
+
+fn sorted(sandbox: &Sandbox, what: &str, names: &str) -> Vec<String> {
+    let mut rows = fields(&sandbox.export(what), names);
+    rows.sort();
+    rows
+}
+
+#[test]
+fn json_in_a_script_is_read() {
+    let day = "{date: '<date>', matches: [{homeTeam: '<home>', awayTeam: \"<away>\", score: '<h>-<a>'},]}";
+    let days = written(day, ", // next\n");
+    for (before, after) in [
+        (
+            "// Results\nconst results = ",
+            ";\nmodule.exports = { results };",
+        ),
+        ("export default ", ""),
+        ("module.exports = ", ";"),
+        ("show(", ");"),
+    ] {
+        gives_them_dated(&format!("{before}[{days}]{after}\n"));
+    }
+}
+
+#[test]
+fn cells_may_hold_dicts() {
+    let python = r#"<date>,"{'name': '<home>', 'big': True}","{'name': '<away>', 'big': None}","{'home': <h>, 'away': <a>}""#;
+    let json = python.replace('\'', "\"\"").replace("True", "true");
+    for row in [python, &json.replace("None", "null")] {
+        gives_them_dated(&table("date,homeTeam,awayTeam,score", row));
+    }
+}
+
+#[test]
+fn a_players_log_with_running_scores_gives_no_final_score() {
+    let log = "player,date,club,opponent,venue,minute,scoreAfterGoal
+Al Low,2020-05-01,Avon,Brent,Away,12,0-1\nAl Low,2020-05-01,Avon,Brent,Away,70,1-3\nAl Low,2020-05-08,Avon,Oxley,Home,55,1-0\n";
+    let sandbox = index_as("data.csv", log);
+    let matches = sorted(&sandbox, "matches", RESULT);
+    assert_eq!(matches, ["Avon null Oxley", "Brent null Avon"]);
+    assert_eq!(
+        sorted(&sandbox, "events", "kind player"),
+        ["goal Al Low"; 3]
+    );
+}
+
+#[test]
+fn a_terse_key_tells_two_meetings_apart() {
+    let goals = "min,who,m,team,opp\n12,Al Low,701,Avon,Brent\n70,Bo Ash,701,Brent,Avon\n55,Al Low,702,Avon,Brent\n";
+    let sandbox = index_as("goals.csv", goals);
+    assert_eq!(sandbox.export("matches").len(), 2);
+    let scorers = sorted(&sandbox, "events", "player");
+    assert_eq!(scorers, ["Al Low", "Al Low", "Bo Ash"]);
+}
+
+#[test]
+fn a_goal_whose_date_has_no_year_is_kept() {
+    let row = "<date>,<home>,<away>,Al Low,<home>,5<n>";
+    let goals = table("date,home,away,scorer,team,minute", row).replace("2020-05-21", "21/may");
+    let dates = sorted(&index_as("data.csv", &goals), "matches", "date");
+    assert_eq!((dates.len(), &*dates[6]), (7, "null"));
+}
+
+#[test]
+fn the_lengths_of_two_lists_of_goals_are_the_score() {
+    let matches = r#"[{"local": "Avon", "visitante": "Brent",
+        "goles_local": [{"minuto": "9", "jugador": "Al Low", "nota": "Penalti"}, {"minuto": "90+2", "jugador": "Al Low"}],
+        "goles_visitante": [{"minuto": 30, "jugador": "Bo Ash"}]},
+        {"local": "Oxley", "visitante": "Colne", "goles_local": [], "goles_visitante": []}]"#;
+    let sandbox = index_as("data.json", matches);
+    assert_eq!(sorted(&sandbox, "matches", RESULT), ["Avon [2,1] Brent"]);
+    assert_eq!(
+        sorted(&sandbox, "events", "player team penalty"),
+        [
+            "Al Low Avon false",
+            "Al Low Avon true",
+            "Bo Ash Brent false"
+        ]
+    );
+}
+
+#[test]
+fn translated_names_are_read_in_english_with_the_scorers_beside_them() {
+    let matches = r#"[{"data": "2020-05-01", "casa": {"it": "Svezia", "en": "Sweden", "de": "Schweden"},
+        "ospite": {"it": "Spagna", "en": "Spain", "de": "Spanien"}, "risultato": "2-1", "marcatori": [
+        {"squadra": "SWE", "giocatore": "Al Low", "minuto": 7}, {"squadra": "SPA", "giocatore": "Bo Ash", "minuto": null},
+        {"squadra": "SWE", "giocatore": "Cy Orr", "minuto": null}]}]"#;
+    let sandbox = index_as("data.json", matches);
+    assert_eq!(sorted(&sandbox, "matches", RESULT), ["Sweden [2,1] Spain"]);
+    assert_eq!(
+        sorted(&sandbox, "events", "player team"),
+        ["Al Low Sweden", "Bo Ash Spain", "Cy Orr Sweden"]
+    );
+}
+
+#[test]
+fn own_goal_is_no_scorers_name() {
+    let goals = "date,home,away,team,scorer,minute\n2020-05-01,Avon,Brent,Avon,Gol Contra,12\n";
+    let events = sorted(&index_as("data.csv", goals), "events", "kind player team");
+    assert_eq!(events, ["own_goal null Brent"]);
+}

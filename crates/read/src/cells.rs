@@ -286,7 +286,11 @@ impl<'a> Cells<'a> {
             return Ok(None);
         };
         let date = ReadOptions::date(&text, order).map(Some);
-        let is_vague = || self.columns.reading.is_fixtures && days::is_vague(&text);
+        let reading = &self.columns.reading;
+        let is_vague = || {
+            reading.is_fixtures && days::is_vague(&text)
+                || reading.is_table && self.columns.names_teams() && days::lacks_year(&text)
+        };
         match date {
             Err(_) if is_vague() => self.detail(date),
             date => date,
@@ -495,9 +499,12 @@ impl<'a> Cells<'a> {
     /// The row as one event, with no evidence yet.
     pub(crate) fn event(&self) -> Result<Listed, String> {
         let detail = self.get(Column::Detail).map(fold).unwrap_or_default();
+        // "Own goal" may stand in place of a name.
+        let is_nameless = (self.get(Column::Scorer))
+            .is_some_and(|name| name.len() > 5 && kind_named(name) == Some(Kind::OwnGoal));
         let kind = match self.get(Column::Kind) {
             _ if self.flag(Column::Disallowed)? => Kind::DisallowedGoal,
-            _ if self.flag(Column::OwnGoal)? => Kind::OwnGoal,
+            _ if self.flag(Column::OwnGoal)? || is_nameless => Kind::OwnGoal,
             Some(kind) => self.kind(kind, &detail),
             None if self.columns.has(Column::Scorer) && is_own_goal(&detail) => Kind::OwnGoal,
             None if self.columns.has(Column::Scorer) && detail.contains("missed") => Kind::Attempt,
@@ -535,7 +542,7 @@ impl<'a> Cells<'a> {
         }
         let name = |column| tidy(Remark::split(self.get(column)?).0);
         let mut people = [
-            name(Column::Player).or(name(Column::Scorer)),
+            name(Column::Player).or(name(Column::Scorer).filter(|_| !is_nameless)),
             name(Column::Other),
             name(Column::Assist),
         ];

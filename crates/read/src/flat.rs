@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::cells::Cells;
 use super::columns::{Column, Columns};
 use super::file_name::Subject;
+use super::headings::LANGUAGES;
 use super::omissions::Omissions;
 use super::pairing::Pairing;
 use super::survey::{self, Sample};
@@ -49,11 +50,18 @@ fn name(fields: &Map<String, Value>) -> Option<&Value> {
             .get("country")
             .filter(|_| fields.contains_key("goals"))
     };
+    let translated = || {
+        let is_translated =
+            fields.len() > 1 && fields.keys().all(|key| LANGUAGES.contains(&&**key));
+        let first = || LANGUAGES.iter().find_map(|key| fields.get(*key));
+        is_translated.then(first)?
+    };
     let is_plain = |value: &&Value| value.is_string() || value.is_object();
     NAMES
         .iter()
         .find_map(|key| fields.get(*key).filter(is_plain))
         .or_else(country)
+        .or_else(translated)
 }
 
 /// Visits each value of an object and of those within it, under a heading such as `score.fullTime.home`.

@@ -10,6 +10,10 @@ use super::columns::{Column, squeeze};
 
 const LONGEST_HEADING: usize = 60;
 const LONGEST_WORD: usize = 30;
+/// The keys of a name in several languages. The first that it has is read.
+pub(super) const LANGUAGES: [&str; 16] = [
+    "en", "es", "fr", "de", "it", "pt", "nl", "ca", "pl", "tr", "sv", "ru", "ar", "ja", "zh", "ko",
+];
 
 keywords!(Whose {
     Home = "home",
@@ -111,11 +115,20 @@ fn is_of_series(heading: &str, all: &FxHashSet<&str>) -> bool {
         && Sense::of(first).whose.is_some()
 }
 
+/// `home.de` beside `home.en` only repeats `home`.
+fn is_translation(heading: &str, all: &FxHashSet<&str>) -> bool {
+    heading.rsplit_once('.').is_some_and(|(name, language)| {
+        let is_given =
+            |other: &&str| *other != language && all.contains(&*format!("{name}.{other}"));
+        LANGUAGES.contains(&language) && all.contains(name) && LANGUAGES.iter().any(is_given)
+    })
+}
+
 /// The sense of each heading. pandas writes a repeated one as `Team.1`, which says nothing of its side.
 pub(super) fn senses(headings: &[String]) -> Vec<Sense> {
     let all: FxHashSet<&str> = headings.iter().map(String::as_str).collect();
     let sense = |heading: &String| {
-        if is_of_series(heading, &all) {
+        if is_of_series(heading, &all) || is_translation(heading, &all) {
             return Sense {
                 is_other: true,
                 ..Sense::default()

@@ -23,11 +23,13 @@ mod decode;
 mod delimited;
 mod ditto;
 mod documents;
+mod embedded;
 mod espn;
 mod feeds;
 mod file_name;
 mod flat;
 mod football_txt;
+mod goal_lists;
 mod halves;
 mod headings;
 mod html;
@@ -36,6 +38,7 @@ mod json;
 mod kinds;
 mod layouts;
 mod lists;
+mod literals;
 mod markdown;
 mod news;
 mod omissions;
@@ -241,6 +244,8 @@ fn read_written(
         return Err(why);
     } else if html::starts(start) {
         return html::read(&whole(decode::open(bytes, options)?)?, reading, sink);
+    } else if let Some(format) = embedded::read(bytes, &head, reading, sink)? {
+        format
     } else if let Some(table) = (!football_txt::starts(start) && !markdown::has_table(start))
         .then(|| Table::find(&head, file, options, scrutiny))
         .transpose()?

@@ -46,7 +46,15 @@ fn is_level([home, away]: Score) -> bool {
 
 /// football-data.org may add a shoot-out's kicks to the score.
 fn football_data(fields: &Object) -> Option<Value> {
-    let (date, score) = (fields.get("utcDate")?, fields.get("score")?);
+    let score = fields.get("score")?;
+    // A table made of its matches may keep only these.
+    let is_bare = || {
+        let keys = [
+            "", "id", "homeTeam", "awayTeam", "score", "status", "matchday", "stage",
+        ];
+        score.get("duration").is_some() && fields.keys().all(|key| keys.contains(&&**key))
+    };
+    let date = (fields.get("utcDate")).or_else(|| is_bare().then_some(&Value::Null))?;
     let teams = [fields.get("homeTeam")?, fields.get("awayTeam")?];
     let [home, away] = [teams[0].get("name")?, teams[1].get("name")?];
     let full = figures(score.get("fullTime")?);

@@ -10,7 +10,7 @@ use super::headings::{Sense, Whose};
 use super::inference::{is_fixture, is_score};
 use super::team_ids::TeamIds;
 use super::words::{Said, said};
-use super::{days, record, services};
+use super::{days, goal_lists, record, services};
 
 const LISTS: [&str; 14] = [
     "data", "rows", "records", "reports", "matches", "articles", "fixtures", "games", "results",
@@ -142,6 +142,7 @@ pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, V
     }
     let mut row = with_sides_apart(value)
         .or_else(|| with_teams_from_keys(value))
+        .or_else(|| goal_lists::as_columns(value))
         .map_or(Cow::Borrowed(value), Cow::Owned);
     around.complete(&mut row);
     vec![row]

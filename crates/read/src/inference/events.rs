@@ -51,6 +51,10 @@ fn heads_cards(squeezed: &str) -> bool {
         .any(|word| squeezed.starts_with(word))
 }
 
+fn numbers_goals(heading: &str) -> bool {
+    ["goalnumber", "goalno", "goalnr", "goalid"].contains(&&*squeeze(heading))
+}
+
 pub(super) fn total([home, away]: Score) -> usize {
     usize::from(home) + usize::from(away)
 }
@@ -129,6 +133,8 @@ impl Inference<'_> {
         let tells_of_goals = |place: usize| {
             speaks_of_goals(&sample.headings[place]) && (sample.has_names(place) || place == minute)
                 || sample.has_running_scores(place) && self.senses[place].span.is_none()
+                || numbers_goals(&sample.headings[place])
+                    && sample.column(place).len() == sample.rows.len()
         };
         let is_of_goals =
             self.options.is_named_for_goals || (0..self.senses.len()).any(tells_of_goals);
@@ -292,8 +298,7 @@ impl Inference<'_> {
     fn headed_people(&self) -> Option<usize> {
         let headed = self.free(|place, sense| {
             let is_said = matches!(sense.topic, Some(Column::Player | Column::Scorer));
-            is_said
-                && sense.is_whole
+            (is_said && sense.is_whole || squeeze(&self.sample.headings[place]) == "who")
                 && sense.whose.is_none()
                 && !sense.is_id
                 && self.sample.has_names(place)
@@ -389,9 +394,10 @@ impl Inference<'_> {
         if !is_found {
             return self.doubt_goals_of_no_team();
         }
-        self.find(Column::Side, |place, _| {
-            sample.holds(place, |cell| Ground::named(cell).is_some())
-        });
+        let is_ground = |place| sample.holds(place, |cell| Ground::named(cell).is_some());
+        self.doubt(Column::Venue, is_ground);
+        self.find(Column::Side, |place, _| is_ground(place));
+        self.find_terse_key();
         self.find(Column::Score, |place, sense| {
             sense.span.is_none() && sample.has_scores(place)
         });
@@ -404,6 +410,20 @@ impl Inference<'_> {
             *self.columns = before;
             self.columns.reading.question = self.columns.has(Column::Scorer).then(|| doubt.into());
         }
+    }
+
+    /// A heading such as `m` is the match's id if each of its values has one pair of teams.
+    fn find_terse_key(&mut self) {
+        let sample = self.sample;
+        let meetings = sample.each(self.columns, |cells| Some(cells.meeting()));
+        self.find(Column::MatchId, |place, _| {
+            let pairs = || sample.column(place).into_iter().zip(&meetings);
+            let keys = sample.distinct(place).len();
+            ["m", "mid", "mno", "gid", "gm", "fid"].contains(&&*squeeze(&sample.headings[place]))
+                && sample.column(place).len() == sample.rows.len()
+                && keys < sample.rows.len()
+                && BTreeSet::from_iter(pairs()).len() == keys
+        });
     }
 
     /// Scorers beside an opponent alone would make no match.
@@ -447,8 +467,14 @@ impl Inference<'_> {
             )
         };
         let is_keyed = has(Column::MatchId) || has(Column::Date);
-        if has(Column::Score) && sample.wants_more() {
-            let is_whole = |totals: &Vec<usize>| totals.iter().max() == Some(&totals.len());
+        let is_whole = |totals: &Vec<usize>| totals.iter().max() == Some(&totals.len());
+        let is_constant = |column| matches.len() > 1 && keys(column).len() == 1;
+        if is_keyed
+            && (is_constant(Column::Scorer)
+                || is_constant(Column::Team) && !matches.values().all(is_whole))
+        {
+            Some(ONE_SIDED)
+        } else if has(Column::Score) && sample.wants_more() {
             (!matches.values().all(is_whole)).then_some("its goals do not add up to the scores beside them, so some are missing or two matches look like one; give each row its `home`, `away`, `date` and final `score`")
         } else if !is_keyed {
             Some(
