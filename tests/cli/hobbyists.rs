@@ -378,7 +378,7 @@ fn a_result_may_take_several_lines() {
         "<date>\nFT\n<home>\n<away>\n<h>\n<a>",
         "<home>\n<h>\n<away>\n<a>\n<date>\nPark Lane",
         "<date>\n<home> <h>\n<away> <a>",
-        "Date: <date>\nAway: <away>\nHome: <home>\nScore: <h>-<a>\n",
+        "Date: <date>\nHome: <home>\nAway: <away>\nScore: <h>-<a>\n",
         "<date> <home> (<h>) - (<a>) <away>",
     ] {
         gives_them_dated(&written(block, "\n"));
@@ -879,4 +879,57 @@ fn own_goal_is_no_scorers_name() {
     let goals = "date,home,away,team,scorer,minute\n2020-05-01,Avon,Brent,Avon,Gol Contra,12\n";
     let events = sorted(&index_as("data.csv", goals), "events", "kind player team");
     assert_eq!(events, ["own_goal null Brent"]);
+}
+
+#[test]
+fn what_differs_between_the_two_rows_of_a_match_is_read_for_each_side() {
+    let (sandbox, run) = index(
+        "match_id,date,team,side,goals,penalties\n\
+         1,2020-01-04,Oxley,home,1,4\n1,2020-01-04,Avon,away,1,3\n\
+         2,2020-01-11,Colne,home,2,\n2,2020-01-11,Oxley,away,0,\n",
+    );
+    run.succeeds();
+    let mut matches = fields(&sandbox.export("matches"), "home score shootout");
+    matches.sort();
+    assert_eq!(matches, ["Colne [2,0] null", "Oxley [1,1] [4,3]"]);
+}
+
+#[test]
+fn the_lists_in_a_match_are_read_or_named() {
+    let (sandbox, run) = index(
+        r#"[{"utcDate": "2020-01-04T15:00:00Z", "homeTeam": {"name": "Oxley"}, "awayTeam": {"name": "Avon"},
+        "score": {"duration": "REGULAR", "fullTime": {"home": 1, "away": 0}},
+        "goals": [{"minute": 90, "injuryTime": 2, "scorer": {"name": "Al Low"}, "team": {"name": "Oxley"}}],
+        "officials": [{"name": "Bo Ray"}]}]"#,
+    );
+    let run = run.succeeds();
+    assert_eq!(
+        fields(&sandbox.export("events"), "kind player team minute added"),
+        ["goal Al Low Oxley 90 2"]
+    );
+    assert!(
+        run.out
+            .contains("what is listed under `officials` was not read")
+    );
+}
+
+#[test]
+fn a_goalless_match_of_teams_to_be_decided_is_not_played() {
+    for teams in ["Winner Group A,Runner-up Group B", "W49,W50", "Avon,TBD"] {
+        let played = table("date,home,away,score", "<date>,<home>,<away>,<h>-<a>");
+        gives_them_dated(&format!("{played}2020-06-01,{teams},0-0\n"));
+    }
+}
+
+#[test]
+fn a_score_after_the_away_side_and_the_home_side_may_be_in_either_order() {
+    let (_, run) = index(&table(
+        "date,away,home,score",
+        "<date>,<away>,<home>,<a>-<h>",
+    ));
+    assert!(run.err.contains("its goals may come first in `score`"));
+    gives_them_dated(&table(
+        "away,date,home,score",
+        "<away>,<date>,<home>,<h>-<a>",
+    ));
 }

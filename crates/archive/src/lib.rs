@@ -57,7 +57,7 @@ pub use summary::{Change, Difference, Summary};
 pub use writer::Writer;
 
 /// Raise this whenever reading, reconciling or the index's layout changes: archives then derive themselves again.
-const DERIVATION: u32 = 10;
+const DERIVATION: u32 = 11;
 
 /// Hears how a long job is getting on.
 pub trait Progress: Sync {

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use serde_json::{Map, Value};
 
 use super::table::Table;
-use super::{Bytes, Format, Reading, Sink, Unread, decode, whole};
+use super::{Bytes, Format, Reading, Sink, Unread, decode, delimited, whole};
 
 const KEYS_OF_ROWS: [&str; 6] = ["values", "data", "rows", "results", "matches", "games"];
 const KEYS_OF_HEADINGS: [&str; 5] = ["columns", "headers", "header", "fields", "cols"];
@@ -82,12 +82,12 @@ fn as_csv(value: &Value) -> Option<String> {
         },
         list => listed_rows(list)?,
     };
-    let quoted = |cell: &&Value| match cell {
+    let text = |cell: &&Value| match cell {
         Value::Null => String::new(),
-        Value::String(text) => format!("\"{}\"", text.replace('"', "\"\"")),
-        other => format!("\"{}\"", other.to_string().replace('"', "")),
+        Value::String(text) => text.clone(),
+        other => other.to_string().replace('"', ""),
     };
-    let line = |row: &Row| row.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n";
+    let line = |row: &Row| delimited::written(row.iter().map(text));
     let is_table = rows.len() > 1 && rows.iter().any(|row| row.len() >= FEWEST_COLUMNS);
     is_table.then(|| rows.iter().map(line).collect())
 }
@@ -102,9 +102,10 @@ pub(super) fn read(
     if !may_start(head) {
         return Ok(None);
     }
-    let text = whole(decode::open(bytes, reading.options)?).unwrap_or_default();
-    let value: Value = serde_json::from_str(&text).unwrap_or_default();
-    let Some(csv) = as_csv(&value) else {
+    // What is too large or is broken is left to the streaming reader, which names the fault.
+    let text = whole(decode::open(bytes, reading.options)?).ok();
+    let value = text.and_then(|text| serde_json::from_str::<Value>(&text).ok());
+    let Some((csv, value)) = value.as_ref().and_then(as_csv).zip(value) else {
         return Ok(None);
     };
     let (bytes, options) = (&mut Cursor::new(csv), &reading.options.decoded());

@@ -22,11 +22,16 @@ pub(super) fn reader<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
 }
 
 /// One line of CSV.
-pub(super) fn written<'a>(cells: impl Iterator<Item = &'a str>) -> String {
-    let quoted: Vec<String> = cells
-        .map(|cell| format!("\"{}\"", cell.replace('"', "\"\"")))
+pub(super) fn written(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quoted = |cell: &str| match cell.contains([',', '"', '\n', '\r']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell.into(),
+    };
+    let cells: Vec<String> = cells
+        .into_iter()
+        .map(|cell| quoted(cell.as_ref()))
         .collect();
-    quoted.join(",") + "\n"
+    cells.join(",") + "\n"
 }
 
 /// A table that a spreadsheet took for one column, and saved with each whole row in quotes.

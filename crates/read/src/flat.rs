@@ -264,6 +264,9 @@ impl<'a> Flat<'a> {
             survey::check(&self.sample, &columns, self.options)?;
         }
         let mut format = columns.format(&self.sample.headings);
+        format
+            .notes
+            .extend(survey::unread_lists(&self.sample, &columns));
         format.notes.extend(self.omissions.notes());
         Ok(format)
     }

@@ -6,12 +6,12 @@ use serde_json::{Map, Value};
 
 use super::cells::minute;
 use super::club::Ground;
-use super::columns::{Column, squeeze};
+use super::columns::{Column, Columns, squeeze};
 use super::headings::{Sense, Whose};
 use super::inference::is_score;
 use super::kinds::{kind_named, tells_of_penalty};
-use super::record;
 use super::wrappers::names_sides;
+use super::{ReadOptions, record};
 
 type Object = Map<String, Value>;
 
@@ -61,10 +61,15 @@ impl<'a> Goal<'a> {
             Value::String(text) => minute(text),
             other => minute(&other.to_string()),
         });
+        let usual = Columns::find(fields.keys().map(String::as_str), &ReadOptions::default());
+        let added = usual
+            .place(Column::Added)
+            .and_then(|place| fields.values().nth(place)?.as_u64());
+        let with_added = |clock: Clock| Clock::new(clock.minute.into(), added?.try_into().ok()?);
         Some(Goal {
             scorer,
             team,
-            clock,
+            clock: clock.and_then(with_added).or(clock),
             mark,
         })
     }

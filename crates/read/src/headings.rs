@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use pressbox_core::model::{Keyword, keywords};
-use pressbox_core::names::{fold, table_rows};
+use pressbox_core::names::{fold, is_english, table_rows};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::{Column, squeeze};
@@ -202,7 +202,14 @@ impl Sense {
 
     fn of_all(heading: &str) -> Sense {
         let (squeezed, folded) = (squeeze(heading), fold(heading));
-        match cut(&squeezed) {
+        // "Gap" is no goals against on penalties.
+        let is_everyday = |word: &str| {
+            word.len() > 2
+                && !WORDS.contains_key(word)
+                && is_english(word)
+                && cut(word).is_some_and(|parts| parts.iter().any(|part| part.len() < 2))
+        };
+        match cut(&squeezed).filter(|_| !folded.split(' ').any(is_everyday)) {
             Some(words) => Sense::of_words(&words),
             None => {
                 // In a word that is partly unknown, a single letter means nothing.
@@ -309,7 +316,13 @@ mod tests {
             assert!(sense.is_whole && sense.is_score_of(Span::Half), "{heading}");
             assert_eq!(sense.whose, Some(Whose::Home));
         }
-        for heading in ["proj_score1", "home_team_score_margin", "AvgH", "home_xg"] {
+        for heading in [
+            "proj_score1",
+            "home_team_score_margin",
+            "AvgH",
+            "home_xg",
+            "gap",
+        ] {
             assert!(!Sense::of(heading).is_whole, "{heading}");
         }
     }

@@ -7,7 +7,7 @@ use super::cells::{Cells, truth};
 use super::columns::Column;
 use super::omissions::Omission;
 use super::results::{self, score};
-use super::words::{Said, answer, said};
+use super::words::{Said, answer, is_placeholder, said};
 use super::written::{Verdict, Written, goals, is_no_score};
 
 /// What a table's figures for extra time are.
@@ -511,6 +511,14 @@ impl<'a> Row<'_, 'a> {
             });
         } else if is_blank
             || is_goalless && cells.get(Column::Unplayed).and_then(answer) == Some(true)
+            || is_goalless
+                && cells.columns.reading.is_checked
+                && cells.columns.reading.is_fixtures
+                && fixture
+                    .teams
+                    .iter()
+                    .flatten()
+                    .any(|team| is_placeholder(team))
             || is_goalless
                 && cells.columns.reading.is_fixtures
                 && fixture.date.is_some_and(|date| date > Date::today())

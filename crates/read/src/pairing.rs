@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::club::Ground;
 use super::columns::{Column, Columns, RowKind, squeeze};
-use super::headings::{Sense, Span, Whose, numbers_match};
+use super::headings::{Sense, Span, Whose, numbers_match, senses};
 use super::inference::is_tally;
 use super::survey::{Sample, is_name};
 
@@ -21,6 +21,8 @@ pub(super) struct Pairing {
     side: Option<usize>,
     /// Those in which a match's two rows agree.
     shared: Vec<usize>,
+    /// The rest, which become a column for each side.
+    apart: Vec<usize>,
 }
 
 /// The rows whose other side has not come yet, each with its line.
@@ -37,7 +39,7 @@ impl Pairing {
         if is_read || columns.has(Column::Text) || columns.row_kind() != RowKind::Report {
             return None;
         }
-        let senses: Vec<Sense> = sample.headings.iter().map(|word| Sense::of(word)).collect();
+        let senses = senses(&sample.headings);
         let first = |fits: &dyn Fn(usize, Sense) -> bool| {
             (0..senses.len()).find(|&place| fits(place, senses[place]))
         };
@@ -72,15 +74,17 @@ impl Pairing {
             })?,
             side,
             shared: Vec::new(),
+            apart: Vec::new(),
         };
         let pairs = pairing.pairs_in(sample, id)?;
         let agrees = |&place: &usize| {
             let mut pairs = pairs.iter();
             pairs.all(|[one, other]| cell(one, place) == cell(other, place))
         };
-        let is_own = |place: &usize| [Some(pairing.goals), side].contains(&Some(*place));
+        let own = [Some(pairing.team), Some(pairing.goals), opponent, side];
+        let is_own = |place: &usize| own.contains(&Some(*place));
         let places = (0..senses.len()).filter(|place| !is_own(place));
-        pairing.shared = places.filter(agrees).collect();
+        (pairing.shared, pairing.apart) = places.partition(agrees);
         Some(pairing)
     }
 
@@ -151,27 +155,31 @@ impl Pairing {
 
     /// The rows that met no other, with their lines. Each lacks a team, and so is named as a fault.
     pub(crate) fn left_over(&self, waiting: Waiting) -> Vec<(StringRecord, u64)> {
-        let blank = StringRecord::from(vec!["0"; self.goals + 1]);
-        let alone = |(row, line): (StringRecord, u64)| {
-            let whole = self.row([&row, &blank]);
-            let cells = whole.iter().enumerate();
-            let cells = cells.map(|(place, cell)| if place == 1 { "" } else { cell });
-            (cells.collect(), line)
-        };
+        let blank: StringRecord = (0..=self.goals)
+            .map(|place| if place == self.goals { "0" } else { "" })
+            .collect();
+        let alone = |(row, line): (StringRecord, u64)| (self.row([&row, &blank]), line);
         let mut rows: Vec<_> = waiting.into_values().map(alone).collect();
         rows.sort_by_key(|&(_, line)| line);
         rows
     }
 
     fn row(&self, sides: [&StringRecord; 2]) -> StringRecord {
-        let own = [self.team, self.goals].map(|place| sides.map(|row| cell(row, place)));
+        let of_each = |place: usize| sides.map(|row| cell(row, place));
         let shared = self.shared.iter().map(|&place| cell(sides[0], place));
-        own.into_iter().flatten().chain(shared).collect()
+        let apart = self.apart.iter().copied().flat_map(of_each);
+        let own = [self.team, self.goals].into_iter().flat_map(of_each);
+        own.chain(shared).chain(apart).collect()
     }
 
     pub(crate) fn header(&self, written: &StringRecord) -> StringRecord {
         let shared = self.shared.iter().map(|&place| cell(written, place));
-        HEADINGS.into_iter().chain(shared).collect()
+        let of_each =
+            |&place: &usize| Side::BOTH.map(|side| format!("{side} {}", cell(written, place)));
+        let headings = HEADINGS.into_iter().chain(shared).map(String::from);
+        headings
+            .chain(self.apart.iter().flat_map(of_each))
+            .collect()
     }
 
     pub(crate) fn knows_home(&self) -> bool {

@@ -6,12 +6,29 @@ use serde_json::{Map, Value, json};
 use super::columns::squeeze;
 
 type Object = Map<String, Value>;
+/// A row, and the keys that it was made from.
+type Plain = (Value, &'static str);
 
 /// The match as a row under the usual names, if it is one of theirs.
 pub(super) fn row(fields: &Object) -> Option<Value> {
-    football_data(fields)
+    let (Value::Object(mut row), used) = football_data(fields)
         .or_else(|| api_football(fields))
-        .or_else(|| openligadb(fields))
+        .or_else(|| openligadb(fields))?
+    else {
+        return None;
+    };
+    // The other keys are read or named like any table's.
+    for (key, value) in fields {
+        if !used.split(' ').any(|own| own.eq_ignore_ascii_case(key)) {
+            row.entry(key).or_insert(value.clone());
+        }
+        for (inner, list) in value.as_object().into_iter().flatten() {
+            if list[0].is_object() {
+                row.insert(format!("{key} {inner}"), list.clone());
+            }
+        }
+    }
+    Some(row.into())
 }
 
 /// Older versions begin their keys with a capital.
@@ -45,7 +62,7 @@ fn is_level([home, away]: Score) -> bool {
 }
 
 /// football-data.org may add a shoot-out's kicks to the score.
-fn football_data(fields: &Object) -> Option<Value> {
+fn football_data(fields: &Object) -> Option<Plain> {
     let score = fields.get("score")?;
     // A table made of its matches may keep only these.
     let is_bare = || {
@@ -65,7 +82,7 @@ fn football_data(fields: &Object) -> Option<Value> {
     };
     let has_extra_time =
         duration == "EXTRA_TIME" || figures(&score["extraTime"]).is_some() && kicks.is_some();
-    Some(json!({
+    let row = json!({
         "match_id": field(fields, "id"),
         "date": date,
         "competition": field(fields, "competition")["name"],
@@ -79,7 +96,8 @@ fn football_data(fields: &Object) -> Option<Value> {
         "extra_time": has_extra_time.then_some("yes"),
         "shootout": written(kicks),
         "status": field(fields, "status"),
-    }))
+    });
+    Some((row, "id utcDate homeTeam awayTeam score season"))
 }
 
 /// The goals of play, and the kicks.
@@ -100,14 +118,14 @@ fn part_kicks(full: Option<Score>, score: &Value) -> (Option<Score>, Option<Scor
     (goals, kicks.or_else(|| less(goals?)))
 }
 
-fn api_football(fields: &Object) -> Option<Value> {
+fn api_football(fields: &Object) -> Option<Plain> {
     let (fixture, teams) = (fields.get("fixture")?, fields.get("teams")?);
     let (score, league) = (field(fields, "score"), field(fields, "league"));
     let status = match fixture["status"]["short"].as_str() {
         Some("ET" | "BT" | "P" | "INT" | "SUSP") => Some("live"),
         status => status,
     };
-    Some(json!({
+    let row = json!({
         "match_id": fixture["id"],
         "date": fixture.get("date")?,
         "competition": league["name"],
@@ -121,11 +139,12 @@ fn api_football(fields: &Object) -> Option<Value> {
         "extra_time": figures(&score["extratime"]).map(|_| "yes"),
         "shootout": written(figures(&score["penalty"])),
         "status": status,
-    }))
+    });
+    Some((row, "fixture league teams goals score"))
 }
 
 /// OpenLigaDB lists a score for each part of the match. A shoot-out's may take in the goals, so it shows only who won.
-fn openligadb(fields: &Object) -> Option<Value> {
+fn openligadb(fields: &Object) -> Option<Plain> {
     let results = (fields.get("matchResults").or(fields.get("MatchResults"))?).as_array()?;
     let [home, away] =
         ["team1", "team2"].map(|key| within(field(fields, key), "teamName").as_str());
@@ -150,7 +169,7 @@ fn openligadb(fields: &Object) -> Option<Value> {
             .find(|&score| is_level(score)),
         None => extra.filter(goes_on).or(last),
     };
-    Some(json!({
+    let row = json!({
         "match_id": field(fields, "matchID"),
         "date": field(fields, "matchDateTime").as_str().or(field(fields, "matchDateTimeUTC").as_str()),
         "competition": field(fields, "leagueName"),
@@ -162,5 +181,9 @@ fn openligadb(fields: &Object) -> Option<Value> {
         "extra_time": extra.filter(|extra| kicks.is_some() || goes_on(extra)).map(|_| "yes"),
         "shootout_winner": kicks.and_then(|kicks| if kicks[0] > kicks[1] { home } else { away }),
         "played": field(fields, "matchIsFinished"),
-    }))
+    });
+    Some((
+        row,
+        "matchID matchDateTime matchDateTimeUTC leagueName numberOfViewers team1 team2 matchResults matchIsFinished",
+    ))
 }

@@ -7,7 +7,7 @@ use pressbox_core::names::{fold, teams};
 
 use super::cells::{Cells, is_nothing, truth, whole_number};
 use super::columns::{Column, Columns, RowKind};
-use super::headings::{Sense, Span};
+use super::headings::{Sense, Span, speaks_of_goals};
 use super::inference::{audit, is_score, is_tally, looks_like_results};
 use super::kinds::kind_named;
 use super::omissions::Omission;
@@ -132,6 +132,30 @@ pub(super) fn check(
     Err(Unread::Broken(format!(
         "{fault} (the columns are {seen}). {advice}"
     )))
+}
+
+/// Names the columns that may tell of a match's events or players, and were not read.
+pub(super) fn unread_lists(sample: &Sample, columns: &Columns) -> Option<String> {
+    let is_list = |&place: &usize| {
+        let heading = &sample.headings[place];
+        let names_scorers = speaks_of_goals(heading)
+            && !Sense::of(heading).is_other
+            && columns.row_kind() == RowKind::Report;
+        (sample.column(place).iter()).any(|cell| cell.starts_with("[{"))
+            || names_scorers
+                && sample.holds(place, |cell| {
+                    cell.len() > 4 && is_name(cell) && !is_score(cell)
+                })
+    };
+    let places = columns
+        .unused()
+        .into_iter()
+        .filter(is_list)
+        .take(HEADINGS_NAMED);
+    let named: Vec<String> = places
+        .map(|place| format!("`{}`", sample.headings[place]))
+        .collect();
+    (!named.is_empty()).then(|| format!("what is listed under {} was not read", named.join(", ")))
 }
 
 fn fault(sample: &Sample, columns: &Columns) -> Option<String> {

@@ -125,6 +125,8 @@ impl Table {
         }
         (table.ditto, table.scrutiny) = (Ditto::find(&sample, &table.columns), scrutiny);
         table.ditto.fill_sample(&mut sample);
+        let unread = survey::unread_lists(&sample, &table.columns);
+        table.columns.reading.notes.extend(unread);
         match scrutiny {
             _ if table.listed_teams.is_some() => Ok(Some(table)),
             Scrutiny::New => survey::check(&sample, &table.columns, options).map(|()| Some(table)),

@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use pressbox_core::model::{Keyword, keywords};
-use pressbox_core::names::table_rows;
+use pressbox_core::names::{fold, table_rows};
 use rustc_hash::FxHashMap;
 
 use super::cells::truth;
-use super::columns::squeeze;
+use super::columns::{Column, squeeze};
+use super::headings::{Sense, Whose};
 
 const LONGEST: usize = 30;
 
@@ -19,6 +20,9 @@ keywords!(Said {
     Drawn = "drawn",
     Unplayed = "unplayed",
     Bye = "bye",
+    Miss = "miss",
+    Cheer = "cheer",
+    Undecided = "undecided",
 });
 
 static WORDS: LazyLock<FxHashMap<String, Said>> = LazyLock::new(|| {
@@ -42,4 +46,19 @@ pub(super) fn answer(cell: &str) -> Option<bool> {
         Said::No => Some(false),
         _ => None,
     })
+}
+
+/// Whether a cell only holds a place for a team: `TBD`, `Winner Group A`, `W49`, `2B`.
+pub(super) fn is_placeholder(team: &str) -> bool {
+    let folded = fold(team);
+    let is_mark = |word: &&str| {
+        word.chars().filter(|c| c.is_alphabetic()).count() < 2
+            || said(word) == Some(Said::Undecided)
+    };
+    let name: String = folded.split(' ').filter(|word| !is_mark(word)).collect();
+    let sense = Sense::of(&name);
+    name.is_empty() && folded.contains(|c: char| c.is_ascii_digit())
+        || said(&name) == Some(Said::Unplayed)
+        || sense.is_plainly(Column::Winner)
+        || sense.is_whole && sense.whose == Some(Whose::Beaten)
 }

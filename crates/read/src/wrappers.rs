@@ -116,7 +116,7 @@ fn name(value: &Value) -> Option<&str> {
 /// A value is one row, unless it only wraps lists of them.
 pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, Value>> {
     if let Some(row) = value.as_object().and_then(services::row) {
-        return vec![Cow::Owned(row)];
+        return vec![Cow::Owned(goal_lists::as_columns(&row).unwrap_or(row))];
     }
     match value {
         Value::Object(fields) if !KEYS_OF_ROWS.iter().any(|key| fields.contains_key(*key)) => {

@@ -140,13 +140,9 @@ fn without_wrapping(cell: &str) -> &str {
 
 /// Drops the emoji and words after a score that cannot change it. An unknown word might.
 fn without_cheers(cell: &str) -> &str {
-    const CHEERS: &str = "ft final fulltime champion champions winners runnersup promoted relegated campeao campea vice \
-        campeon subcampeon campione meister kampioen classificado clasificado eliminado";
     let is_emoji =
         |c: char| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f300}'..='\u{1faff}');
-    let is_cheer = |word: &str| {
-        word.chars().all(is_emoji) || CHEERS.split(' ').any(|cheer| cheer == squeeze(word))
-    };
+    let is_cheer = |word: &str| word.chars().all(is_emoji) || said(word) == Some(Said::Cheer);
     let figures = cell.trim_end_matches(|c: char| !c.is_ascii_digit());
     let after = &cell[figures.len()..];
     match !after.is_empty() && score(figures).is_some() && after.split_whitespace().all(is_cheer) {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use calamine::Dimensions;
 
 use super::{DOCUMENT_LIMIT, Refusal, too_vast};
+use crate::delimited;
 
 /// No match lasts longer, so a column with a greater time is in hours and minutes.
 const LONGEST_MATCH: u32 = 150 * 60;
@@ -71,7 +72,7 @@ impl Grid {
             let mut cells = vec![String::new(); used.len()];
             for (column, value) in row {
                 cells[used.partition_point(|&other| other < column)] = match value {
-                    Value::Text(text) => quoted(text),
+                    Value::Text(text) => text,
                     Value::Time(time) if in_hours.contains(&column) && time % 60 == 0 => {
                         format!("{:02}:{:02}", time / 3600, time / 60 % 60)
                     }
@@ -80,17 +81,9 @@ impl Grid {
                     }
                 };
             }
-            text += &cells.join(",");
-            text.push('\n');
+            text += &delimited::written(cells);
             next = number.saturating_add(1);
         }
         Ok(text)
-    }
-}
-
-fn quoted(cell: String) -> String {
-    match cell.contains([',', '"', '\n', '\r']) {
-        true => format!("\"{}\"", cell.replace('"', "\"\"")),
-        false => cell,
     }
 }

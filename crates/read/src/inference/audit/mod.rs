@@ -3,16 +3,16 @@
 //! Inference takes the first reading that fits. Whatever led it astray, a wrong reading leaves traces, and each check
 //! here looks for one. A check is skipped if `--map` names its field.
 
+mod events;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use pressbox_core::model::{DateOrder, Fixture, Keyword, Kind, Listing, Score, Side, Status};
-use pressbox_core::names::teams;
+use pressbox_core::model::{DateOrder, Fixture, Keyword, Score, Side, Status};
 
-use super::events::{match_of, total};
 use super::shape::may_be;
 use super::{FOR_AND_AGAINST, GOALS, SIDES, TEAMS, is_date, is_of_the_record, is_tally, pairs};
 use crate::ReadOptions;
-use crate::cells::{Cells, truth};
+use crate::cells::Cells;
 use crate::club::Ground;
 use crate::columns::{Column, Columns, RowKind, squeeze};
 use crate::headings::{Sense, Span, Whose, senses, speaks_of_goals};
@@ -126,22 +126,6 @@ impl<'a> Audit<'a> {
         let (_, first) = alone.next()?;
         (alone.count() * 8 > self.matches.len())
             .then(|| format!("many rows have one team on both sides, as in {first}"))
-    }
-
-    /// An event's team is one of its match's two.
-    fn teams_of_no_match(&self) -> Option<String> {
-        let place = (self.columns.place(Column::Team)).filter(|&place| {
-            place < self.columns.width
-                && self.sample.has_names(place)
-                && !self.sample.has_codes(place)
-        })?;
-        let is_own = |(row, fixture): &(usize, Fixture)| {
-            let team = self.sample.cell(*row, place);
-            teams::side_of(team, Side::BOTH.map(|side| fixture.team(side))).is_some()
-                || Ground::named(team).is_some()
-        };
-        let (_, first) = self.matches.first()?;
-        (self.matches.len() >= FEWEST_ROWS && !self.matches.iter().any(is_own)).then(|| format!("`{}` never names a team of its row's match, such as {first}; name the teams' columns with --map home=COLUMN --map away=COLUMN", self.heading(place)))
     }
 
     /// The columns taken for the teams share no names, and two others do.
@@ -346,7 +330,7 @@ impl<'a> Audit<'a> {
         })
     }
 
-    /// Between `away` and `home`, a score is likely to be in that order.
+    /// Where the away side is given first, so may its goals be. Keys in the order of the alphabet show nothing.
     fn away_side_first(&self) -> Option<String> {
         let [away, score, home] =
             [Column::Away, Column::Score, Column::Home].map(|field| self.columns.place(field));
@@ -354,9 +338,12 @@ impl<'a> Audit<'a> {
             .iter()
             .any(|&field| self.columns.has(field));
         let place = score.filter(|&place| place < self.columns.width)?;
-        (away? + 1 == place && place + 1 == home? && !is_confirmed).then(|| {
+        let (away, home, headings) = (away?, home?, &self.sample.headings);
+        let is_first = away + 1 == place && place + 1 == home
+            || away + 1 == home && !(headings.len() > 3 && headings.is_sorted());
+        (is_first && !is_confirmed).then(|| {
             format!(
-                "the away side stands before `{}`, so its goals may come first; pass {} if the home side's do",
+                "the away side is given first, so its goals may come first in `{}`; pass {} if the home side's do",
                 self.heading(place),
                 self.sample.flags([(Column::Score, place)])
             )
@@ -482,106 +469,4 @@ impl<'a> Audit<'a> {
             sample.flags([(Column::Date, place)])
         ))
     }
-
-    /// Rows that would be goals, though a cell says that they did not go in.
-    fn misses_among_goals(&self) -> Option<String> {
-        const MISSES: &str = "saved save savedshot missed miss missedshots blocked blockedshot offtarget wide nogoal";
-        let are_goals = self.sample.each(self.columns, |cells| {
-            Some(
-                cells
-                    .event()
-                    .is_ok_and(|listed| listed.event.kind == Kind::Goal),
-            )
-        });
-        let has_misses = |&place: &usize| {
-            let heading = squeeze(self.heading(place));
-            let is_flag =
-                ["goal", "isgoal", "scored", "isscored", "converted"].contains(&&*heading);
-            let is_miss = |cell: &str| {
-                is_flag && truth(cell) == Some(false)
-                    || cell.len() < 15 && MISSES.split(' ').any(|word| word == squeeze(cell))
-            };
-            (0..are_goals.len()).any(|row| are_goals[row] && is_miss(self.sample.cell(row, place)))
-        };
-        let mut places = self
-            .unused
-            .iter()
-            .copied()
-            .chain(self.columns.sources(Column::Outcome));
-        Some(format!(
-            "by `{}`, some rows that would be goals are not; give it a `kind` column of goal or attempt",
-            self.heading(places.find(has_misses)?)
-        ))
-    }
-
-    /// With no minute, a scorer's row may stand for several goals.
-    fn counts_of_goals(&self) -> Option<String> {
-        let counts = |place, sense: Sense| {
-            sense.is_plainly(Column::Score)
-                && speaks_of_goals(self.heading(place))
-                && self
-                    .sample
-                    .holds(place, |cell| is_tally(cell) && cell.len() == 1)
-                && self.sample.column(place).iter().any(|&cell| cell > "1")
-        };
-        let place = *self.unused(counts).first()?;
-        (self.columns.has(Column::Scorer) && !self.columns.has(Column::Minute)).then(|| {
-            format!(
-                "`{}` may count each scorer's goals; give each goal a row",
-                self.heading(place)
-            )
-        })
-    }
-
-    /// The goals would be counted for a score, and a score beside them has more.
-    fn missing_goals(&self) -> Option<String> {
-        let (sample, reading) = (self.sample, &self.columns.reading);
-        let is_running = self.columns.has(Column::Minute) || reading.is_team_by_score;
-        let is_stated = reading.is_score_final || !is_running && self.columns.has_scores();
-        if is_stated || reading.lists_some_goals || !sample.wants_more() {
-            return None;
-        }
-        let goals = sample.each(self.columns, |cells| {
-            let is_goal = cells
-                .event()
-                .is_ok_and(|listed| listed.event.kind.listing() == Listing::Goals);
-            Some(is_goal.then(|| match_key(cells)))
-        });
-        let is_said = |&place: &usize| {
-            let sense = self.senses[place];
-            sense.is_whole && sense.is_score_of(Span::Full)
-        };
-        let said: Vec<usize> = (0..self.senses.len()).filter(is_said).collect();
-        let written = said.iter().filter(|&&place| sample.has_scores(place));
-        let apart = self.sided(&said).into_iter();
-        let (place, _) = (written.map(|&place| (place, sample.scores(place))))
-            .chain(apart.map(|pair| (pair[0], sample.tallies(pair))))
-            .find(|(_, scores)| are_short(&goals, scores))?;
-        Some(format!(
-            "its goals do not add up to the scores in `{}`, so some are missing; pass --map score= to count those that are there",
-            self.heading(place)
-        ))
-    }
-}
-
-/// An event's own team names its match only together with the opponent.
-fn match_key(cells: &Cells) -> impl Ord + use<> {
-    let (keys, meeting) = match_of(cells);
-    let fixture = cells.get(Column::Fixture).map(String::from);
-    (keys, fixture, cells.get(Column::Opponent).map(|_| meeting))
-}
-
-/// Whether many matches have fewer goals, each given as its match's key, than the scores in the same rows.
-fn are_short<Key: Ord>(goals: &[Option<Key>], scores: &[Option<Score>]) -> bool {
-    let mut matches: BTreeMap<&Key, (usize, usize)> = BTreeMap::new();
-    for (key, score) in goals.iter().zip(scores) {
-        if let Some(key) = key {
-            let (listed, stated) = matches.entry(key).or_default();
-            *listed += 1;
-            *stated = score.map_or(0, total).max(*stated);
-        }
-    }
-    let short = matches.values().filter(|(listed, stated)| listed < stated);
-    let short = short.count();
-    short > 1 && short * 3 > matches.len()
 }
