@@ -119,6 +119,11 @@ fn what_was_read(summary: &Summary) -> Vec<String> {
             " of no match, kept as searchable text",
         ),
         (
+            summary.stray_events,
+            "event",
+            " left out of all counts, since no row names both teams of the match",
+        ),
+        (
             summary.lineups,
             "line-up",
             " with no teams' names, which join any other report with the same id",

@@ -933,3 +933,65 @@ fn a_score_after_the_away_side_and_the_home_side_may_be_in_either_order() {
         "<away>,<date>,<home>,<h>-<a>",
     ));
 }
+
+#[test]
+fn figures_that_always_show_the_winner_are_the_goals() {
+    let winner = |row: &str| match row.split(',').collect::<Vec<_>>()[..] {
+        [_, home, _, _, h, a] if h > a => row.replace('?', home),
+        [_, _, away, _, h, a] if h < a => row.replace('?', away),
+        _ => row.replace('?', "-"),
+    };
+    let text = table(
+        "date,home,away,winner,p1,p2",
+        "<date>,<home>,<away>,?,<h>,<a>",
+    );
+    gives_them_dated(&text.lines().map(winner).collect::<Vec<_>>().join("\n"));
+
+    let (_, run) = index(&table(
+        "date,home,away,attendance,p1,p2",
+        "<date>,<home>,<away>,90,<h>,<a>",
+    ));
+    assert_eq!(run.code, 2, "{}", run.out);
+}
+
+#[test]
+fn a_match_may_lie_in_a_string_of_json() {
+    let row = r#"{"day": "<date>", "more": "{\"homeTeam\": \"<home>\", \"awayTeam\": \"<away>\", \"result\": \"<h>-<a>\"}"}"#;
+    gives_them_dated(&format!("[{}]", written(row, ",")));
+}
+
+#[test]
+fn a_list_of_results_may_have_scorers_under_each() {
+    let (sandbox, run) = index(
+        "Round 1 - 22-23 July\nAvon\t2-0\tBrent\nAl Low 12, 80\nOxley\t1-1\tColne\nBo Ash 7 - Cy Orr 55 (pen)\n\
+         Dunley\t0-1\tTarn\nEd Vale 30 (s)\nSedge\t0-2\tQuarley\nDi Kerr 3, Jo Ray 6\n",
+    );
+    assert!(run.succeeds().out.contains("passed over 2 rows"));
+    let mut goals = fields(&sandbox.export("events"), "player team minute");
+    goals.sort();
+    assert_eq!(
+        goals,
+        [
+            "Al Low Avon 12",
+            "Al Low Avon 80",
+            "Bo Ash Oxley 7",
+            "Cy Orr Colne 55",
+            "Di Kerr Quarley 3",
+            "Jo Ray Quarley 6"
+        ]
+    );
+}
+
+#[test]
+fn events_of_a_match_with_one_known_team_are_named_and_can_be_found() {
+    let (sandbox, run) = index(
+        "match_id,team,scorer,minute\n1,Avon,Al Low,9\n1,Brent,Bo Ash,50\n2,Colne,Cy Orrell,12\n2,Colne,Di Kerr,70\n",
+    );
+    assert!(
+        run.succeeds()
+            .out
+            .contains("2 events left out of all counts")
+    );
+    let found = sandbox.run(&["search", "text:Orrell"]).succeeds();
+    assert!(found.out.contains("2,Colne,Cy Orrell,12"));
+}

@@ -30,6 +30,7 @@ struct Extracted {
     accounts: Vec<Packed>,
     is_match: bool,
     awaits_teams: bool,
+    events: usize,
     lines: u32,
     unread: u32,
 }
@@ -69,6 +70,7 @@ fn extracted(report: &Report, FileReader { file, settings, .. }: FileReader) -> 
             accounts: Vec::with_capacity(accounts.len()),
             is_match: main.is_match(),
             awaits_teams: main.awaits_teams(),
+            events: report.events.len(),
             lines: main.lines,
             unread: main.unread,
         });
@@ -114,7 +116,10 @@ impl Stored {
     fn count(&mut self, report: &Extracted) {
         let summary = &mut self.summary;
         summary.reports += 1;
-        summary.articles += usize::from(!report.is_match && !report.awaits_teams);
+        if !report.is_match && !report.awaits_teams {
+            summary.articles += 1;
+            summary.stray_events += report.events;
+        }
         summary.lineups += usize::from(report.awaits_teams);
         summary.lines += report.lines as usize;
         summary.lines_not_understood += report.unread as usize;

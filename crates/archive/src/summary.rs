@@ -12,6 +12,8 @@ pub struct Summary {
     pub reports: usize,
     /// Reports that make no match, and are kept as text.
     pub articles: usize,
+    /// The events that those list.
+    pub stray_events: usize,
     /// Line-ups that name no teams, and join the reports with their id.
     pub lineups: usize,
     pub lines: usize,
@@ -32,6 +34,7 @@ impl Summary {
         self.kept_flags += other.kept_flags;
         self.reports += other.reports;
         self.articles += other.articles;
+        self.stray_events += other.stray_events;
         self.lineups += other.lineups;
         self.lines += other.lines;
         self.lines_not_understood += other.lines_not_understood;

@@ -70,8 +70,14 @@ pub fn extract(report: &Report) -> Result<Vec<Account>, String> {
         account.scoresheets.push(data::scoresheet(report, ["", ""]));
         derive_facts(&mut account);
     } else {
-        // A feed that names no teams makes no match, but its words can still be found.
-        account.sentences.extend(feed.lines().map(prose::lone_line));
+        // A feed or a list of events that does not name both teams makes no match, but its words can still be found.
+        let quotes = report
+            .events
+            .iter()
+            .filter_map(|listed| Some(&*listed.event.evidence.first()?.quote));
+        account
+            .sentences
+            .extend(feed.lines().chain(quotes).map(prose::lone_line));
     }
     add_headings(&mut account.sentences, report);
     keep_unread_lines(&mut account);

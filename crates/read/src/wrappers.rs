@@ -140,7 +140,8 @@ pub(super) fn rows_of<'a>(value: &'a Value, around: Around<'a>) -> Vec<Cow<'a, V
         }
         _ => {}
     }
-    let mut row = with_sides_apart(value)
+    let mut row = with_strings_opened(value)
+        .or_else(|| with_sides_apart(value))
         .or_else(|| with_teams_from_keys(value))
         .or_else(|| goal_lists::as_columns(value))
         .map_or(Cow::Borrowed(value), Cow::Owned);
@@ -174,6 +175,21 @@ fn keyed_by_fixture<'a>(fields: &Object) -> Option<Vec<Cow<'a, Value>>> {
     };
     (fields.len() > 1 && fields.keys().all(|key| is_fixture(key)))
         .then(|| fields.iter().map(row).collect())
+}
+
+/// A database may keep the match as JSON within a string. Its fields join the row's own.
+fn with_strings_opened(value: &Value) -> Option<Value> {
+    let fields = value.as_object()?;
+    let (key, inner) = fields.iter().find_map(|(key, value)| {
+        let text = value.as_str().filter(|text| text.starts_with("{\""))?;
+        Some((key, serde_json::from_str(text).ok().filter(names_sides)?))
+    })?;
+    let mut row = fields.clone();
+    row.shift_remove(key);
+    for (key, value) in inner {
+        row.entry(key).or_insert(value);
+    }
+    Some(row.into())
 }
 
 /// The key of a list of the two teams, and those.

@@ -13,6 +13,9 @@ use pressbox_core::model::{DateOrder, Keyword, Kind, Listing, Score, Side};
 use pressbox_core::names::teams;
 use std::collections::BTreeMap;
 
+/// Fewer may agree with any figures by chance.
+const FEWEST_VERDICTS: usize = 5;
+
 /// One number in every row counts the penalties of play.
 fn counts_penalties(sample: &Sample, place: usize) -> bool {
     let cells = sample.column(place);
@@ -55,6 +58,7 @@ impl Inference<'_> {
         self.find(Column::ShootoutWinner, |_, sense| {
             sense.is_whole && (sense.span, sense.topic) == (Some(Span::Kicks), Some(Column::Winner))
         });
+        self.find_goals_by_verdict();
         self.find_points();
         self.find_whether_played();
         let tells_ending = |place| {
@@ -190,6 +194,46 @@ impl Inference<'_> {
                     self.find_goals_of_sides();
                 }
             }
+        }
+    }
+
+    /// Whatever their headings, two neighbouring columns of small numbers are the goals if they always show who won.
+    fn find_goals_by_verdict(&mut self) {
+        let (sample, has) = (self.sample, |column| self.columns.has(column));
+        if self.columns.has_scores()
+            || has(Column::Opponent)
+            || !has(Column::Winner) && !has(Column::Result)
+        {
+            return;
+        }
+        let places =
+            self.free(|place, sense| !sense.is_other && !sense.is_id && sample.has_goals(place));
+        let is_away_first = self.columns.place(Column::Home) > self.columns.place(Column::Away);
+        let fitting = places
+            .windows(2)
+            .filter(|two| two[0] + 1 == two[1])
+            .filter_map(|two| {
+                let pair = if is_away_first {
+                    [two[1], two[0]]
+                } else {
+                    [two[0], two[1]]
+                };
+                let mut columns = self.columns.clone();
+                (0..2).for_each(|side| columns.set(GOALS[side], Some(pair[side])));
+                let (scores, remarks) = self.tried(&columns);
+                // A shoot-out is never level.
+                let (level, won): (Vec<Score>, Vec<Score>) = scores
+                    .into_iter()
+                    .flatten()
+                    .partition(|[home, away]| home == away);
+                (remarks == 0
+                    && !level.is_empty()
+                    && won.len() >= FEWEST_VERDICTS
+                    && !sample.are_points(pair))
+                .then_some(pair)
+            });
+        if let [pair] = fitting.collect::<Vec<_>>()[..] {
+            self.set_pair(GOALS, pair);
         }
     }
 

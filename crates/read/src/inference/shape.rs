@@ -328,22 +328,27 @@ impl Inference<'_> {
             .flat_map(|(at, &b)| places[..at].iter().map(move |&a| [a, b]));
         let opposed: Vec<[usize; 2]> = all.filter(|&pair| sample.are_opposed(pair)).collect();
         let are_clubs = |pair: &[usize; 2]| pair.iter().all(|&place| sample.has_clubs(place));
+        let is_figure = |place| sample.has_scores(place) || sample.has_goals(place);
+        let are_near = |&[a, b]: &[usize; 2]| {
+            (a + 1..b).all(|place| is_figure(place) || sample.is_spacer(place))
+        };
         let mut pairs = opposed.clone();
         pairs.retain(|&pair| sample.share_names(pair));
         if pairs.is_empty() {
             // In one round no name comes twice. A ground may be named like a club, so they must also stand together.
-            let is_figure = |place| sample.has_scores(place) || sample.has_goals(place);
             pairs = opposed;
             pairs.retain(|&[a, b]| {
-                let is_parted = (a + 1..b).any(is_figure)
-                    && (a + 1..b).all(|place| is_figure(place) || sample.is_spacer(place));
-                let is_together = is_parted || (a + 1..b).all(|place| sample.is_spacer(place));
-                is_together && sample.distinct(b).len() > 1 && are_clubs(&[a, b])
+                let is_parted = (a + 1..b).any(is_figure) && are_near(&[a, b]);
+                are_near(&[a, b]) && sample.distinct(b).len() > 1 && are_clubs(&[a, b])
                     || is_parted && sample.is_one_round([a, b])
             });
         }
         if pairs.len() > 1 && pairs.iter().any(are_clubs) {
             pairs.retain(are_clubs);
+        }
+        // The host country is one of the teams too, and stands apart with the ground.
+        if pairs.len() > 1 && pairs.iter().any(are_near) {
+            pairs.retain(are_near);
         }
         if let [one, other, ..] = pairs[..] {
             let [one, other] = [one, other].map(|pair| sample.flags(TEAMS.into_iter().zip(pair)));

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use pressbox_core::model::Clock;
 use pressbox_core::names::fold;
 
 use crate::days;
@@ -28,6 +29,8 @@ pub(super) enum Line {
     /// That of the results below.
     Day(String),
     Unplayed,
+    /// Names with minutes, of the result above.
+    Scorers,
     /// It has a score, and does not fit.
     Unread,
     Other,
@@ -337,6 +340,34 @@ fn result(words: &[String]) -> Option<([String; 2], String)> {
         .filter(|([home, away], _)| home != away)
 }
 
+/// `Round 1, 22-23 July`.
+fn ends_in_days(words: &[String]) -> bool {
+    let year = words
+        .last()
+        .filter(|word| word.len() == 4 && word.parse::<u16>().is_ok());
+    let [.., range, month] = &words[..words.len() - usize::from(year.is_some())] else {
+        return false;
+    };
+    let days = Written::read(range).and_then(|written| written.score);
+    days.is_some_and(|[first, last]| 0 < first && first < last)
+        && days::month(&fold(month)).is_some()
+}
+
+/// `Al Low 12, 80 - Cy Orr 55 (pen)`.
+pub(super) fn has_timed_names(text: &str) -> bool {
+    let is_minute = |word: &str| Clock::parse(word).is_some();
+    let words: Vec<&str> = text
+        .split([' ', ',', ';'])
+        .filter(|word| !word.is_empty() && !word.starts_with('('))
+        .collect();
+    text.starts_with(char::is_uppercase)
+        && !text.contains(':')
+        && words.last().is_some_and(|last| is_minute(last))
+        && !words
+            .iter()
+            .any(|word| word.len() > 3 && word.starts_with(char::is_lowercase))
+}
+
 pub(super) fn read(text: &str) -> Line {
     if text.len() >= LONGEST {
         return Line::Other;
@@ -346,6 +377,9 @@ pub(super) fn read(text: &str) -> Line {
         rest.ends_with(char::is_numeric) || rest.chars().rev().take(3).all(char::is_lowercase)
     };
     let words = words(text.strip_suffix('.').filter(ends_word).unwrap_or(text));
+    if ends_in_days(&words) {
+        return Line::Other;
+    }
     let span = find_day(&words);
     let day = span.clone().map(|span| without_gaps(&words[span]));
     let parts = match span {
@@ -366,6 +400,7 @@ pub(super) fn read(text: &str) -> Line {
     let other_words = parts.iter().flat_map(|part| cells(part)).flatten().count();
     match day {
         _ if scored > 0 => Line::Unread,
+
         _ if parts.iter().any(|part| fixture(part).is_some()) => Line::Unplayed,
         Some(day) if other_words < 3 => Line::Day(day),
         _ => Line::Other,

@@ -78,6 +78,29 @@ fn has_scores_between_names(lines: &[&str]) -> bool {
         && !is_running(results.iter().map(|three| three[1]))
 }
 
+/// Each side's part of a line of scorers. A mark that is not known may be of an own goal, so that line is not read.
+fn scorers_of_sides<'a>(text: &'a str, above: &Line) -> Option<[&'a str; 2]> {
+    let Line::Result(entry) = above else {
+        return None;
+    };
+    let is_known = |rest: &str| {
+        ["pen", "og)", "o.g."]
+            .iter()
+            .any(|mark| rest.starts_with(mark))
+    };
+    let parted = [" - ", " – ", ";"]
+        .iter()
+        .find_map(|mark| text.split_once(mark));
+    let have_scored = Written::read(&entry.score)?.score?.map(|goals| goals > 0);
+    match (have_scored, parted) {
+        _ if !text.split('(').skip(1).all(is_known) => None,
+        ([true, true], Some(both)) => Some(both.into()),
+        ([true, false], None) => Some([text, ""]),
+        ([false, true], None) => Some(["", text]),
+        _ => None,
+    }
+}
+
 pub(super) struct List<'a> {
     /// Each with its number and its text.
     lines: Vec<(usize, &'a str, Line)>,
@@ -103,15 +126,39 @@ impl<'a> List<'a> {
         if scored * 4 < first().map(str::len).sum() {
             return None;
         }
-        let read = |count| List {
-            lines: written()
+        let read = |count| {
+            let lines = written()
                 .take(count)
-                .map(|(number, text)| (number, text, line::read(text)))
-                .collect(),
+                .map(|(number, text)| (number, text, line::read(text)));
+            let mut list = List {
+                lines: lines.collect(),
+            };
+            list.find_scorers();
+            list
         };
         let mut list = read(LINES_TRIED / 10).is_list().then(|| read(usize::MAX))?;
         list.drop_numbering();
         Some(list)
+    }
+
+    /// `Al Low 3, Cy Orr 6` is a result too, unless the list has plainer lines of scorers.
+    fn find_scorers(&mut self) {
+        let is_under_result = |&place: &usize| {
+            let ((_, above, result), (_, text, _)) = (&self.lines[place - 1], &self.lines[place]);
+            matches!(result, Line::Result(_))
+                && has_score(above)
+                && !has_score(text)
+                && line::has_timed_names(text)
+        };
+        let places: Vec<usize> = (1..self.lines.len()).filter(is_under_result).collect();
+        if places
+            .iter()
+            .any(|&place| matches!(self.lines[place].2, Line::Other))
+        {
+            places
+                .into_iter()
+                .for_each(|place| self.lines[place].2 = Line::Scorers);
+        }
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -174,12 +221,24 @@ impl<'a> List<'a> {
             given => given,
         };
         let mut columns = Columns::find(
-            ["date", "home", "away", "score"].into_iter(),
+            [
+                "date",
+                "home",
+                "away",
+                "score",
+                "home_scorers",
+                "away_scorers",
+            ]
+            .into_iter(),
             &Default::default(),
         );
         columns.reading.is_checked = true;
         let (mut omissions, mut day_above) = (Omissions::default(), None);
-        for (number, text, line) in &self.lines {
+        let scorers_at = |place: usize| match self.lines.get(place)? {
+            (_, text, Line::Scorers) => scorers_of_sides(text, &self.lines[place - 1].2),
+            _ => None,
+        };
+        for (place, (number, text, line)) in self.lines.iter().enumerate() {
             let mut omit = |omission| {
                 omissions.add(
                     &|| format!("line {number}"),
@@ -189,6 +248,8 @@ impl<'a> List<'a> {
             match line {
                 Line::Day(day) => day_above = Some(&**day),
                 Line::Unplayed => omit(Omission::Unplayed),
+                Line::Scorers if scorers_at(place).is_some() => {}
+                Line::Scorers => omit(Omission::Heading),
                 Line::Other => {
                     day_above = None;
                     omit(Omission::Heading);
@@ -205,7 +266,15 @@ impl<'a> List<'a> {
                         .as_deref()
                         .or(day_above)
                         .filter(|day| days::read(day).is_some());
-                    let row = [day, Some(home), Some(away), Some(score)];
+                    let [own, other] = scorers_at(place + 1).unwrap_or_default();
+                    let row = [
+                        day,
+                        Some(home),
+                        Some(away),
+                        Some(score),
+                        Some(own),
+                        Some(other),
+                    ];
                     let report = Cells::of(&columns, &|place| row[place], |cells| {
                         let report = cells.report(order);
                         omissions.add(&|| format!("line {number}"), cells.omissions());

@@ -208,11 +208,16 @@ impl<'a> Audit<'a> {
             );
             lost * 3 > self.matches.len() || lost > 0 && is_apart
         };
-        let is_open = |sense| may_be(sense, Column::Score) || may_be(sense, Column::Team);
+        let is_bare = !self.columns.has_scores() && !self.columns.reading.is_goal_log;
+        // With no score at all, a heading such as `p1` may only seem to be of something else.
+        let is_open = |sense: Sense| {
+            may_be(sense, Column::Score)
+                || may_be(sense, Column::Team)
+                || is_bare && !sense.is_other && !sense.is_id && sense.topic.is_none()
+        };
         let written = self.unused(|at, sense| is_open(sense) && sample.has_scores(at));
         let tallies = self.unused(|at, sense| is_open(sense) && sample.has_goals(at));
         let neighbours = tallies.windows(2).map(|two| [two[0], two[1]]);
-        let is_bare = !self.columns.has_scores() && !self.columns.reading.is_goal_log;
         let in_one = || {
             let place = written.into_iter().find(|&at| is_lost(sample.scores(at)))?;
             Some(sample.flags([(Column::Score, place)]))
