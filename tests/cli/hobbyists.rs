@@ -995,3 +995,15 @@ fn events_of_a_match_with_one_known_team_are_named_and_can_be_found() {
     let found = sandbox.run(&["search", "text:Orrell"]).succeeds();
     assert!(found.out.contains("2,Colne,Cy Orrell,12"));
 }
+
+#[test]
+fn codes_of_countries_are_no_part_of_names_in_capitals() {
+    let (sandbox, _) =
+        index("HOME,SCORE,AWAY\nAVONENG,1-0,PTBRENT\nBRENTPT,2-2,DEOXLEY\nOXLEYDE,0-3,ENGAVON\n");
+    let mut matches = fields(&sandbox.export("matches"), RESULT);
+    matches.sort();
+    assert_eq!(
+        matches.join(", ").to_lowercase(),
+        "avon [1,0] brent, brent [2,2] oxley, oxley [0,3] avon"
+    );
+}

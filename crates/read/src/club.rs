@@ -1,5 +1,7 @@
 //! Who played in a row: two named sides, or a club and its opponent.
 
+use std::collections::BTreeSet;
+
 use pressbox_core::model::{Name, Side};
 use pressbox_core::names::{fold, is_english, teams, tidy};
 use pressbox_core::report::Report;
@@ -148,10 +150,55 @@ fn without_tag(cell: &str) -> (&str, &str) {
 }
 
 /// Parts `eng Avon` or `engAvon`, which is what a flag beside a name leaves in a copied table.
-pub(super) fn code_before(cell: &str) -> Option<(&str, &str)> {
+fn code_before(cell: &str) -> Option<(&str, &str)> {
     let (code, name) = cell.split_at(cell.find(|c: char| !c.is_ascii_lowercase())?);
     ((2..=3).contains(&code.len()) && !name.trim_start().starts_with(char::is_lowercase))
         .then_some((code, name))
+}
+
+/// The codes of countries that follow every home side's name, and stand before every away side's.
+pub(super) fn country_codes<'a>(home: &[&'a str], away: &[&'a str]) -> BTreeSet<&'a str> {
+    let length = |end: Option<&str>| {
+        let mut long = ["eng", "sct", "wls", "nir"].iter();
+        2 + usize::from(long.any(|code| end.is_some_and(|end| end.eq_ignore_ascii_case(code))))
+    };
+    let before = |cell: &&'a str| cell.split_at_checked(length(cell.get(..3)));
+    let after = |cell: &&'a str| {
+        let end = |length: usize| cell.get(cell.len().checked_sub(length)?..);
+        end(length(end(3)))
+    };
+    // Teams that are `AVONENG` at home and `ENGAVON` away show that all have a code. "FC Avon" is "Avon FC" too, so the codes must differ.
+    let is_turned = |&(code, name): &(&str, &str)| {
+        name.len() > 2
+            && home
+                .iter()
+                .any(|cell| cell.strip_suffix(code).map(str::trim) == Some(name.trim()))
+    };
+    let turned = || {
+        BTreeSet::from_iter(
+            away.iter()
+                .filter_map(before)
+                .filter(is_turned)
+                .map(|(code, _)| code),
+        )
+    };
+    let mut codes: Vec<&str> = away
+        .iter()
+        .filter_map(|cell| Some(code_before(cell)?.0))
+        .collect();
+    if turned().len() > 2 {
+        codes.clear();
+        codes.extend(
+            away.iter()
+                .filter_map(|cell| Some(code_before(cell).or(before(cell))?.0)),
+        );
+        codes.extend(home.iter().filter_map(after));
+    }
+    codes
+        .iter()
+        .copied()
+        .filter(|_| codes.len() * 5 > away.len() * 4)
+        .collect()
 }
 
 /// A name without its flag, or the quotes that a space before them or a program's own notation has left on it.
@@ -168,15 +215,20 @@ fn without_code<'a>(cell: &'a str, column: Column, codes: &[String]) -> &'a str 
     let spaced = cell
         .rsplit_once(' ')
         .filter(|(_, code)| code.len() < 4 && code.bytes().all(|byte| byte.is_ascii_lowercase()));
-    let joined = || {
-        codes
-            .iter()
-            .filter_map(|code| cell.strip_suffix(code.as_str()))
-            .min_by_key(|name| name.len())
+    let joined = |strip: fn(&'a str, &str) -> Option<&'a str>| {
+        let names = codes.iter().filter_map(|code| strip(cell, code));
+        names.min_by_key(|name| name.len())
     };
     match column {
-        Column::Home => spaced.map(|(name, _)| name).or_else(joined),
-        _ => code_before(cell).map(|(_, name)| name),
+        Column::Home => spaced
+            .map(|(name, _)| name)
+            .or_else(|| joined(|cell, code| cell.strip_suffix(code))),
+        _ => code_before(cell).map(|(_, name)| name).or_else(|| {
+            joined(|cell, code| {
+                cell.strip_prefix(code)
+                    .filter(|_| !code.contains(char::is_lowercase))
+            })
+        }),
     }
     .unwrap_or(cell)
 }

@@ -7,7 +7,7 @@ use pressbox_core::names::{fold, teams};
 
 use super::cells::{Cells, is_nothing, truth, whole_number};
 use super::columns::{Column, Columns, RowKind};
-use super::headings::{Sense, Span, speaks_of_goals};
+use super::headings::{Sense, Span};
 use super::inference::{audit, is_score, is_tally, looks_like_results};
 use super::kinds::kind_named;
 use super::omissions::Omission;
@@ -137,9 +137,9 @@ pub(super) fn check(
 /// Names the columns that may tell of a match's events or players, and were not read.
 pub(super) fn unread_lists(sample: &Sample, columns: &Columns) -> Option<String> {
     let is_list = |&place: &usize| {
-        let heading = &sample.headings[place];
-        let names_scorers = speaks_of_goals(heading)
-            && !Sense::of(heading).is_other
+        let sense = Sense::of(&sample.headings[place]);
+        let names_scorers = matches!(sense.topic, Some(Column::Scorer | Column::Scorers))
+            && !sense.is_other
             && columns.row_kind() == RowKind::Report;
         (sample.column(place).iter()).any(|cell| cell.starts_with("[{"))
             || names_scorers

@@ -502,6 +502,8 @@ impl Inference<'_> {
                     && !sense.is_other
                     && self.sample.headings[place].len() > 3
                     && !self.sample.is_empty(place)
+                    // `P>2.5` is a bookmaker's price.
+                    && !self.sample.holds(place, |cell| cell.parse::<f64>().is_ok() && !is_tally(cell))
             };
             if let Some(&place) = self
                 .free(is_unread)

@@ -177,18 +177,11 @@ impl Inference<'_> {
     }
 
     pub(super) fn find_country_codes(&mut self) {
-        let away = self
-            .columns
-            .place(Column::Away)
-            .map_or(Vec::new(), |place| self.sample.column(place));
-        let codes: Vec<&str> = away
-            .iter()
-            .filter_map(|cell| Some(club::code_before(cell)?.0))
-            .collect();
-        if codes.len() * 5 > away.len() * 4 {
-            let codes = BTreeSet::from_iter(codes).into_iter();
-            self.columns.reading.country_codes = codes.map(String::from).collect();
-        }
+        let [home, away] = TEAMS.map(|field| {
+            (self.columns.place(field)).map_or(Vec::new(), |place| self.sample.column(place))
+        });
+        let codes = club::country_codes(&home, &away).into_iter();
+        self.columns.reading.country_codes = codes.map(String::from).collect();
     }
 
     fn find_teams_by_id(&mut self) -> bool {
