@@ -49,6 +49,15 @@ pub(super) fn is_nothing(cell: &str) -> bool {
     )
 }
 
+/// Most cells have nothing to trim, which their end bytes show without decoding.
+#[inline]
+pub(super) fn trimmed(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        _ => cell.trim(),
+    }
+}
+
 pub(super) fn truth(cell: &str) -> Option<bool> {
     match &*cell.to_lowercase() {
         "true" | "t" | "yes" | "y" | "1" | "1.0" | "x" => Some(true),
@@ -157,9 +166,8 @@ impl<'a> Cells<'a> {
             Some(made) => self.made.get(made)?,
             None => (self.cell)(place)?,
         };
-        let piece = self.columns.piece(column);
-        Some(piece.map_or(text, |piece| piece.of(text.trim())).trim())
-            .filter(|text| !is_nothing(text))
+        let (text, piece) = (trimmed(text), self.columns.piece(column));
+        Some(piece.map_or(text, |piece| piece.of(text).trim())).filter(|text| !is_nothing(text))
     }
 
     /// An id, without the `.0` that pandas gives to numbers.

@@ -1,7 +1,10 @@
 //! Which column of a table holds each field.
 
+use std::sync::LazyLock;
+
 use pressbox_core::model::{Keyword, keywords};
 use pressbox_core::names::{fold, table_rows};
+use rustc_hash::FxHashMap;
 
 use super::inference::Reading;
 use super::layouts::{Layout, Rule};
@@ -139,6 +142,21 @@ impl Column {
     ];
 }
 
+/// Each field with the headings that hold it, best first.
+static USUAL_NAMES: LazyLock<Vec<(Column, Vec<String>)>> = LazyLock::new(|| {
+    let rows =
+        table_rows(include_str!("../data/columns.txt")).filter_map(|row| row.split_once(':'));
+    let rows: FxHashMap<&str, &str> = rows.collect();
+    let names = |column: Column| match rows.get(column.word()) {
+        Some(names) => names.split_whitespace().map(String::from).collect(),
+        None => vec![column.word().replace('_', "")],
+    };
+    Column::ALL
+        .iter()
+        .map(|&column| (column, names(column)))
+        .collect()
+});
+
 /// What each row of a table is.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RowKind {
@@ -192,10 +210,7 @@ impl Columns {
             place(name).filter(|&at| !mapped.iter().any(|(_, taken)| *taken == Some(at)))
         };
         let mut columns = Columns {
-            places: Column::ALL
-                .iter()
-                .map(|column| free(&column.word().replace('_', "")))
-                .collect(),
+            places: vec![None; Column::ALL.len()],
             width: headings.len(),
             layout: Layout::of(&headings),
             made: Vec::new(),
@@ -205,26 +220,14 @@ impl Columns {
             has_vague_time: false,
             has_shootouts: headings.iter().any(|heading| heading.contains("shoot")),
         };
-        for (field, names) in
-            table_rows(include_str!("../data/columns.txt")).filter_map(|row| row.split_once(':'))
-        {
-            match Column::named(field) {
-                Some(column) if column.is_credit() => {
-                    let text = columns.place(Column::Text);
-                    // Only beside a text is a `source` or a `link` sure to be the report's.
-                    let has_text = text.is_some() || options.map.contains_key("text");
-                    let names =
-                        names
-                            .split_whitespace()
-                            .take(if has_text { usize::MAX } else { 1 });
-                    columns.places[column as usize] =
-                        names.filter_map(free).find(|&at| Some(at) != text);
-                }
-                Some(column) => {
-                    columns.places[column as usize] = names.split_whitespace().find_map(free)
-                }
-                None => {}
-            }
+        for &(column, ref names) in USUAL_NAMES.iter() {
+            let text = columns.place(Column::Text).filter(|_| column.is_credit());
+            // Only beside a text is a `source` or a `link` sure to be the report's.
+            let is_sure = !column.is_credit() || text.is_some() || options.map.contains_key("text");
+            let names = names.iter().take(if is_sure { usize::MAX } else { 1 });
+            columns.places[column as usize] = names
+                .filter_map(|name| free(name))
+                .find(|&at| Some(at) != text);
         }
         columns.has_vague_time = !options.map.contains_key("minute")
             && columns.has(Column::Minute)

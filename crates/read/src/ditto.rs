@@ -3,6 +3,7 @@
 use pressbox_core::names::teams;
 use rustc_hash::FxHashMap;
 
+use super::cells::trimmed;
 use super::columns::{Column, Columns, RowKind};
 use super::survey::Sample;
 
@@ -102,7 +103,7 @@ impl Ditto {
         let is_blank = |place: &usize| {
             row.clone()
                 .nth(*place)
-                .is_none_or(|cell| cell.trim().is_empty())
+                .is_none_or(|cell| trimmed(cell).is_empty())
         };
         let goes_on = !self.keys.is_empty() && self.keys.iter().all(is_blank);
         let mut is_filled = false;
@@ -112,7 +113,7 @@ impl Ditto {
             if self.above.len() < width {
                 self.above.push(String::new());
             }
-            let is_ditto = match cell.trim() {
+            let is_ditto = match trimmed(cell) {
                 "" => self.runs.contains(&place) || goes_on && self.shared.contains(&place),
                 mark => MARKS.contains(&mark),
             };

@@ -9,7 +9,7 @@ use pressbox_core::report::Report;
 use pressbox_core::rules::first_year;
 use rustc_hash::FxHashMap;
 
-use super::cells::Cells;
+use super::cells::{Cells, trimmed};
 use super::columns::{Column, Columns};
 use super::crosstable::Crosstable;
 use super::dates::DateColumn;
@@ -80,8 +80,10 @@ impl Table {
         options: &ReadOptions,
         scrutiny: Scrutiny,
     ) -> Result<Option<Table>, Unread> {
+        let is_used = |&&delimiter: &&u8| delimiter == b',' || head.as_bytes().contains(&delimiter);
         let found = b",;\t|"
             .iter()
+            .filter(is_used)
             .flat_map(|&delimiter| Table::choices(head, delimiter, options));
         let headed = found.reduce(|best, next| {
             if best.understood < next.understood {
@@ -377,7 +379,7 @@ impl Table {
                 let mut filled = row
                     .iter()
                     .enumerate()
-                    .filter(|(_, cell)| !cell.trim().is_empty());
+                    .filter(|(_, cell)| !trimmed(cell).is_empty());
                 let is_headed = |(place, _)| header.get(place) != Some("");
                 row != header && (filled.next().is_some_and(is_headed) || filled.next().is_some())
             };

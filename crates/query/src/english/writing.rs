@@ -138,6 +138,7 @@ impl Filled {
         let mut filled = self.clone();
         match (slot, words) {
             ("TOPIC", _) => filled.filters.push(topic(words)?),
+            ("PHRASE", [phrase]) if phrase.starts_with('"') => filled.filters.push(topic(words)?),
             ("SEARCH", _) => filled.search = Some(words.join(" ")),
             ("SOURCE", _) => filled.filters.push(source(words, lexicon)?),
             ("ROLE", [word]) => filled.filters.push(role(word)?),

@@ -50,7 +50,7 @@ pub(super) fn notes(rows: &Rows, doubts: &Doubts, scope: Scope) -> Notes {
                 | Gap::Field(Field::Finish)
                 | Gap::Rule(_)
         );
-        notes.push(match (gap, doubts.left_out.get(&gap)) {
+        notes.push(match (gap, doubts.left_out().get(&gap)) {
             (Gap::List(_), _) if scope.covered < scope.total => continue,
             (Gap::Field(Field::Date), _) if scope.undated > 0 => continue,
             (_, Some(&count)) if !is_of_whole_matches => Note::LeftOut {
@@ -90,16 +90,16 @@ fn cannot_say(plan: &Plan, draft: &Draft, doubts: &Doubts, scope: Scope) -> Opti
     let things = sentence::things(&plan.rows);
     // A row that might be the one asked for. One with no name on it is more like a hole in a list.
     let is_candidate =
-        |gap: &&Gap| !matches!(gap, Gap::List(_) | Gap::Field(Field::Player | Field::Other));
+        |gap: &Gap| !matches!(gap, Gap::List(_) | Gap::Field(Field::Player | Field::Other));
     let is_uncovered = scope.covered == 0 && scope.total > 0;
     let is_unknown = draft.estimate.shown.is_none() || draft.answer.has_line_with_no_figure();
 
     if let Some(shortfall) = shortfall(&gaps, scope).filter(|_| is_uncovered) {
         return Some(format!("The reports cannot say: they {shortfall}."));
     }
-    let candidate = doubts.left_out.keys().find(is_candidate);
+    let candidate = doubts.left_out().into_keys().find(is_candidate);
     let is_hopeless = is_uncovered || is_unknown || plan.table().is_some();
-    let gap = candidate.or(gaps.first().map(|(gap, _)| gap).filter(|_| is_hopeless));
+    let gap = (candidate.as_ref()).or(gaps.first().map(|(gap, _)| gap).filter(|_| is_hopeless));
     let rule = gaps.iter().find_map(|(gap, _)| {
         if let Gap::Rule(rule) = gap {
             Some(rule)

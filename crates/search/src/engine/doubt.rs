@@ -149,70 +149,83 @@ impl Gap {
     }
 }
 
+#[derive(Debug)]
+struct Met {
+    gap: Gap,
+    matches: DocSet,
+    left_out: usize,
+}
+
 /// All the gaps that an answer ran into.
 #[derive(Debug, Default)]
 pub struct Doubts {
-    /// How many rows that the reports do list were left out, by the gap that kept them out.
-    pub left_out: BTreeMap<Gap, usize>,
-    matches: Vec<(Gap, DocSet)>,
+    met: Vec<Met>,
+    last: usize,
 }
 
 impl Doubts {
     /// Notes a gap in the match of a row.
     #[inline]
     pub(super) fn add(&mut self, row: Row, gap: Gap) {
-        match self.matches.iter_mut().find(|(known, _)| *known == gap) {
-            Some((_, matches)) => matches.insert(row.block()),
-            None => self.add_first(row, gap),
-        }
+        self.met(gap).matches.insert(row.block());
     }
 
-    #[cold]
-    fn add_first(&mut self, row: Row, gap: Gap) {
-        let mut matches = DocSet::default();
-        matches.insert(row.block());
-        self.matches.push((gap, matches));
+    /// Rows mostly have the gap of the one before.
+    #[inline(always)]
+    fn met(&mut self, gap: Gap) -> &mut Met {
+        if self.met.get(self.last).is_none_or(|met| met.gap != gap) {
+            self.last = self.place_of(gap);
+        }
+        &mut self.met[self.last]
+    }
+
+    #[inline(never)]
+    fn place_of(&mut self, gap: Gap) -> usize {
+        let known = self.met.iter().position(|met| met.gap == gap);
+        known.unwrap_or_else(|| {
+            self.met.push(Met {
+                gap,
+                matches: DocSet::default(),
+                left_out: 0,
+            });
+            self.met.len() - 1
+        })
     }
 
     /// The matches that do not count as covered.
     pub(super) fn uncovered(&self) -> DocSet {
         let mut all = DocSet::default();
-        let spoilt = self.matches.iter().filter(|(gap, _)| gap.spoils_coverage());
-        spoilt.for_each(|(_, matches)| all.add_all(matches));
+        let spoilt = self.met.iter().filter(|met| met.gap.spoils_coverage());
+        spoilt.for_each(|met| all.add_all(&met.matches));
         all
     }
 
     /// Notes the gaps of the rows that are not certain.
     pub fn add_rows(&mut self, rows: &[Row]) {
-        let (mut last, mut last_left_out) = (None, None);
-        let mut left_out: Vec<(Gap, usize)> = Vec::new();
+        let mut last_left_out = None;
         for row in rows.iter().filter(|row| row.truth != Truth::Yes) {
-            let gap = row.gap.unwrap_or(Gap::Order);
-            if last.is_none_or(|(block, same)| block != row.block() || same != gap) {
-                self.add(*row, gap);
-                last = Some((row.block(), gap));
-            }
-            if row.truth == Truth::Maybe
-                && row.provenance != Provenance::Placeholder
-                && last_left_out.replace(row.unit()) != Some(row.unit())
-            {
-                match left_out.iter_mut().find(|(same, _)| *same == gap) {
-                    Some((_, count)) => *count += 1,
-                    None => left_out.push((gap, 1)),
-                }
-            }
+            let met = self.met(row.gap.unwrap_or(Gap::Order));
+            met.matches.insert(row.block());
+            met.left_out += usize::from(
+                row.truth == Truth::Maybe
+                    && row.provenance != Provenance::Placeholder
+                    && last_left_out.replace(row.unit()) != Some(row.unit()),
+            );
         }
-        for (gap, count) in left_out {
-            *self.left_out.entry(gap).or_default() += count;
-        }
+    }
+
+    /// How many rows that the reports do list were left out, by the gap that kept them out.
+    pub fn left_out(&self) -> BTreeMap<Gap, usize> {
+        let some = self.met.iter().filter(|met| met.left_out > 0);
+        some.map(|met| (met.gap, met.left_out)).collect()
     }
 
     /// Each gap, with how many matches have it.
     pub fn gaps(&self) -> Vec<(Gap, usize)> {
         let mut gaps: Vec<_> = self
-            .matches
+            .met
             .iter()
-            .map(|(gap, set)| (*gap, set.len()))
+            .map(|met| (met.gap, met.matches.len()))
             .collect();
         gaps.sort();
         gaps

@@ -192,8 +192,15 @@ impl Engine<'_> {
         match *fields {
             [Field::Player] => self.key_of_party(row, Field::Player).map(sure),
             [Field::Team] => self.key_of_party(row, Field::Team).map(sure),
+            [Field::Assist] => self.key_of_party(row, Field::Assist).map(sure),
             [field] if field.is_person() || field.is_team() => self.key(row, field).map(sure),
             [Field::Match] => Ok(sure(self.segment(row).match_key(row.parent))),
+            [field] if !field.is_text() && row.has(field) => match self.value(row, field) {
+                Value::Is(value) => Ok(sure(value as u64)),
+                Value::Probably(value) => Ok((value as u64, false)),
+                Value::Absent => Err(Value::Absent),
+                _ => Err(Value::Unknown),
+            },
             _ => self.likely_joint_key(row, fields),
         }
     }

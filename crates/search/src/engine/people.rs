@@ -291,14 +291,21 @@ impl<'a> Engine<'a> {
                 .into_iter()
                 .map(|(spelling, docs)| (spelling, person_key(spelling), docs))
                 .partition(|(_, key, _)| surname(key) == wanted);
-            let unordered: Vec<_> = own
-                .iter()
-                .map(|(spelling, key, _)| (unordered_key(key), *spelling))
-                .collect();
+            let letters = |key: &str| {
+                key.bytes()
+                    .filter(|&byte| byte != b' ')
+                    .map(u32::from)
+                    .sum::<u32>()
+            };
+            let sums: Vec<u32> = own.iter().map(|(_, key, _)| letters(key)).collect();
             for (spelling, key, _) in others {
-                let letters = unordered_key(&key);
-                let is_reordered = unordered.iter().any(|(own, name)| {
-                    *own == letters && has_word(name, surname(&key)) && has_word(spelling, &wanted)
+                // The sum of its letters is a quick first test.
+                let sum = letters(&key);
+                let is_reordered = own.iter().zip(&sums).any(|((name, own, _), &own_sum)| {
+                    own_sum == sum
+                        && unordered_key(own) == unordered_key(&key)
+                        && has_word(name, surname(&key))
+                        && has_word(spelling, &wanted)
                 });
                 if is_reordered && surnames.insert(surname(&key).into()) {
                     pending.push(surname(&key).into());

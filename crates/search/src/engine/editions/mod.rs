@@ -12,7 +12,7 @@ use pressbox_core::model::{Category, Name, Side};
 use pressbox_core::names::{Competition, teams};
 use pressbox_core::plan::Field;
 use pressbox_core::rules::{Possible, Rulebook, Rules, first_year};
-use pressbox_index::Class;
+use pressbox_index::{Class, Partition};
 use rustc_hash::FxHashMap;
 
 use super::{Engine, Row, Value};
@@ -46,13 +46,15 @@ struct Layout {
 
 pub(super) struct Editions {
     all: Vec<Rc<Edition>>,
-    of_match: FxHashMap<Block, u32>,
+    /// By segment and parent.
+    of_match: Vec<Vec<Option<u32>>>,
 }
 
 impl Engine<'_> {
     pub fn edition(&self, row: Row) -> Option<&Rc<Edition>> {
         let editions = self.editions.get_or_init(|| self.find_editions());
-        Some(&editions.all[*editions.of_match.get(&row.block())? as usize])
+        let place = editions.of_match[usize::from(row.segment)].get(row.parent as usize)?;
+        Some(&editions.all[(*place)? as usize])
     }
 
     /// The editions of the rows that are shown, each once.
@@ -68,8 +70,9 @@ impl Engine<'_> {
     fn find_editions(&self) -> Editions {
         let book = Rulebook::parse(&self.snapshot.stamp.rules).unwrap_or_default();
         let mut places: FxHashMap<(u64, u64, Category), u32> = FxHashMap::default();
-        let (mut all, mut of_match) = (Vec::new(), FxHashMap::default());
+        let (mut all, mut of_match) = (Vec::new(), Vec::new());
         for (number, segment) in self.segments() {
+            let mut of_parent = vec![None; segment.partition(Partition::Matches).len()];
             for parent in segment.matches() {
                 let (facts, row) = (
                     segment.match_facts(parent),
@@ -94,8 +97,9 @@ impl Engine<'_> {
                     all.len() as u32 - 1
                 });
                 all[place as usize].matches.push(row);
-                of_match.insert(row.block(), place);
+                of_parent[parent as usize] = Some(place);
             }
+            of_match.push(of_parent);
         }
         Editions {
             all: all.into_iter().map(Rc::new).collect(),
