@@ -548,3 +548,26 @@ fn a_name_that_is_misspelt_again_and_again_is_one_player() {
         assert_eq!(cards, ["yellow_card Kit Farrington"], "{typo}");
     }
 }
+
+#[test]
+fn a_dateline_gives_way_to_the_day_that_the_article_names() {
+    // 12 March 2024 was a Tuesday.
+    for (credit, day, expected) in [
+        ("", "on Saturday", "2024-03-09 false"),
+        ("", "last night", "2024-03-11 false"),
+        ("", "on Friday", "2024-03-12 true"),
+        ("By Ann Vale\n", "at home", "2024-03-12 true"),
+        ("", "at home", "2024-03-12 false"),
+    ] {
+        let text = format!(
+            "{credit}12 March 2024\n{}",
+            REPORT.replace("on Saturday", day)
+        );
+        let matches = Sandbox::holding(&[&text]).export("matches");
+        assert_eq!(
+            fields(&matches, "date date_published"),
+            [expected],
+            "{text}"
+        );
+    }
+}

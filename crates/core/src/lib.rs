@@ -11,6 +11,7 @@
 
 pub mod article;
 pub mod correction;
+pub mod dateline;
 pub mod headline;
 pub mod model;
 pub mod names;

@@ -145,7 +145,9 @@ fn read_fixture(
             .or(report.season_in_file.clone()),
         ..report.supplied.clone()
     });
-    account.fixture.fill_from(&page.facts);
+    account
+        .fixture
+        .fill_from(&page.dated_facts(report.origin.citation.byline.is_some()));
     lineups
 }
 

@@ -1,5 +1,6 @@
 //! Splits a page of text into its parts: prose, line-ups and live text.
 
+use pressbox_core::dateline::{day_of_play, names_weekday};
 use pressbox_core::model::{Date, Fixture, fill};
 use pressbox_core::names::tidy;
 use pressbox_core::report::Line;
@@ -18,6 +19,8 @@ pub(super) struct Page<'a> {
     pub sheet: String,
     pub live: Vec<Line>,
     pub facts: Fixture,
+    /// A date on a line of its own at the top, which may be the match's or the article's.
+    dateline: Option<Date>,
 }
 
 impl<'a> Page<'a> {
@@ -49,6 +52,24 @@ impl<'a> Page<'a> {
         page.prose
             .extend(below.into_iter().filter(|line| line.len() > 60));
         page
+    }
+
+    /// With its date. Under a byline, or above a sentence that names another day, a dateline is the article's.
+    pub(crate) fn dated_facts(&self, has_byline: bool) -> Fixture {
+        let Some(dateline) = self.dateline.filter(|_| self.facts.date.is_none()) else {
+            return self.facts.clone();
+        };
+        let lead = self
+            .prose
+            .iter()
+            .find(|line| line.len() > 50 && line.contains('.'));
+        let played = lead.and_then(|lead| day_of_play(dateline, lead));
+        Fixture {
+            date: played.or(Some(dateline)),
+            is_publication_day: played.is_none()
+                && (has_byline || lead.is_some_and(|lead| names_weekday(lead))),
+            ..self.facts.clone()
+        }
     }
 
     fn sort_lines(&mut self, text: &'a str) {
@@ -124,7 +145,13 @@ impl<'a> Page<'a> {
         } else if let Some(date) = Date::parse(labelled(&["Date:"]).unwrap_or(prose))
             .filter(|_| prose.len() < 36 && self.prose.len() < 4)
         {
-            self.facts.date.get_or_insert(date);
+            let is_labelled = prose.starts_with("Date:");
+            if is_labelled {
+                &mut self.facts.date
+            } else {
+                &mut self.dateline
+            }
+            .get_or_insert(date);
         } else if !prose.is_empty() {
             self.note_facts_in(prose);
             self.prose.push(prose);

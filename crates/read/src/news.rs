@@ -1,22 +1,13 @@
 //! A news database's export of many articles in one file, as Nexis, Factiva and ProQuest write them.
 
+use pressbox_core::dateline::day_of_play;
 use pressbox_core::model::{Citation, Date, Name};
-use pressbox_core::names::fold;
 use pressbox_core::report::Report;
 
 use super::{credits, wrapping};
 
 /// The article's own lines begin within this many.
 const HEADER_LINES: usize = 25;
-const WEEKDAYS: [&str; 7] = [
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
-];
 /// These stand below an article's text.
 const FOOTERS: [&str; 12] = [
     "load-date:",
@@ -223,19 +214,4 @@ fn body(lines: &[&str]) -> String {
         .unwrap_or(&text)
         .trim()
         .into()
-}
-
-/// The day that the first sentence names. A morning paper tells of the day before, and need not say so.
-fn day_of_play(published: Date, text: &str) -> Option<Date> {
-    let opening = &text[..text.floor_char_boundary(400)];
-    let opening = format!(" {} ", fold(opening.split(". ").next().unwrap_or_default()));
-    let is_named = |day: &Date| {
-        day.weekday()
-            .is_some_and(|nth| opening.contains(&format!(" on {} ", WEEKDAYS[usize::from(nth)])))
-    };
-    let named = (0..3)
-        .filter_map(|back| published.plus_days(-back))
-        .find(is_named);
-    let is_yesterday = opening.contains(" last night ") || opening.contains(" yesterday ");
-    named.or(published.plus_days(-1).filter(|_| is_yesterday))
 }

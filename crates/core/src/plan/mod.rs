@@ -18,6 +18,7 @@ mod value;
 mod walk;
 mod words;
 
+pub(crate) use field::Weekday;
 pub use field::{Field, Holds, Level, Moment, Part, Scoreline, SpeakerRole, Verdict};
 pub use filter::{Filter, Link, Related, Relation};
 pub use measure::{Amount, Comparison, Measure, Operand, Operator, Sign, Stretch};

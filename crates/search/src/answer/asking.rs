@@ -196,7 +196,11 @@ impl Engine<'_> {
         let Some(search) = is_wanted.then(|| search.plan(self)).flatten() else {
             return Ok(answer);
         };
-        let found = self.answer(search, page)?;
+        let mut found = self.answer(search, page)?;
+        // Nobody asked for the question's own words.
+        found
+            .notes
+            .retain(|note| !matches!(note, Note::UnknownWord(_)));
         // Of a competition or a time that the archive lacks, only a passage with every word can tell.
         let is_elsewhere = (answer.plan.iter()).any(|plan| !self.knows_setting(&plan.rows));
         let stands_in = knows_nothing
