@@ -104,6 +104,12 @@ fn lines(file: &DryRun) -> Vec<String> {
             ),
         );
     }
+    if file.listed.is_empty()
+        && file.reports > file.first_matches.len()
+        && file.first_matches.len() > 1
+    {
+        add("more", "--limit 0 lists every report".into());
+    }
     add("skipped", file.skipped.clone().unwrap_or_default());
     file.errors
         .iter()

@@ -80,6 +80,7 @@ fn summarise(
     lines.push(format!("It has {}{advice}.", doubts::summary(doubts)));
     let outcomes = Outcomes::of(snapshot);
     lines.extend(outcomes.lines());
+    lines.extend(outcomes.remedy());
 
     let named = |list: &[(String, String)]| -> Value {
         list.iter()

@@ -71,6 +71,14 @@ impl Outcomes {
         Value::from_iter(self.each().map(entry))
     }
 
+    pub(super) fn remedy(&self) -> Option<String> {
+        let is_wanting = |(made, count, _): (Made, usize, String)| {
+            matches!(made, Made::Undated | Made::NoMatch) && count > 0
+        };
+        let remedy = "`pressbox correct` gives a report the date or the teams that it lacks.";
+        self.each().any(is_wanting).then(|| remedy.into())
+    }
+
     pub(super) fn lines(&self) -> Vec<String> {
         let digits = self.0.iter().max().map_or(0, |most| most.to_string().len());
         let line = |(made, count, query): (Made, usize, String)| {

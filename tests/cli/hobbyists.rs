@@ -1007,3 +1007,15 @@ fn codes_of_countries_are_no_part_of_names_in_capitals() {
         "avon [1,0] brent, brent [2,2] oxley, oxley [0,3] avon"
     );
 }
+
+#[test]
+fn a_note_of_one_word_describes_a_goal() {
+    let (sandbox, _) = index(
+        "date,home,away,team,scorer,minute,notes\n2020-01-04,Avon,Brent,Avon,Al Low,9,pen\n\
+         2020-01-04,Avon,Brent,Avon,Bo Ash,30,header\n2020-01-04,Avon,Brent,Avon,Cy Orr,70,\n",
+    );
+    assert_eq!(
+        fields(&sandbox.export("events"), "penalty body"),
+        ["true null", "false head", "false null"]
+    );
+}

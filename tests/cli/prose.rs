@@ -571,3 +571,96 @@ fn a_dateline_gives_way_to_the_day_that_the_article_names() {
         );
     }
 }
+
+#[test]
+fn a_date_beside_other_words_is_the_matchs_only_by_a_competition_or_the_day_named() {
+    for (line, day, expected) in [
+        (
+            "The Fen Echo, Monday 11 March 2024",
+            "on Saturday",
+            "2024-03-09 null",
+        ),
+        ("The Fen Echo, Monday 11 March 2024", "at home", "null null"),
+        (
+            "Published 9 March 2024, 17:42",
+            "this afternoon",
+            "2024-03-09 null",
+        ),
+        (
+            "Fen League | Saturday 9th March 2024 | Att: 1,204",
+            "at home",
+            "2024-03-09 1204",
+        ),
+    ] {
+        let text = format!("{line}\n{}", REPORT.replace("on Saturday", day));
+        let matches = Sandbox::holding(&[&text]).export("matches");
+        assert_eq!(fields(&matches, "date attendance"), [expected], "{text}");
+    }
+}
+
+const CUP_TIE: &str = "Avon United 2-2 Brent Town\n<lead>\n\
+    Kit Marlow scored twice in the first half, on 15 and 40 minutes, to put Avon in control. \
+    Dario Sant pulled one back in the 62nd minute and Rex Howe equalised in the 85th.";
+
+#[test]
+fn a_shootout_in_an_article_is_read_or_left_unknown() {
+    for (lead, expected) in [
+        (
+            "Brent Town knocked Avon United out of the cup, winning 4-3 on penalties after a 2-2 draw.",
+            "[3,4]",
+        ),
+        (
+            "Brent Town held Avon United to a 2-2 draw but lost 4-3 on penalties.",
+            "[4,3]",
+        ),
+        (
+            "Avon United were beaten 5-4 on penalties by Brent Town after a 2-2 draw.",
+            "[4,5]",
+        ),
+        (
+            "Avon United drew 2-2 with Brent Town, who won the shoot-out 4-2.",
+            "[2,4]",
+        ),
+    ] {
+        let matches = Sandbox::holding(&[&CUP_TIE.replace("<lead>", lead)]).export("matches");
+        assert_eq!(fields(&matches, "shootout"), [expected], "{lead}");
+    }
+    let lead = "Avon United and Brent Town drew 2-2, and the tie was settled on penalties.";
+    let sandbox = Sandbox::holding(&[&CUP_TIE.replace("<lead>", lead)]);
+    let run = sandbox.run(&["search", "shootout:true show:count"]);
+    assert!(run.out.contains("cannot"), "{}", run.out);
+}
+
+#[test]
+fn two_minutes_may_share_a_word() {
+    let lead = "Avon United and Brent Town drew 2-2 on Saturday.";
+    let sandbox = Sandbox::holding(&[&CUP_TIE.replace("<lead>", lead)]);
+    assert_eq!(
+        fields(&sandbox.export("events"), "player minute"),
+        [
+            "Kit Marlow 15",
+            "Kit Marlow 40",
+            "Dario Sant 62",
+            "Rex Howe 85"
+        ]
+    );
+}
+
+#[test]
+fn an_article_says_which_kind_of_red_a_team_sheet_lists() {
+    let text = REPORT.replace(
+        "was sent off in the 70th minute",
+        "was sent off for a second bookable offence",
+    );
+    let sheet = "Brent Town: Hale, Farrow, Sant, Howe, Dunn, Cray, Ames, Bell, Cole, Dow, Eve.\nSent off: Farrow 70";
+    let sandbox = Sandbox::holding(&[&format!("Avon United 3-1 Brent Town\n{text}\n{sheet}")]);
+    let events = fields(&sandbox.export("events"), "kind minute");
+    assert!(events.contains(&"second_yellow 70".into()), "{events:?}");
+}
+
+#[test]
+fn the_man_of_the_match_is_not_everyone_who_played() {
+    let run =
+        Sandbox::holding(&[REPORT]).run(&["search", "who was man of the match in Avon v Brent"]);
+    assert!(run.out.contains("awards"), "{}", run.out);
+}

@@ -174,6 +174,7 @@ fn read_prose(account: &mut Account, report: &Report) -> (Option<Scoresheet>, Ve
         account.fixture.on_pitch = on_the_day.filter(|&score| Some(score) != story.fixture.score);
     }
     account.merge(&story.fixture, story.trust, story.order);
+    account.fixture.marks_shootout &= !story.has_unread_shootout || account.lines > 0;
     (Some(story.scoresheet), others)
 }
 

@@ -1,6 +1,6 @@
 //! Splits a page of text into its parts: prose, line-ups and live text.
 
-use pressbox_core::dateline::{day_of_play, names_weekday};
+use pressbox_core::dateline::{date_in, day_of_play, names_weekday};
 use pressbox_core::model::{Date, Fixture, fill};
 use pressbox_core::names::tidy;
 use pressbox_core::report::Line;
@@ -8,6 +8,9 @@ use pressbox_core::report::Line;
 use crate::commentary::{is_commentary, timed_line};
 use crate::prose::blog;
 use crate::teamsheet;
+
+/// A pasted page has its menus above the headline.
+const HEAD_LINES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Page<'a> {
@@ -21,6 +24,8 @@ pub(super) struct Page<'a> {
     pub facts: Fixture,
     /// A date on a line of its own at the top, which may be the match's or the article's.
     dateline: Option<Date>,
+    /// One beside the name of a paper or a writer.
+    published: Option<Date>,
 }
 
 impl<'a> Page<'a> {
@@ -56,20 +61,21 @@ impl<'a> Page<'a> {
 
     /// With its date. Under a byline, or above a sentence that names another day, a dateline is the article's.
     pub(crate) fn dated_facts(&self, has_byline: bool) -> Fixture {
-        let Some(dateline) = self.dateline.filter(|_| self.facts.date.is_none()) else {
-            return self.facts.clone();
-        };
+        let mut facts = self.facts.clone();
         let lead = self
             .prose
             .iter()
             .find(|line| line.len() > 50 && line.contains('.'));
-        let played = lead.and_then(|lead| day_of_play(dateline, lead));
-        Fixture {
-            date: played.or(Some(dateline)),
-            is_publication_day: played.is_none()
-                && (has_byline || lead.is_some_and(|lead| names_weekday(lead))),
-            ..self.facts.clone()
+        let played = |date| day_of_play(date, lead?);
+        fill(
+            &mut facts.date,
+            &self.dateline.or(self.published).and_then(played),
+        );
+        if facts.date.is_none() && self.dateline.is_some() {
+            facts.date = self.dateline;
+            facts.is_publication_day = has_byline || lead.is_some_and(|lead| names_weekday(lead));
         }
+        facts
     }
 
     fn sort_lines(&mut self, text: &'a str) {
@@ -160,15 +166,27 @@ impl<'a> Page<'a> {
 
     /// "Fen League, 3 March 2018" under the headline, and "Referee: Al Low." at the end of a paragraph.
     fn note_facts_in(&mut self, prose: &str) {
-        if let Some((competition, day)) = prose
-            .split_once(", ")
-            .filter(|_| prose.len() < 70 && self.prose.len() < 4)
-            && ["League", "Cup"]
-                .iter()
-                .any(|end| competition.ends_with(end))
-            && day.len() < 30
-        {
-            fill(&mut self.facts.date, &Date::parse(day));
+        if let Some((_, date)) = date_in(prose).filter(|_| {
+            self.prose.iter().all(|above| !above.ends_with('.')) && self.prose.len() < HEAD_LINES
+        }) {
+            let parts = || prose.split([',', '|']).map(str::trim);
+            let is_of_match =
+                parts().any(|part| ["League", "Cup"].iter().any(|end| part.ends_with(end)));
+            if is_of_match {
+                &mut self.facts.date
+            } else {
+                &mut self.published
+            }
+            .get_or_insert(date);
+            let mut parts = prose.split('|').map(str::trim);
+            let crowd = parts.find_map(|part| {
+                part.strip_prefix("Att:")
+                    .or(part.strip_prefix("Attendance:"))
+            });
+            fill(
+                &mut self.facts.attendance,
+                &crowd.and_then(|crowd| teamsheet::attendance(crowd.trim())),
+            );
         }
         let closing = |label: &str| {
             let (_, rest) = prose.split_once(label)?;

@@ -588,14 +588,17 @@ impl<'a> Cells<'a> {
         Ok(listed)
     }
 
-    /// What stands beside the player's name or the minute.
+    /// What stands beside the player's name or the minute, or alone in a note.
     pub(crate) fn remarks(&self) -> impl Iterator<Item = Remark> {
         let player = self.get(Column::Player).or(self.get(Column::Scorer));
         let beside_name = player.and_then(|cell| Remark::split(cell).1);
         let beside_minute = self
             .get(Column::Minute)
             .and_then(|cell| Remark::split_minute(cell).1);
-        beside_name.into_iter().chain(beside_minute)
+        // "Pens" in a note may be about the match.
+        let noted = (self.get(Column::Remark).and_then(Remark::named))
+            .filter(|&remark| remark != Remark::Shootout);
+        beside_name.into_iter().chain(beside_minute).chain(noted)
     }
 
     /// A flag or a note may be about the whole match, so it makes no kick of a goal that was scored before the end.

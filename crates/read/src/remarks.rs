@@ -1,6 +1,6 @@
 //! What people write beside a name, a minute or a kind of event: "(pen)", "og", "sub off".
 
-use pressbox_core::model::{Kind, Mark, Marks, Outcome, Period, When};
+use pressbox_core::model::{Body, Kind, Mark, Marks, Outcome, Period, When};
 use pressbox_core::names::fold;
 use pressbox_core::report::Listed;
 
@@ -10,13 +10,15 @@ pub(super) enum Remark {
     OwnGoal,
     MissedPenalty,
     Shootout,
+    Header,
 }
 
 impl Remark {
-    fn named(words: &str) -> Option<Remark> {
+    pub(crate) fn named(words: &str) -> Option<Remark> {
         Some(match &*fold(words).replace(' ', "") {
             "p" | "pen" | "pk" | "penalty" | "penaltykick" => Remark::Penalty,
             "og" | "owngoal" => Remark::OwnGoal,
+            "header" | "headed" => Remark::Header,
             "missedpen" | "penmissed" | "missedpenalty" | "penaltymissed" => Remark::MissedPenalty,
             "pens" | "pso" | "so" | "penalties" | "shootout" | "penaltyshootout" => {
                 Remark::Shootout
@@ -66,6 +68,7 @@ impl Remark {
                 event.kind = Kind::OwnGoal;
                 event.marks = event.marks.union(Marks::of([Mark::OwnGoal]));
             }
+            Remark::Header => event.body = Some(Body::Head),
             Remark::MissedPenalty => {
                 (event.kind, event.penalty) = (Kind::Attempt, true);
                 event.outcome = event.outcome.or(Some(Outcome::Missed));

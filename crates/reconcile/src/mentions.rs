@@ -64,13 +64,20 @@ pub(super) fn misfit(mention: &Event, event: &Event, section: Section) -> Option
     )
 }
 
+/// As in `Sent off: Reed 60`.
+fn is_only_listed_as_sent_off(event: &Event) -> bool {
+    let first = event.evidence.first();
+    first.is_some_and(|first| first.section == Section::Lineup && first.quote.starts_with("Sent"))
+}
+
 /// Gives an event the details that it lacks from a mention that is trusted no more, and the mention's quotes.
 pub(super) fn combine(event: &mut Event, mention: Event) {
     refine_time(event, &mention);
-    // Prose and a terse feed say "sent off" for either kind of red.
+    // Prose, a team sheet and a terse feed say "sent off" for either kind of red.
     if event.kind == Kind::RedCard
         && mention.kind == Kind::SecondYellow
         && (event.rests_on_prose()
+            || is_only_listed_as_sent_off(event)
             || event.is_told_in(Section::Commentary) && event.details.is_empty())
     {
         event.kind = Kind::SecondYellow;

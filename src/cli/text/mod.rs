@@ -131,6 +131,12 @@ impl<'a> Printer<'a> {
         self.carry_on(engine, List::Reports, &mut notes, out)?;
         self.line("");
         self.extent();
+        let is_rough = |figure: &String| figure.starts_with('~');
+        if (answer.listed_rows().iter())
+            .any(|row| is_rough(&row.marked_value()) || row.marked_cells().iter().any(is_rough))
+        {
+            self.row("A figure marked ~ could be too high or too low.");
+        }
         for note in notes {
             self.hanging(
                 &format!("Note: {}", printable(&note.to_string())),

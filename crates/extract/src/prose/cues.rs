@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pressbox_core::model::{Body, Event};
+use pressbox_core::model::{Body, Event, Side};
 use rustc_hash::FxHashSet;
 
 use super::entities::Text;
@@ -211,6 +211,17 @@ pub(super) fn own_words(text: &Text, at: usize) -> [String; 2] {
         words.fold(String::with_capacity(160) + " ", |phrase, near| {
             phrase + text.word(near) + " "
         })
+    })
+}
+
+/// The side in "Reed gave Avon the lead" or "Reed put Avon ahead".
+pub(super) fn side_put_ahead(text: &Text, person: usize) -> Option<Side> {
+    text.people[person].mentions.iter().find_map(|&at| {
+        let is_said = matches!(
+            [1, 3, 4].map(|ahead| text.word(at + ahead)),
+            ["gave", "the", "lead"] | ["put", "ahead", _] | ["put", "in", "front"]
+        );
+        text.teams[text.team_at(at + 2).filter(|_| is_said)?].side
     })
 }
 

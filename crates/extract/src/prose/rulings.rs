@@ -1,4 +1,4 @@
-//! Scores that were not made in this match's play, and matches that did not end as they were played.
+//! Scores that were not made in this match's play, and matches that did not end as they were played: rulings and shoot-outs.
 
 use pressbox_core::model::{Fixture, Score, Status, month_named};
 
@@ -34,7 +34,9 @@ pub(super) fn is_of_play(text: &Text, at: usize) -> bool {
         Some("aggregate" | "agg" | "overall") => true,
         Some("penalties" | "pens" | "shootout" | "shoot" | "kicks" | "spot") => !is_level,
         _ => false,
-    } || matches!(before, "shootout" | "penalties") && !is_level;
+    } || !is_level
+        && (matches!(before, "shootout" | "penalties")
+            || before == "out" && text.word(at.wrapping_sub(2)) == "shoot");
     !is_apart && !matches!(before, "agg" | "aggregate") && !is_awarded(text, at)
 }
 
@@ -174,6 +176,67 @@ fn is_abandonment(text: &Text, at: usize) -> bool {
             }
             _ => false,
         }
+}
+
+/// Whether this token is the last word of "on penalties", or part of "shoot-out", and of this match.
+fn tells_of_shootout(text: &Text, at: usize) -> bool {
+    let is_said = matches!(
+        (text.word(at.wrapping_sub(1)), text.word(at)),
+        ("on", "penalties" | "pens") | (_, "shootout") | ("shoot", "out")
+    );
+    is_said && !text.tokens[at].in_quotes && !looks_back(text, at)
+}
+
+/// "Avon won 4-3 on penalties", "Avon held Brent but lost 4-3 on penalties", "Brent, who won the shoot-out 4-3".
+fn kicks(text: &Text, at: usize) -> Option<Score> {
+    let (sentence, side) = (text.span_of(at), |near| {
+        text.teams[text.team_at(near)?].side
+    });
+    let (figures, [a, b]) = (at.saturating_sub(4).max(sentence.start)..sentence.end.min(at + 3))
+        .find_map(|near| match text.tokens[near].class {
+            Class::Score([a, b]) if a != b && !is_of_play(text, near) => Some((near, [a, b])),
+            _ => None,
+        })?;
+    let is_passive =
+        |verb: usize| matches!(text.word(verb.wrapping_sub(1)), "were" | "was" | "being");
+    let (verb, has_won) =
+        (sentence.start..figures)
+            .rev()
+            .find_map(|verb| match text.word(verb) {
+                "won" | "win" | "winning" | "prevailed" | "triumphed" | "through" => {
+                    Some((verb, true))
+                }
+                "beat" | "beating" | "beaten" | "defeated" | "edged" | "knocked" | "eliminated" => {
+                    Some((verb, !is_passive(verb)))
+                }
+                "lost" | "lose" | "losing" => Some((verb, false)),
+                _ => None,
+            })?;
+    // With no team just before it, a verb goes on from the sentence's subject.
+    let near = (sentence.start..verb)
+        .rev()
+        .take(3)
+        .take_while(|&near| !matches!(text.word(near), "and" | "but" | "before" | "to"));
+    let own = near
+        .filter(|_| !text.word(verb).ends_with("ing"))
+        .find_map(side);
+    let subject = own.or_else(|| (sentence.start..verb).find_map(side))?;
+    let mut kicks = [a.min(b); 2];
+    kicks[if has_won { subject } else { subject.other() }] = a.max(b);
+    Some(kicks)
+}
+
+/// Gives a level match the shoot-out that the text tells of. Returns whether it tells of one that cannot be read.
+pub(super) fn add_shootout(text: &Text, fixture: &mut Fixture) -> bool {
+    let is_decided = fixture.score.is_some_and(|[home, away]| home != away);
+    let mut told = (0..text.tokens.len()).filter(|&at| !is_decided && tells_of_shootout(text, at));
+    let mut opening = told
+        .clone()
+        .take_while(|&at| text.tokens[at].sentence <= OPENING);
+    fixture.shootout = opening
+        .find_map(|at| kicks(text, at))
+        .filter(|_| fixture.score.is_some());
+    fixture.shootout.is_none() && told.next().is_some()
 }
 
 /// Gives the fixture the status, and any awarded score, that the opening of the text states.

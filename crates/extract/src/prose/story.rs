@@ -26,6 +26,8 @@ pub(crate) struct Story {
     pub order: TeamOrder,
     pub trust: Trust,
     pub scoresheet: Scoresheet,
+    /// The text tells of a shoot-out, and not clearly of who won it.
+    pub has_unread_shootout: bool,
     /// The text says how the match ended, even if too unclearly for the fixture to have a score.
     gives_result: bool,
 }
@@ -159,6 +161,7 @@ fn read_match(
     };
     rulings::apply(&text, &mut fixture);
     Story {
+        has_unread_shootout: rulings::add_shootout(&text, &mut fixture),
         gives_result: !matches!(stated, FinalScore::Absent) || fixture.status.is_some(),
         fixture,
         order: TeamOrder::Arbitrary,

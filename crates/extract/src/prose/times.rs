@@ -90,7 +90,17 @@ pub(super) fn find(text: &Text) -> Vec<Time> {
             last.at + 7 > at && text.tokens[last.at].sentence == text.tokens[at].sentence
         });
         let found = match text.tokens[at].class {
+            Class::Number(count) | Class::Ordinal(count) if is_listed(text, at) => {
+                minute(count.into(), 0, Wording::Bracketed)
+            }
             Class::Number(count) => counted(text, at, count.into(), anchor()),
+            // "… in the 62nd minute, and Reed equalised in the 85th."
+            Class::Ordinal(nth)
+                if anchor().is_some_and(|last| i32::from(last.minute) < nth.into())
+                    && is_elliptic(text, at) =>
+            {
+                minute(nth.into(), 0, Wording::Ordinal)
+            }
             Class::Ordinal(nth) if text.word(at + 1) == "minute" => ordinal(text, at, nth.into()),
             _ if text.word(at) == "a" && text.word(at + 1) == "minute" => {
                 counted(text, at, 1, anchor())
@@ -123,6 +133,28 @@ pub(super) fn find(text: &Text) -> Vec<Time> {
         times.push(Time { at, when, wording });
     }
     times
+}
+
+/// Either figure of "on 15 and 40 minutes" or "in the 15th and 40th minutes".
+fn is_listed(text: &Text, at: usize) -> bool {
+    let is_figure = |at: usize| {
+        text.tokens
+            .get(at)
+            .is_some_and(|token| matches!(token.class, Class::Number(_) | Class::Ordinal(_)))
+    };
+    let starts_pair = |first: usize| {
+        matches!(text.word(first.wrapping_sub(1)), "on" | "after" | "the")
+            && is_figure(first)
+            && text.word(first + 1) == "and"
+            && is_figure(first + 2)
+            && text.word(first + 3) == "minutes"
+    };
+    starts_pair(at) || at > 2 && starts_pair(at - 2)
+}
+
+fn is_elliptic(text: &Text, at: usize) -> bool {
+    let is_last = at + 1 == text.span_of(at).end || matches!(text.word(at + 1), "." | ",");
+    is_last && [2, 1].map(|back| text.word(at.wrapping_sub(back))) == ["in", "the"]
 }
 
 /// "In stoppage time at the end of the first half", "in the final minute of the half".

@@ -44,6 +44,18 @@ fn quoted(words: &[String]) -> String {
         .join(" or ")
 }
 
+/// "The man of the match" is an award, though "the tallest man of the match" is a player.
+pub(super) fn names_what_is_lacking(lattice: &Lattice) -> bool {
+    const SMALL: [&str; 9] = ["", "the", "was", "is", "named", "won", "many", "most", "as"];
+    let stands_alone =
+        |start: usize| SMALL.contains(&&*fold(&lattice.typed(start.saturating_sub(1)..start)));
+    lattice.stretches().into_iter().any(|(words, senses)| {
+        words.len() > 2
+            && senses.iter().all(|edge| edge.category == Category::Lacking)
+            && stands_alone(words.start)
+    })
+}
+
 /// The readings that leave out the least, each with the words that it leaves out.
 fn nearest(question: &Question) -> Vec<(Vec<String>, Plan)> {
     let lattice = question.lattice;

@@ -87,7 +87,8 @@ pub(super) fn understand(
         lexicon,
     };
     let mut readings = question.readings();
-    readings.retain(|reading| reading.score > question.doubt());
+    let is_lacking = declining::names_what_is_lacking(&lattice);
+    readings.retain(|reading| reading.score > question.doubt() && !is_lacking);
     let Some((best, others)) = readings.split_first() else {
         return declining::decline(&question);
     };

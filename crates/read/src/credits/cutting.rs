@@ -1,9 +1,10 @@
 //! The credits that stand above a text's first sentence.
 
+use pressbox_core::dateline::date_in;
 use pressbox_core::model::{Citation, Date, Name, fill};
 use pressbox_core::report::{Report, is_page_furniture};
 
-use super::{after_label, byline, labelled, line, url};
+use super::{after_label, byline, labelled, line, name, url};
 
 /// A headline and its credits take this many lines at most.
 const HEAD_LINES: usize = 8;
@@ -29,6 +30,19 @@ fn writer(line: &str) -> Option<Name> {
     byline(names).filter(|_| names.contains(' ') && names.split(' ').all(is_of_name))
 }
 
+/// `The Fen Echo, Monday 9 September 2024`.
+fn masthead(line: &str) -> Option<(Name, Date)> {
+    let (paper, date) = date_in(line).filter(|(paper, _)| is_masthead(paper))?;
+    Some((name(paper)?, date))
+}
+
+fn is_masthead(line: &str) -> bool {
+    let is_named = line
+        .split(' ')
+        .all(|word| word.starts_with(char::is_uppercase));
+    line.starts_with("The ") && is_named && !line.ends_with("League") && !line.ends_with("Cup")
+}
+
 fn is_credit(line: &str) -> bool {
     let label = line.split_once(':').map(|(label, _)| label.to_lowercase());
     label.is_some_and(|label| LABELS.split_whitespace().any(|known| known == label))
@@ -36,6 +50,7 @@ fn is_credit(line: &str) -> bool {
         || writer(line).is_some()
         || url(line).is_some()
         || line.len() < 36 && Date::parse(line).is_some()
+        || masthead(line).is_some()
 }
 
 fn is_headline(line: &str) -> bool {
@@ -46,19 +61,14 @@ fn is_headline(line: &str) -> bool {
         && !line.starts_with(char::is_lowercase)
         && !line.ends_with(['.', ',', ';', ':'])
         && !is_timed
+        && !line.contains(" > ")
 }
 
 /// The first line that could be one, unless it looks like a paper's name above another.
 fn headline<'a>(head: &[&'a str]) -> Option<&'a str> {
-    let is_masthead = |line: &&str| {
-        line.starts_with("The ")
-            && line
-                .split(' ')
-                .all(|word| word.starts_with(char::is_uppercase))
-    };
     let own = head.iter().copied().filter(|line| !is_credit(line));
     let fitting = own.take(3).filter(|line| is_headline(line));
-    fitting.min_by_key(is_masthead)
+    fitting.min_by_key(|line| is_masthead(line))
 }
 
 /// Fills the gaps in a report's citation from its title and its first lines.
@@ -82,7 +92,10 @@ pub(crate) fn complete(report: &mut Report) {
     };
     let head = &lines[..lead];
     citation.fill_from(&labelled(head));
+    let (publisher, published) = head.iter().find_map(|line| masthead(line)).unzip();
     citation.fill_from(&Citation {
+        publisher,
+        published,
         title: headline(head).and_then(line),
         byline: head.iter().find_map(|line| writer(line)),
         url: head.iter().find_map(|line| url(line)),

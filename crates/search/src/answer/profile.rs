@@ -17,6 +17,19 @@ struct Profile<'s, 'e> {
     notes: Notes,
 }
 
+fn shown(count: Estimate) -> i64 {
+    count.shown.unwrap_or_default() as i64
+}
+
+/// The first line is what gets quoted, so it carries its own doubt.
+fn hedge(is_exact: bool) -> &'static str {
+    if is_exact {
+        ""
+    } else {
+        ", as far as the reports show"
+    }
+}
+
 impl Profile<'_, '_> {
     fn rows(&self, subject: Subject, more: Filter) -> Rows {
         Rows {
@@ -30,7 +43,7 @@ impl Profile<'_, '_> {
     }
 
     /// A figure of which the reports show nothing is left out, rather than given as 0.
-    fn figure(&mut self, label: &str, rows: Rows, measure: Measure) -> i64 {
+    fn figure(&mut self, label: &str, rows: Rows, measure: Measure) -> Estimate {
         let estimate: Estimate = self.engine.figure(
             &Plan::figure(rows.clone(), measure.clone()),
             &mut self.doubts,
@@ -45,10 +58,10 @@ impl Profile<'_, '_> {
                 ..row
             });
         }
-        shown.unwrap_or_default() as i64
+        estimate
     }
 
-    fn count(&mut self, label: &str, rows: Rows) -> i64 {
+    fn count(&mut self, label: &str, rows: Rows) -> Estimate {
         self.figure(label, rows, Measure::COUNT)
     }
 
@@ -107,6 +120,7 @@ impl Engine<'_> {
 
         answer.scope = self.scope(of, &profile.doubts);
         answer.exact = profile.doubts.gaps().is_empty();
+
         answer.notes.extend(caveats::notes(
             &profile.rows(Subject::Events, Filter::ALL),
             &profile.doubts,
@@ -187,11 +201,12 @@ impl Engine<'_> {
                 wording::list(&person.teams.iter().collect::<Vec<_>>())
             ),
         };
+        let hedge = hedge(goals.is_exact());
         let (appearances, goals) = (
-            wording::counted(appearances, "known appearance"),
-            wording::counted(goals, "goal"),
+            wording::counted(shown(appearances), "known appearance"),
+            wording::counted(shown(goals), "goal"),
         );
-        let text = format!("{}{teams}: {appearances} and {goals}.", person.name);
+        let text = format!("{}{teams}: {appearances} and {goals}{hedge}.", person.name);
         Ok(Answer {
             passages: self.latest_passages(&person.name, &listed)?,
             value: vec![person.name].into(),
@@ -201,11 +216,12 @@ impl Engine<'_> {
 
     fn team_profile(&self, profile: &mut Profile, page: Page) -> Result<Answer> {
         let matches = profile.rows(Subject::Matches, Filter::ALL);
-        let played = profile.count("played", matches.clone());
+        let played = shown(profile.count("played", matches.clone()));
         let rows = self.select(&matches, &Output::YesNo);
         let mut answer = Answer::new(Shape::Profile, "");
         self.add_record(&mut answer, &matches, &rows, &mut profile.doubts);
         let [won, drawn, lost] = [0, 1, 2].map(|place| answer.rows[place].value);
+        let hedge = hedge(answer.rows.iter().all(|row| row.exact));
         profile.rows.append(&mut answer.rows);
         profile.figure("goals for", matches.clone(), Measure::sum(Field::Scored));
         profile.figure(
@@ -239,7 +255,8 @@ impl Engine<'_> {
         answer
             .notes
             .extend(self.shootout_note(&Plan::new(matches, Output::Record), &rows));
-        answer.text = format!("{name}: played {played}, won {won}, drew {drawn} and lost {lost}.");
+        answer.text =
+            format!("{name}: played {played}, won {won}, drew {drawn} and lost {lost}{hedge}.");
         Ok(Answer {
             value: vec![name].into(),
             ..answer
