@@ -26,7 +26,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// These take minutes, or need the test corpus.
 const NOT_RUN: [&str; 5] = [
     "cargo test",
-    "cargo install --path .",
+    "cargo install --locked --path .",
     "cargo bench --bench ",
     "cargo build --release ",
     "python3 crates/extract/examples/prose_model.py ",

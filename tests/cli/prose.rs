@@ -582,7 +582,7 @@ fn a_date_beside_other_words_is_the_matchs_only_by_a_competition_or_the_day_name
         ),
         ("The Fen Echo, Monday 11 March 2024", "at home", "null null"),
         (
-            "Published 9 March 2024, 17:42",
+            "We use cookies to make this site work better for you.\nPublished 9 March 2024, 17:42",
             "this afternoon",
             "2024-03-09 null",
         ),

@@ -3,7 +3,7 @@
 use pressbox_core::dateline::{date_in, day_of_play, names_weekday};
 use pressbox_core::model::{Date, Fixture, fill};
 use pressbox_core::names::tidy;
-use pressbox_core::report::Line;
+use pressbox_core::report::{Line, is_page_furniture};
 
 use crate::commentary::{is_commentary, timed_line};
 use crate::prose::blog;
@@ -65,7 +65,7 @@ impl<'a> Page<'a> {
         let lead = self
             .prose
             .iter()
-            .find(|line| line.len() > 50 && line.contains('.'));
+            .find(|line| line.len() > 50 && line.contains('.') && !is_page_furniture(line));
         let played = |date| day_of_play(date, lead?);
         fill(
             &mut facts.date,
@@ -167,7 +167,10 @@ impl<'a> Page<'a> {
     /// "Fen League, 3 March 2018" under the headline, and "Referee: Al Low." at the end of a paragraph.
     fn note_facts_in(&mut self, prose: &str) {
         if let Some((_, date)) = date_in(prose).filter(|_| {
-            self.prose.iter().all(|above| !above.ends_with('.')) && self.prose.len() < HEAD_LINES
+            self.prose
+                .iter()
+                .all(|above| !above.ends_with('.') || is_page_furniture(above))
+                && self.prose.len() < HEAD_LINES
         }) {
             let parts = || prose.split([',', '|']).map(str::trim);
             let is_of_match =
