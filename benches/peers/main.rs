@@ -28,7 +28,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const SEED: u64 = 7;
 /// How often each program indexes the reports, in turn.
-const BUILDS: usize = 3;
+const BUILDS: usize = 5;
 const ADDITIONS: u64 = 500;
 
 fn main() -> Result<()> {

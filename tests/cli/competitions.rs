@@ -307,3 +307,20 @@ fn a_match_that_was_awarded_with_no_score_is_counted_and_has_no_result() {
     assert_exactly(&sandbox, "result:drawn show:count", json!(1));
     assert!(notes(&sandbox, "result:drawn show:count").contains("no score for 1 match"));
 }
+
+#[test]
+fn a_cup_and_a_match_of_no_known_competition_stay_out_of_the_league() {
+    let league = "date,home,away,score,competition\n2024-03-02,Avon,Brent,2-0,Fen League\n2024-03-09,Brent,Colne,1-1,Fen League\n";
+    let sandbox = Sandbox::holding(&[league, "Date: 2024-03-20\nColne 5-0 Avon\n"]);
+    assert!(
+        sandbox.ask("league table")["text"]
+            .as_str()
+            .unwrap()
+            .starts_with("Avon")
+    );
+
+    let sandbox = Sandbox::holding(&[&format!("{league}2024-03-20,Colne,Avon,5-0,Fen Cup\n")]);
+    for question in ["how many goals in the cup", "how many cup goals"] {
+        assert_eq!(sandbox.ask(question)["value"], 5, "{question}");
+    }
+}

@@ -664,3 +664,41 @@ fn the_man_of_the_match_is_not_everyone_who_played() {
         Sandbox::holding(&[REPORT]).run(&["search", "who was man of the match in Avon v Brent"]);
     assert!(run.out.contains("awards"), "{}", run.out);
 }
+
+#[test]
+fn a_line_of_scorers_is_read_only_if_it_adds_up() {
+    let goals = |text: &str| {
+        fields(
+            &Sandbox::holding(&[text]).export("events"),
+            "player minute team",
+        )
+    };
+    assert_eq!(
+        goals("Avon 0 Brent 3 (HT 0-2)\n\nScorers: Day 9, 44 (pen), Orr 63\n"),
+        ["Day 9 Brent", "Day 44 Brent", "Orr 63 Brent"]
+    );
+    assert_eq!(
+        goals("Avon 1-1 Brent\n\nGoals: Brent: Day 9; Avon: Low 70\n"),
+        ["Day 9 Brent", "Low 70 Avon"]
+    );
+    // Day scored twice, and not in the second minute.
+    assert!(!goals("Avon 0-3 Brent\n\nScorers: Day 2, Orr 1\n").contains(&"Day 2 Brent".into()));
+    assert!(
+        Sandbox::holding(&["Round 3 Game 2\n\nScorers: Day 9\n"])
+            .export("matches")
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_short_live_blog_makes_a_dated_match() {
+    let sandbox = Sandbox::holding(&[
+        "LIVE: Avon Rovers v Brent Athletic\n9 March 2024\n\n1' Off we go.\n\
+        20' GOAL! Avon 1-0 Brent. Al Low scores from close in.\n45' Half-time: Avon 1-0 Brent\n\
+        60' Brent are on top.\n90' Full-time: Avon Rovers 1-0 Brent Athletic\n",
+    ]);
+    assert_eq!(
+        fields(&sandbox.export("matches"), "home score date"),
+        ["Avon Rovers [1,0] 2024-03-09"]
+    );
+}

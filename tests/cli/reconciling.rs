@@ -311,3 +311,23 @@ fn disagreements_past_a_thousand_are_counted() {
     let game = sandbox.export("matches")[0].to_string();
     assert!(game.contains("Reports differ on 200 more points"));
 }
+
+#[test]
+fn the_score_tells_which_team_an_own_goal_stands_under() {
+    let sandbox = Sandbox::new();
+    sandbox.write("goals.csv", "date,home,away,scorer,team,minute,notes\n\
+        2024-03-09,Avon,Brent,Al Low,Avon,20,\n2024-03-09,Avon,Brent,Bo Day,Brent,55,\n2024-03-09,Avon,Brent,Al Low,Avon,81,og\n");
+    let run = sandbox.run(&["index", "goals.csv"]).succeeds();
+    assert!((run.out + &run.err).contains("an own goal counts for the team beside it"));
+    for (score, scorers_team) in [("1-2", "Avon"), ("2-1", "Brent")] {
+        sandbox.write(
+            "results.csv",
+            format!("date,home,away,score\n2024-03-09,Avon,Brent,{score}\n"),
+        );
+        sandbox.run(&["index", "results.csv"]).succeeds();
+        assert_eq!(
+            fields(&sandbox.export("events")[2..], "kind team"),
+            [format!("own_goal {scorers_team}")]
+        );
+    }
+}

@@ -32,6 +32,18 @@ pub fn read(line: &str) -> Option<Fixture> {
         })
 }
 
+/// "Avon 0 Brent 4 (HT 0-2)". "Round 3 Game 2" has that shape too, so something else must bear the result out.
+pub fn read_with_scores_apart(line: &str) -> Option<Fixture> {
+    let (head, remarks) = line.split_at(line.find(['(', ':']).unwrap_or(line.len()));
+    let (teams, away_goals) = head.trim_end().rsplit_once(' ')?;
+    let mut words: Vec<String> = teams.split_whitespace().map(String::from).collect();
+    let home_goals = words
+        .iter_mut()
+        .find(|word| word.trim_end_matches(',').parse::<u8>().is_ok())?;
+    *home_goals = format!("{}-{away_goals}", home_goals.trim_end_matches(','));
+    read(&format!("{} {remarks}", words.join(" ")))
+}
+
 fn result(text: &str) -> Option<Fixture> {
     let words: Vec<&str> = text
         .trim()

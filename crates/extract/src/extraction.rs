@@ -62,6 +62,7 @@ pub fn extract(report: &Report) -> Result<Vec<Account>, String> {
             &report.scorers,
             &mut account.fixture,
         ));
+        sheets.extend(page.scorers(&account.fixture));
         sheets.extend(from_prose.map(|sheet| without_managers_cards(sheet, &account.fixture)));
         sheets.retain(|sheet| !sheet.is_empty());
         derive_facts(&mut account);
@@ -122,7 +123,11 @@ fn read_fixture(
         .into_iter()
         .chain(opening(1))
         .chain(short);
-    if let Some(headline) = headlines.find_map(headline::read) {
+    let is_borne_out = |fixture: &Fixture| page.scorers(fixture).is_some();
+    let headline = headlines.clone().find_map(headline::read).or_else(|| {
+        headlines.find_map(|line| headline::read_with_scores_apart(line).filter(is_borne_out))
+    });
+    if let Some(headline) = headline {
         account.merge(&headline, Trust::Stated, TeamOrder::HomeFirst);
     }
     let lineups = page

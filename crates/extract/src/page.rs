@@ -7,10 +7,12 @@ use pressbox_core::report::{Line, is_page_furniture};
 
 use crate::commentary::{is_commentary, timed_line};
 use crate::prose::blog;
+use crate::scoresheet::Scoresheet;
 use crate::teamsheet;
 
 /// A pasted page has its menus above the headline.
 const HEAD_LINES: usize = 8;
+const LONGEST_DATELINE: usize = 36;
 
 #[derive(Default)]
 pub(super) struct Page<'a> {
@@ -78,6 +80,13 @@ impl<'a> Page<'a> {
         facts
     }
 
+    /// The goals of a line of scorers that stands outside a team sheet.
+    pub(crate) fn scorers(&self, fixture: &Fixture) -> Option<Scoresheet> {
+        self.prose
+            .iter()
+            .find_map(|line| teamsheet::scorers(line, fixture))
+    }
+
     fn sort_lines(&mut self, text: &'a str) {
         let lines: Vec<&str> = text
             .lines()
@@ -85,6 +94,9 @@ impl<'a> Page<'a> {
             .filter(|line| !line.is_empty())
             .collect();
         if blog::entries(&lines).is_some() {
+            let is_dateline = |line: &&&str| line.len() < LONGEST_DATELINE;
+            let mut head = lines.iter().take(2).filter(is_dateline);
+            fill(&mut self.dateline, &head.find_map(|line| Date::parse(line)));
             self.prose.extend(lines);
             return;
         }
@@ -149,7 +161,7 @@ impl<'a> Page<'a> {
         } else if let Some(venue) = labelled(&["Venue:"]) {
             self.facts.venue = tidy(venue);
         } else if let Some(date) = Date::parse(labelled(&["Date:"]).unwrap_or(prose))
-            .filter(|_| prose.len() < 36 && self.prose.len() < 4)
+            .filter(|_| prose.len() < LONGEST_DATELINE && self.prose.len() < 4)
         {
             let is_labelled = prose.starts_with("Date:");
             if is_labelled {

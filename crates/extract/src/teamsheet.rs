@@ -279,6 +279,46 @@ pub(super) fn read(
     vec![scoresheet, header]
 }
 
+/// The goals of a line such as "Scorers: Avon: Low 9, 44; Brent: Day 63", if each has its minute and they add up to the score.
+pub(super) fn scorers(line: &str, fixture: &Fixture) -> Option<Scoresheet> {
+    let (label, lists) = line.split_once(':').filter(|_| line.len() < LONGEST_LIST)?;
+    ["scorers", "scorer", "goalscorers", "goals"]
+        .iter()
+        .find(|word| label.eq_ignore_ascii_case(word))?;
+    let score = fixture.goals()?;
+    let names = Side::BOTH.map(|side| fixture.team(side));
+    let sole_gainer = Side::BOTH.into_iter().find(|side| score[side.other()] == 0);
+    let mut scoresheet = Scoresheet::new(Section::Lineup);
+    let mut under = sole_gainer;
+    for part in lists.split(';') {
+        let headed = part.split_once(':').or(part.split_once(" - "));
+        if let Some((team, _)) = headed {
+            under = Some(teams::side_of(team.trim(), names)?);
+        }
+        list(
+            &mut scoresheet,
+            Kind::Goal,
+            under,
+            headed.map_or(part, |(_, goals)| goals),
+            line,
+        );
+    }
+    let goals = &scoresheet.events;
+    let has_room = |side: Side| {
+        goals
+            .iter()
+            .filter(|goal| goal.gainer() == Some(side))
+            .count()
+            <= score[side].into()
+    };
+    let is_team = |word: &str| teams::side_of(word, names).is_some();
+    let adds_up = goals.len() == score.iter().copied().map(usize::from).sum::<usize>()
+        && Side::BOTH.into_iter().all(has_room)
+        && goals.iter().all(|goal| goal.when.clock.is_some())
+        && !(scoresheet.players.iter()).any(|player| player.name.split(' ').any(is_team));
+    adds_up.then_some(scoresheet)
+}
+
 /// Whether a list has as many timed names as the side has goals, and one at least is of this match.
 fn lists_goals(text: &str, goals: Option<usize>, scoresheet: &Scoresheet) -> bool {
     let mut entries = timed_names(text);

@@ -11,6 +11,9 @@ pub(super) enum Omission {
     /// A level match has a winner, and nothing says how.
     Decider,
     Scorers,
+    /// Only a score can tell whether an own goal stands under its scorer's team.
+    OwnGoal,
+
     HalfTime,
     Detail,
     Unplayed,
@@ -49,7 +52,8 @@ impl Omissions {
                 }
                 Omission::Decider => format!("how a level match was won is unknown in {rows}"),
                 Omission::Scorers => format!("the scorers do not add up to the score in {rows}"),
-                Omission::HalfTime => {
+                Omission::OwnGoal => format!("an own goal counts for the team beside it in {rows}, unless the match's score shows otherwise"),
+Omission::HalfTime => {
                     format!("the half-time score is above the final one, and so unknown, in {rows}")
                 }
                 Omission::Detail => format!("a detail is unknown in {rows}"),

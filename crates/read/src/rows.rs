@@ -113,6 +113,14 @@ impl<'a> Rows<'a> {
                     && cells.get(Column::Kind).and_then(kind_named) == Some(Kind::Goal);
             if listed.event.kind == Kind::OwnGoal && is_under_gainer {
                 let fixture = &gathered.report.fixture;
+                let is_by_hand = cells.remarks().any(|remark| remark == Remark::OwnGoal);
+                if let Some(team) = listed
+                    .team
+                    .as_ref()
+                    .filter(|_| is_by_hand && fixture.score.is_none())
+                {
+                    cells.omit(Omission::OwnGoal, format!("for {team}"));
+                }
                 let sides = Side::BOTH.map(|side| fixture.team(side));
                 let gainer = listed
                     .team

@@ -121,7 +121,12 @@ impl Remarked {
 
 /// Merges the scoresheets, most trusted first, and derives what follows from them all. The first
 /// `corrections` of the match's reports are the user's.
-fn merge_scoresheets(game: &mut Match, scoresheets: Vec<Scoresheet>, corrections: u32) {
+fn merge_scoresheets(game: &mut Match, mut scoresheets: Vec<Scoresheet>, corrections: u32) {
+    if let Some(score) = game.fixture.goals() {
+        scoresheets
+            .iter_mut()
+            .for_each(|scoresheet| result::turn_own_goals(scoresheet, score));
+    }
     result::detect_award(&mut game.fixture, &scoresheets);
     let score = game.fixture.goals();
     let mut squads = Squads::starting_from(&scoresheets);

@@ -1,8 +1,8 @@
 //! What follows for a match's result from its events, and from the other leg of its tie.
 
 use pressbox_core::model::{
-    Clock, Event, Fixture, Listing, Match, Note, Period, Score, ScoreBasis, Section, Side, Status,
-    When,
+    Clock, Event, Fixture, Kind, Listing, Match, Note, Period, Player, PlayerId, Score, ScoreBasis,
+    Section, Side, Status, When,
 };
 use pressbox_core::names::{Competition, CompetitionKind, Round, teams};
 use pressbox_extract::Scoresheet;
@@ -38,6 +38,40 @@ pub(super) fn detect_award(fixture: &mut Fixture, scoresheets: &[Scoresheet]) {
         && lists.any(|scoresheet| is_other_match(count_goals(scoresheet.events.iter())))
     {
         fixture.status = Some(Status::Awarded);
+    }
+}
+
+/// Some tables file an own goal under the team that gained, and some under its scorer's. A stated score tells which.
+pub(super) fn turn_own_goals(scoresheet: &mut Scoresheet, score: Score) {
+    let is_own_goal = |event: &&Event| event.kind == Kind::OwnGoal;
+    let events = &scoresheet.events;
+    let (all, own) = (
+        count_goals(events.iter()),
+        count_goals(events.iter().filter(is_own_goal)),
+    );
+    let turned = Side::BOTH.map(|side| all[side] - own[side] + own[side.other()]);
+    if scoresheet.section != Section::Data || all == score || turned != score {
+        return;
+    }
+    for place in 0..scoresheet.events.len() {
+        let event = &scoresheet.events[place];
+        let (Kind::OwnGoal, Some(side)) = (event.kind, event.side.map(Side::other)) else {
+            continue;
+        };
+        let scorer = event.player;
+        let name = scorer.map(|id| scoresheet.players[id.place()].name.clone());
+        let is_his =
+            |player: &Player| Some(&player.name) == name.as_ref() && player.side == Some(side);
+        let listed = scoresheet
+            .players
+            .iter()
+            .position(is_his)
+            .and_then(PlayerId::new);
+        if let Some(id) = scorer.filter(|_| listed.is_none()) {
+            scoresheet.players[id.place()].side = Some(side);
+        }
+        let event = &mut scoresheet.events[place];
+        (event.side, event.player) = (Some(side), listed.or(scorer));
     }
 }
 

@@ -4,7 +4,7 @@ use pressbox_core::article::{BlogEntry, BlogStage, Sentence};
 
 use crate::commentary::{is_commentary, timed_line};
 
-/// With fewer entries, a text is a report or a few notes.
+/// With fewer entries, a welcome is no sign of a blog.
 const FEWEST_ENTRIES: usize = 12;
 
 fn opening(text: &str, length: usize) -> String {
@@ -110,9 +110,9 @@ pub(crate) fn entries(paragraphs: &[&str]) -> Option<Vec<BlogEntry>> {
         .count();
     let is_greeting =
         |line: Option<&&str>| line.is_some_and(|line| stage_of(line) == BlogStage::Welcome);
-    let is_greeted = is_greeting(paragraphs.first()) || is_greeting(paragraphs.last());
-    if paragraphs.len() < FEWEST_ENTRIES
-        || signs < 5 && !is_greeted
+    let is_greeted = paragraphs.len() >= FEWEST_ENTRIES
+        && (is_greeting(paragraphs.first()) || is_greeting(paragraphs.last()));
+    if signs < 5 && !is_greeted
         || lines().filter(|(_, text)| is_commentary(text)).count() * 4 > paragraphs.len()
     {
         return None;

@@ -155,7 +155,9 @@ impl Lexicon for Corpus {
     /// With no matches to count, a plan is of one match if it picks one or names a final.
     fn total(&self, plan: &Plan) -> usize {
         let reading = plan.to_string();
-        if ["est:1", "round:final"]
+        if reading.contains("has:competition_kind") {
+            0
+        } else if ["est:1", "round:final"]
             .iter()
             .any(|sign| reading.contains(sign))
         {

@@ -309,8 +309,8 @@ impl Maker<'_> {
         let edge = |sense: Sense| {
             let is_passive = matches!(&sense.1, Meaning::Clause(clause) if clause.main_action().is_some_and(|action| action.frame.is_passive));
             let what = match found.row.sort {
-                "word" | "case" | "mark" | "entity" | "club" | "nation" | "asked" | "any"
-                | "pronoun" | "owner" | "light" => found.row.spec,
+                "word" | "case" | "mark" | "entity" | "club" | "nation" | "cup" | "asked"
+                | "any" | "pronoun" | "owner" | "light" => found.row.spec,
                 _ => found.row.name,
             };
             let note = match (found.row.sort, &sense.1) {

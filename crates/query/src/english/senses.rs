@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use pressbox_core::model::{Keyword, Kind};
+use pressbox_core::names::CompetitionKind;
 use pressbox_core::plan::{End, Field, Filter, Order, Places, Sign, Stretch};
 
 use super::action::{Action, Frame, Light, bits};
@@ -80,6 +81,23 @@ pub(super) fn of(found: &Found, lexicon: &dyn Lexicon) -> Option<Vec<Sense>> {
             } else {
                 Some(vec![entity(spec, found.form)?])
             };
+        }
+        "cup" => {
+            let kinds = lexicon.values(Field::CompetitionKind, &Filter::ALL);
+            let holds = |wanted: &str| kinds.iter().any(|kind| kind == wanted);
+            if kinds.is_empty() || holds("league") {
+                let kind = if holds("finals") && !holds("cup") {
+                    CompetitionKind::Finals
+                } else {
+                    CompetitionKind::Cup
+                };
+                sense(
+                    Category::Circumstance,
+                    Clause::of_filter(Filter::is(Field::CompetitionKind, kind as i64)),
+                )
+            } else {
+                entity(spec, found.form)?
+            }
         }
         "total" => noun(Clause::of_mark(Mark::Total), Thing::Own, found.form),
         "outdo" => {

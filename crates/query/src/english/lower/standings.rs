@@ -437,12 +437,20 @@ impl Lowering<'_> {
             window.each = [vec![Field::Team], each.clone()].concat();
         }
         // A team's place is in its league, whatever cups it played in too.
-        let kinds = self.lexicon.values(
-            Field::CompetitionKind,
-            &filter.keeping(|part| !part.has_subquery()),
-        );
-        let has_cups = kinds.len() > 1
-            && kinds.iter().any(|kind| kind == "league")
+        let setting = filter.keeping(|part| !part.has_subquery());
+        let kinds = self.lexicon.values(Field::CompetitionKind, &setting);
+        let has_unknown_kind = || {
+            let unknown = Filter::and([
+                setting.clone(),
+                Filter::Has(Field::CompetitionKind).negated(),
+            ]);
+            self.lexicon.total(&Plan::new(
+                Rows::new(Subject::Matches, unknown),
+                Output::Matches,
+            )) > 0
+        };
+        let has_cups = kinds.iter().any(|kind| kind == "league")
+            && (kinds.len() > 1 || has_unknown_kind())
             && !filter
                 .fields()
                 .iter()

@@ -128,6 +128,9 @@ impl Engine<'_> {
             Some(player) if is_spoken_of(Field::Other) && is_change => {
                 Some(format!("replaced by {player}"))
             }
+            None if is_kind(Kind::Goal) && !is_spoken_of(Field::Team) => {
+                label(Field::Team).map(|team| format!("one for {team}"))
+            }
             player => player.or(label(Field::Team).filter(|_| row.level() == Level::Event)),
         };
         let replaced = (is_change && !is_spoken_of(Field::Other))
