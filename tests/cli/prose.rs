@@ -702,3 +702,18 @@ fn a_short_live_blog_makes_a_dated_match() {
         ["Avon Rovers [1,0] 2024-03-09"]
     );
 }
+
+#[test]
+fn two_goals_in_a_sentence_do_not_share_their_details() {
+    let sandbox = Sandbox::holding(&[
+        "Avon 2-0 Brent\n\nAvon beat Brent 2-0 at home. Al Low scored twice for the hosts, in the 8th and 35th minutes, \
+         the second from the penalty spot after Bo Day had handled on the line.\n",
+        "Colne 2-0 Dunley\n\nCy Orr scored twice as Colne beat Dunley 2-0. Orr opened the scoring in the fifth minute and \
+         doubled the lead on 27 minutes from Ed Fox's cross.\n",
+    ]);
+    let goals = fields(&sandbox.export("events"), "player minute assist");
+    for goal in ["Al Low 8 null", "Al Low 35 null", "Cy Orr 5 null"] {
+        assert!(goals.contains(&goal.into()), "{goal} in {goals:?}");
+    }
+    assert_eq!(sandbox.ask("penalty:true minute:8")["total"], 0);
+}

@@ -248,6 +248,13 @@ pub(super) fn describes_miss(text: &Text, at: usize) -> bool {
     is_miss(&own_words(text, at)[1])
 }
 
+pub(super) fn scores_twice(text: &Text, at: usize) -> bool {
+    has(
+        &own_words(text, at)[1],
+        &[" twice ", " brace ", " two goals ", " both "],
+    )
+}
+
 /// Adds what the words say of how a goal was scored. Returns the person who set it up.
 pub(super) fn describe_goal(text: &Text, at: usize, goal: &mut Event) -> Option<usize> {
     let [before, mut after] = own_words(text, at);

@@ -72,7 +72,7 @@ fn mentions<'a>(
     text: &'a Text,
     person: usize,
     bag: &Bag,
-    times: &'a [Time],
+    all_times: &'a [Time],
     model: &Model,
 ) -> Vec<Mention<'a>> {
     let mention = |(&at, weight): (&usize, f32)| {
@@ -81,7 +81,7 @@ fn mentions<'a>(
             .sentence_of(at)
             .entry
             .is_some_and(|entry| matches!(entry.stage, BlogStage::Play | BlogStage::Goal));
-        let near = features::times_near(text, at, times)
+        let near = features::times_near(text, at, all_times)
             .filter(|_| weight > DESCRIBES_GOAL / 3.0 && !is_running);
         let mut times: Vec<_> = near
             .map(|time| {
@@ -96,6 +96,15 @@ fn mentions<'a>(
         times.retain(|&(odds, time)| {
             odds > TIME_IS_THE_GOALS && (odds == likeliest || time.wording == Wording::Bracketed)
         });
+        // "Twice, in the 8th and 35th minutes": the one is no likelier than the other.
+        if let [(odds, time)] = times[..]
+            && cues::scores_twice(text, at)
+        {
+            let is_paired = |other: &&Time| {
+                other.at.abs_diff(time.at) == 2 && other.wording == Wording::Bracketed
+            };
+            times.extend(all_times.iter().find(is_paired).map(|other| (odds, other)));
+        }
         Mention { at, weight, times }
     };
     let weighed = text.people[person]
@@ -209,7 +218,7 @@ pub(super) fn scoresheet(text: &Text, model: &Model) -> Scoresheet {
         scoresheet.events.append(&mut events);
         if !case.mentions.is_empty() {
             let (goals, own_goal) = goal_odds(text, place, &case, &calls, model);
-            let mentions = as_goals(text, id, &case.mentions, &mut scoresheet);
+            let mentions = as_goals(text, id, &case.mentions, &times, &mut scoresheet);
             scoresheet.scorers.push(Scorer {
                 player: Some(id),
                 goals,
@@ -286,6 +295,7 @@ fn as_goals(
     text: &Text,
     player: PlayerId,
     mentions: &[Mention],
+    times: &[Time],
     scoresheet: &mut Scoresheet,
 ) -> Vec<GoalMention> {
     let strongest = mentions
@@ -301,8 +311,14 @@ fn as_goals(
         };
         let is_plain = mention.weight >= DESCRIBES_GOAL.max(strongest / 3.0)
             && cues::aside(text, mention.at).is_none();
-        if is_plain || goal.when.clock.is_some() {
-            let assister = cues::describe_goal(text, mention.at, &mut goal);
+        // Words that tell of several goals do not say which was the header.
+        let clocks = mention
+            .times
+            .iter()
+            .filter(|(_, time)| time.when.clock.is_some());
+        if (is_plain || goal.when.clock.is_some()) && clocks.count() < 2 {
+            let assister = cues::describe_goal(text, mention.at, &mut goal)
+                .filter(|&person| time.is_none_or(|time| !moves_on(text, times, time, person)));
             goal.assist =
                 assister.and_then(|person| scoresheet.enlist(&text.people[person].name, None));
         }
@@ -329,6 +345,17 @@ fn as_goals(
         .take(MOST_MENTIONS)
         .map(as_goal)
         .collect()
+}
+
+/// Whether a later minute comes between a time and a person: "scored on 5 minutes, and again on 27 from Reed's cross".
+fn moves_on(text: &Text, times: &[Time], from: &Time, person: usize) -> bool {
+    let mut rest = from.at..text.span_of(from.at).end;
+    let Some(named) = rest.find(|&at| text.person_at(at) == Some(person)) else {
+        return false;
+    };
+    let after = &times[times.partition_point(|time| time.at <= from.at)..];
+    let mut between = after.iter().take_while(|time| time.at < named);
+    from.when.clock.is_some() && between.any(|time| time.when.clock > from.when.clock)
 }
 
 /// Each with how far it can be trusted, and once for each of its times. `strongest` is the greatest of their weights.
