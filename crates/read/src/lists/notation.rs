@@ -42,7 +42,7 @@ fn tuples(text: &str) -> Option<String> {
     if lines().filter_map(tuple).count() * 2 <= lines().count() {
         return None;
     }
-    let row = |line| delimited::written(tuple(line).unwrap_or_else(|| vec![line]).into_iter());
+    let row = |line| delimited::written(tuple(line).unwrap_or_else(|| vec![line]));
     let csv: String = text.lines().map(row).collect();
     unheaded::find(&csv).map(|_| csv)
 }
@@ -57,7 +57,7 @@ fn bracketed_goals(text: &str) -> Option<String> {
     };
     let row = |line: &str| {
         let sides: [&str; 2] = VERSUS.iter().find_map(|word| line.split_once(word))?.into();
-        (sides.iter().all(has_figure)).then(|| delimited::written(sides.into_iter()))
+        (sides.iter().all(has_figure)).then(|| delimited::written(sides))
     };
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let rows: Vec<String> = lines.map(row).collect::<Option<_>>()?;
