@@ -717,3 +717,13 @@ fn two_goals_in_a_sentence_do_not_share_their_details() {
     }
     assert_eq!(sandbox.ask("penalty:true minute:8")["total"], 0);
 }
+
+#[test]
+fn a_scorer_is_of_the_side_that_he_scored_for() {
+    let sandbox = Sandbox::holding(&[
+        "Avon 1-1 Brent\n\nAvon and Brent drew 1-1. Al Low scored for Brent in the 20th minute. \
+         Bo Day headed Avon level in the 70th minute.\n",
+    ]);
+    let goals = fields(&sandbox.export("events"), "player team");
+    assert_eq!(goals, ["Al Low Brent", "Bo Day Avon"]);
+}

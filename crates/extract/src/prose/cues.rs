@@ -214,15 +214,37 @@ pub(super) fn own_words(text: &Text, at: usize) -> [String; 2] {
     })
 }
 
-/// The side in "Reed gave Avon the lead" or "Reed put Avon ahead".
-pub(super) fn side_put_ahead(text: &Text, person: usize) -> Option<Side> {
-    text.people[person].mentions.iter().find_map(|&at| {
+/// The side in "Reed gave Avon the lead", "Reed headed Avon level" or "Reed scored twice for Avon".
+pub(super) fn side_served(text: &Text, person: usize) -> Option<Side> {
+    let served = |at: usize| {
         let is_said = matches!(
             [1, 3, 4].map(|ahead| text.word(at + ahead)),
-            ["gave", "the", "lead"] | ["put", "ahead", _] | ["put", "in", "front"]
+            ["gave", "the", "lead" | "win"]
+                | ["gave", "victory", _]
+                | [_, "ahead" | "level", _]
+                | [_, "in", "front"]
         );
-        text.teams[text.team_at(at + 2).filter(|_| is_said)?].side
-    })
+        let deed = match [1, 2, 3].map(|ahead| text.word(at + ahead)) {
+            _ if is_said => return text.team_at(at + 2),
+            ["pulled" | "got", "one", "back"] => 3,
+            [
+                "scored" | "struck" | "netted",
+                "twice" | "again" | "first",
+                _,
+            ]
+            | ["sealed" | "won", "it", _] => 2,
+            [
+                "scored" | "struck" | "netted" | "equalised" | "levelled" | "replied",
+                ..,
+            ] => 1,
+            _ => return None,
+        };
+        let next = at + deed + 1;
+        let named = next + 1 + usize::from(text.word(next + 1) == "the");
+        text.team_at(named).filter(|_| text.word(next) == "for")
+    };
+    let mut mentions = text.people[person].mentions.iter();
+    mentions.find_map(|&at| text.teams[served(at)?].side)
 }
 
 pub(super) fn has(words: &str, phrases: &[&str]) -> bool {

@@ -26,7 +26,7 @@ const CALLED: f32 = 2.0;
 /// The log-odds of what a set phrase says.
 const SET_WORDS: f32 = 1.0;
 /// What "gave Avon the lead" adds to the odds that a player is Avon's.
-const PUT_AHEAD: f32 = 2.0;
+const SERVED: f32 = 3.0;
 
 /// A mention of a likely scorer: its place, what it adds to the case, and its likeliest times with their odds.
 struct Mention<'a> {
@@ -202,8 +202,8 @@ pub(super) fn scoresheet(text: &Text, model: &Model) -> Scoresheet {
             Some(_) => 0.0,
             None => {
                 model.odds(Head::HomePlayer, &features::side(text, place))
-                    + cues::side_put_ahead(text, place)
-                        .map_or(0.0, |side| PUT_AHEAD * features::sign(side))
+                    + cues::side_served(text, place)
+                        .map_or(0.0, |side| SERVED * features::sign(side))
             }
         };
         for event in &mut events {
