@@ -681,6 +681,15 @@ fn a_line_of_scorers_is_read_only_if_it_adds_up() {
         goals("Avon 1-1 Brent\n\nGoals: Brent: Day 9; Avon: Low 70\n"),
         ["Day 9 Brent", "Low 70 Avon"]
     );
+    let two_lists = goals(
+        "Avon 0-2 Brent\n\nThe reserves drew.\n\nScorers: Fox 5, Ash 8\n\nFirst team.\n\nScorers: Day 9, Orr 63\n",
+    );
+    assert!(
+        !two_lists
+            .iter()
+            .any(|goal| goal.starts_with("Fox") && goal.ends_with("Brent")),
+        "{two_lists:?}"
+    );
     // Day scored twice, and not in the second minute.
     assert!(!goals("Avon 0-3 Brent\n\nScorers: Day 2, Orr 1\n").contains(&"Day 2 Brent".into()));
     assert!(
@@ -721,9 +730,16 @@ fn two_goals_in_a_sentence_do_not_share_their_details() {
 #[test]
 fn a_scorer_is_of_the_side_that_he_scored_for() {
     let sandbox = Sandbox::holding(&[
-        "Avon 1-1 Brent\n\nAvon and Brent drew 1-1. Al Low scored for Brent in the 20th minute. \
-         Bo Day headed Avon level in the 70th minute.\n",
+        "Avon Town slumped to a 2-1 defeat at Brent United this afternoon.\n\n\
+         Al Low hit the bar, before substitute Cy Orr sealed it for Brent in the 82nd minute.\n",
     ]);
-    let goals = fields(&sandbox.export("events"), "player team");
-    assert_eq!(goals, ["Al Low Brent", "Bo Day Avon"]);
+    assert_eq!(
+        fields(&sandbox.export("events"), "player team"),
+        ["Cy Orr Brent United"]
+    );
+    let text = sandbox.ask("goals")["text"].take();
+    assert!(
+        text.as_str().unwrap().contains("one for Avon Town"),
+        "{text}"
+    );
 }

@@ -62,7 +62,7 @@ pub fn extract(report: &Report) -> Result<Vec<Account>, String> {
             &report.scorers,
             &mut account.fixture,
         ));
-        sheets.extend(page.scorers(&account.fixture));
+        sheets.extend(page.scorers(&account.fixture).filter(|_| others.is_empty()));
         sheets.extend(from_prose.map(|sheet| without_managers_cards(sheet, &account.fixture)));
         sheets.retain(|sheet| !sheet.is_empty());
         derive_facts(&mut account);

@@ -80,11 +80,14 @@ impl<'a> Page<'a> {
         facts
     }
 
-    /// The goals of a line of scorers that stands outside a team sheet.
+    /// The goals of a line of scorers that stands outside a team sheet. Of several, any may be another match's.
     pub(crate) fn scorers(&self, fixture: &Fixture) -> Option<Scoresheet> {
-        self.prose
+        let mut lines = self
+            .prose
             .iter()
-            .find_map(|line| teamsheet::scorers(line, fixture))
+            .filter(|line| teamsheet::after_scorers_label(line).is_some());
+        let only = lines.next().filter(|_| lines.next().is_none())?;
+        teamsheet::scorers(only, fixture)
     }
 
     fn sort_lines(&mut self, text: &'a str) {

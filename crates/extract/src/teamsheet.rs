@@ -279,12 +279,18 @@ pub(super) fn read(
     vec![scoresheet, header]
 }
 
-/// The goals of a line such as "Scorers: Avon: Low 9, 44; Brent: Day 63", if each has its minute and they add up to the score.
-pub(super) fn scorers(line: &str, fixture: &Fixture) -> Option<Scoresheet> {
+pub(super) fn after_scorers_label(line: &str) -> Option<&str> {
     let (label, lists) = line.split_once(':').filter(|_| line.len() < LONGEST_LIST)?;
+    let is_label = |word: &&str| label.eq_ignore_ascii_case(word);
     ["scorers", "scorer", "goalscorers", "goals"]
         .iter()
-        .find(|word| label.eq_ignore_ascii_case(word))?;
+        .any(is_label)
+        .then_some(lists)
+}
+
+/// The goals of a line such as "Scorers: Avon: Low 9, 44; Brent: Day 63", if each has its minute and they add up to the score.
+pub(super) fn scorers(line: &str, fixture: &Fixture) -> Option<Scoresheet> {
+    let lists = after_scorers_label(line)?;
     let score = fixture.goals()?;
     let names = Side::BOTH.map(|side| fixture.team(side));
     let sole_gainer = Side::BOTH.into_iter().find(|side| score[side.other()] == 0);

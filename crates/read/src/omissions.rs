@@ -13,7 +13,6 @@ pub(super) enum Omission {
     Scorers,
     /// Only a score can tell whether an own goal stands under its scorer's team.
     OwnGoal,
-
     HalfTime,
     Detail,
     Unplayed,
@@ -52,8 +51,10 @@ impl Omissions {
                 }
                 Omission::Decider => format!("how a level match was won is unknown in {rows}"),
                 Omission::Scorers => format!("the scorers do not add up to the score in {rows}"),
-                Omission::OwnGoal => format!("an own goal counts for the team beside it in {rows}, unless the match's score shows otherwise"),
-Omission::HalfTime => {
+                Omission::OwnGoal => format!(
+                    "unless the score shows otherwise, an own goal counts for the team beside it in {rows}"
+                ),
+                Omission::HalfTime => {
                     format!("the half-time score is above the final one, and so unknown, in {rows}")
                 }
                 Omission::Detail => format!("a detail is unknown in {rows}"),

@@ -103,7 +103,8 @@ fn mentions<'a>(
             let is_paired = |other: &&Time| {
                 other.at.abs_diff(time.at) == 2 && other.wording == Wording::Bracketed
             };
-            times.extend(all_times.iter().find(is_paired).map(|other| (odds, other)));
+            let other = features::times_near(text, at, all_times).find(is_paired);
+            times.extend(other.map(|other| (odds, other)));
         }
         Mention { at, weight, times }
     };

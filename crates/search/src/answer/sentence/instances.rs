@@ -1,7 +1,7 @@
 //! The few rows of an answer, each by who, when and which match. They repeat nothing that the sentence has said.
 
 use pressbox_core::model::{Kind, Match};
-use pressbox_core::plan::{Field, Filter, Keep, Level, Order, Output, Plan};
+use pressbox_core::plan::{Field, Filter, Keep, Level, Order, Output, Plan, Subject};
 
 use super::conditions::value_words;
 use super::plainer::{only, side_of_match};
@@ -120,6 +120,7 @@ impl Engine<'_> {
                 .any(|part| part.names() == Some((Field::Player, vec![player])))
         };
         let is_spoken_of = |role| is_named(role) || plan.output == Output::Values(role);
+        let is_goal = of.subject == Subject::Goals || is_kind(Kind::Goal);
         let is_change = is_kind(Kind::Substitution);
         let who = match label(Field::Player) {
             Some(player) if is_the_player(&player) => None,
@@ -128,8 +129,9 @@ impl Engine<'_> {
             Some(player) if is_spoken_of(Field::Other) && is_change => {
                 Some(format!("replaced by {player}"))
             }
-            None if is_kind(Kind::Goal) && !is_spoken_of(Field::Team) => {
-                label(Field::Team).map(|team| format!("one for {team}"))
+            None if is_goal && plan.output != Output::Values(Field::Team) => {
+                let team = label(Field::Team).filter(|_| !is_named(Field::Team));
+                team.map(|team| format!("one for {team}"))
             }
             player => player.or(label(Field::Team).filter(|_| row.level() == Level::Event)),
         };
