@@ -319,6 +319,16 @@ fn the_score_tells_which_team_an_own_goal_stands_under() {
         2024-03-09,Avon,Brent,Al Low,Avon,20,\n2024-03-09,Avon,Brent,Bo Day,Brent,55,\n2024-03-09,Avon,Brent,Al Low,Avon,81,og\n");
     let run = sandbox.run(&["index", "goals.csv"]).succeeds();
     assert!((run.out + &run.err).contains("an own goal counts for the team beside it"));
+    sandbox.write(
+        "report.txt",
+        "Date: 2024-03-09\nAvon 1-2 Brent\n\nBrent beat Avon 2-1 in the rain.\n",
+    );
+    sandbox.run(&["index", "report.txt"]).succeeds();
+    let goals = fields(&sandbox.export("events"), "kind team");
+    assert!(
+        !goals.contains(&"own_goal Avon".into()),
+        "an article moved it: {goals:?}"
+    );
     for (score, scorers_team) in [("1-2", "Avon"), ("2-1", "Brent")] {
         sandbox.write(
             "results.csv",

@@ -7,6 +7,7 @@ use crate::plan::Weekday;
 /// A weekday further back than this may as well be the coming one.
 const MOST_DAYS_LATE: i32 = 3;
 const LONGEST_LINE: usize = 100;
+pub const LONGEST_DATE: usize = 36;
 
 /// The first sentence, folded, with a space at each end.
 fn opening(text: &str) -> String {
@@ -37,6 +38,11 @@ pub fn day_of_play(published: Date, text: &str) -> Option<Date> {
         .iter()
         .any(|words| opening.contains(words));
     (named.or(published.plus_days(-1).filter(|_| is_yesterday))).or(is_today.then_some(published))
+}
+
+/// A date on a line of its own.
+pub fn date_alone(line: &str) -> Option<Date> {
+    (line.len() < LONGEST_DATE).then(|| Date::parse(line))?
 }
 
 /// The date in a short line above an article, with the words before it: `The Fen Echo, Monday 9 September 2024`.

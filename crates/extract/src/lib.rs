@@ -26,6 +26,7 @@ mod prose;
 mod renaming;
 mod scoresheet;
 mod teamsheet;
+mod timed_lists;
 
 pub use account::{Account, Trust};
 pub use correcting::extract_corrected;

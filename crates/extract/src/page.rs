@@ -1,6 +1,6 @@
 //! Splits a page of text into its parts: prose, line-ups and live text.
 
-use pressbox_core::dateline::{date_in, day_of_play, names_weekday};
+use pressbox_core::dateline::{LONGEST_DATE, date_alone, date_in, day_of_play, names_weekday};
 use pressbox_core::model::{Date, Fixture, fill};
 use pressbox_core::names::tidy;
 use pressbox_core::report::{Line, is_page_furniture};
@@ -8,11 +8,10 @@ use pressbox_core::report::{Line, is_page_furniture};
 use crate::commentary::{is_commentary, timed_line};
 use crate::prose::blog;
 use crate::scoresheet::Scoresheet;
-use crate::teamsheet;
+use crate::{teamsheet, timed_lists};
 
 /// A pasted page has its menus above the headline.
 const HEAD_LINES: usize = 8;
-const LONGEST_DATELINE: usize = 36;
 
 #[derive(Default)]
 pub(super) struct Page<'a> {
@@ -85,9 +84,9 @@ impl<'a> Page<'a> {
         let mut lines = self
             .prose
             .iter()
-            .filter(|line| teamsheet::after_scorers_label(line).is_some());
+            .filter(|line| timed_lists::after_scorers_label(line).is_some());
         let only = lines.next().filter(|_| lines.next().is_none())?;
-        teamsheet::scorers(only, fixture)
+        timed_lists::scorers(only, fixture)
     }
 
     fn sort_lines(&mut self, text: &'a str) {
@@ -97,9 +96,10 @@ impl<'a> Page<'a> {
             .filter(|line| !line.is_empty())
             .collect();
         if blog::entries(&lines).is_some() {
-            let is_dateline = |line: &&&str| line.len() < LONGEST_DATELINE;
-            let mut head = lines.iter().take(2).filter(is_dateline);
-            fill(&mut self.dateline, &head.find_map(|line| Date::parse(line)));
+            fill(
+                &mut self.dateline,
+                &lines.iter().copied().take(2).find_map(date_alone),
+            );
             self.prose.extend(lines);
             return;
         }
@@ -164,7 +164,7 @@ impl<'a> Page<'a> {
         } else if let Some(venue) = labelled(&["Venue:"]) {
             self.facts.venue = tidy(venue);
         } else if let Some(date) = Date::parse(labelled(&["Date:"]).unwrap_or(prose))
-            .filter(|_| prose.len() < LONGEST_DATELINE && self.prose.len() < 4)
+            .filter(|_| prose.len() < LONGEST_DATE && self.prose.len() < 4)
         {
             let is_labelled = prose.starts_with("Date:");
             if is_labelled {
@@ -181,12 +181,11 @@ impl<'a> Page<'a> {
 
     /// "Fen League, 3 March 2018" under the headline, and "Referee: Al Low." at the end of a paragraph.
     fn note_facts_in(&mut self, prose: &str) {
-        if let Some((_, date)) = date_in(prose).filter(|_| {
-            self.prose
-                .iter()
-                .all(|above| !above.ends_with('.') || is_page_furniture(above))
-                && self.prose.len() < HEAD_LINES
-        }) {
+        let is_heading = |above: &&str| !above.ends_with('.') || is_page_furniture(above);
+        if self.prose.len() < HEAD_LINES
+            && self.prose.iter().all(is_heading)
+            && let Some((_, date)) = date_in(prose)
+        {
             let parts = || prose.split([',', '|']).map(str::trim);
             let is_of_match =
                 parts().any(|part| ["League", "Cup"].iter().any(|end| part.ends_with(end)));

@@ -125,6 +125,7 @@ fn merge_scoresheets(game: &mut Match, mut scoresheets: Vec<Scoresheet>, correct
     if let Some(score) = game.fixture.goals() {
         scoresheets
             .iter_mut()
+            .filter(|scoresheet| scoresheet.section == Section::Data)
             .for_each(|scoresheet| result::turn_own_goals(scoresheet, score));
     }
     result::detect_award(&mut game.fixture, &scoresheets);

@@ -50,7 +50,7 @@ pub(super) fn turn_own_goals(scoresheet: &mut Scoresheet, score: Score) {
         count_goals(events.iter().filter(is_own_goal)),
     );
     let turned = Side::BOTH.map(|side| all[side] - own[side] + own[side.other()]);
-    if scoresheet.section != Section::Data || all == score || turned != score {
+    if all == score || turned != score {
         return;
     }
     for place in 0..scoresheet.events.len() {

@@ -1,6 +1,6 @@
 //! The credits that stand above a text's first sentence.
 
-use pressbox_core::dateline::date_in;
+use pressbox_core::dateline::{date_alone, date_in};
 use pressbox_core::model::{Citation, Date, Name, fill};
 use pressbox_core::report::{Report, is_page_furniture};
 
@@ -49,7 +49,7 @@ fn is_credit(line: &str) -> bool {
         || labelled(&[line]) != Citation::default()
         || writer(line).is_some()
         || url(line).is_some()
-        || line.len() < 36 && Date::parse(line).is_some()
+        || date_alone(line).is_some()
         || masthead(line).is_some()
 }
 

@@ -23,11 +23,7 @@ fn shown(count: Estimate) -> i64 {
 
 /// The first line is what gets quoted, so it carries its own doubt.
 fn hedge(is_exact: bool) -> &'static str {
-    if is_exact {
-        ""
-    } else {
-        ", as far as the reports show"
-    }
+    if is_exact { "" } else { wording::HEDGE }
 }
 
 impl Profile<'_, '_> {

@@ -7,6 +7,9 @@ use pressbox_core::model::{
     Section, Side,
 };
 
+/// What ends a sentence that the reports cannot make exact.
+pub(super) const HEDGE: &str = ", as far as the reports show";
+
 /// "a, b and c".
 pub fn list(items: &[impl Display]) -> String {
     joined(items, "and")

@@ -32,7 +32,7 @@ pub(super) use plainer::with_fixtures;
 use pressbox_core::plan::{Output, Plan};
 pub(super) use tables::placing;
 
-use super::wording::capitalised;
+use super::wording::{HEDGE, capitalised};
 use super::{Answer, Figure, TableRow};
 use crate::engine::Estimate;
 use scene::Scene;
@@ -112,7 +112,6 @@ pub(super) fn fact(plan: &Plan, answer: &Answer, found: &Found, lines: &[TableRo
 
 /// An answer's facts, after its yes or no.
 pub(super) fn text(answer: &Answer) -> String {
-    const HEDGE: &str = ", as far as the reports show";
     // "No. 4 players" would read as a number.
     let is_figure_next = answer
         .facts

@@ -21,12 +21,10 @@ pub(super) use sieve::{Sieve, is_of_writing, is_words};
 pub(super) use words::{describe, means};
 
 use super::passages::NO_SEARCH;
-use super::wording::{self, capitalised, counted, plural};
+use super::wording::{self, HEDGE, capitalised, counted, plural};
 use super::{Answer, Notes, Page, Shape};
 use crate::engine::{Bound, Engine, Estimate};
 use crate::error::Result;
-
-const UNSURE: &str = ", as far as the reports show";
 
 /// The rows that a plan found, as its sentence has them.
 struct Caption {
@@ -48,7 +46,7 @@ impl Caption {
             _ if count.shown == Some(0.0) => format!("no {noun}{conditions}"),
             _ if count.is_exact() => format!("{rows}{conditions}"),
             Some(Bound::AtLeast) => format!("at least {rows}{conditions}"),
-            _ => format!("{rows}{conditions}{UNSURE}"),
+            _ => format!("{rows}{conditions}{HEDGE}"),
         }
     }
 
@@ -174,7 +172,7 @@ fn tabulate(
             breakdown.cut(rank);
             answer.value = breakdown.lines.iter().map(Line::label).collect();
             answer.text = caption.ranking(&breakdown.lines, rank, keys);
-            answer.text.extend((!answer.exact).then_some(UNSURE));
+            answer.text.extend((!answer.exact).then_some(HEDGE));
             answer.bound = None;
         }
         None => {
